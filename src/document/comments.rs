@@ -1,0 +1,114 @@
+//! Comment threads, read from the comments part and its extension.
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::items;
+use super::ids::ParaId;
+use super::wml::is_on;
+use super::{Document, PartKind};
+use crate::xml::Node;
+
+#[derive(Clone, Copy)]
+pub struct Comment<'a> {
+    /// The `w:comment`, a container of blocks.
+    pub node: Node<'a>,
+    /// Its `w15:commentEx`. Older files have none.
+    pub extension: Option<Node<'a>>,
+}
+
+pub struct Thread<'a> {
+    pub root: Comment<'a>,
+    pub replies: Vec<Comment<'a>>,
+}
+
+impl<'a> Comment<'a> {
+    pub fn id(&self) -> &'a str {
+        self.node.attribute("w:id").unwrap_or("")
+    }
+
+    pub fn author(&self) -> &'a str {
+        self.node.attribute("w:author").unwrap_or("")
+    }
+
+    pub fn date(&self) -> Option<&'a str> {
+        self.node.attribute("w:date")
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        self.extension
+            .and_then(|extension| extension.attribute("w15:done"))
+            .is_some_and(is_on)
+    }
+
+    /// The extension parts know a comment by the id of its last paragraph.
+    pub fn last_paragraph(&self) -> Option<Node<'a>> {
+        items(self.node).filter(|block| block.is("w:p")).last()
+    }
+
+    fn key(&self) -> Option<ParaId> {
+        ParaId::parse(self.last_paragraph()?.attribute("w14:paraId")?)
+    }
+
+    fn parent_key(&self) -> Option<ParaId> {
+        ParaId::parse(self.extension?.attribute("w15:paraIdParent")?)
+    }
+}
+
+impl<'a> Thread<'a> {
+    pub fn comments(&self) -> impl Iterator<Item = &Comment<'a>> {
+        [&self.root].into_iter().chain(&self.replies)
+    }
+}
+
+impl Document {
+    /// In the order of the comments part. A reply to a reply counts as a reply to the thread.
+    pub fn comment_threads(&self) -> Vec<Thread<'_>> {
+        let extensions = self
+            .part(PartKind::CommentsExtended)
+            .into_iter()
+            .flat_map(Node::children);
+        let extensions: FxHashMap<_, _> = extensions
+            .filter_map(|entry| Some((ParaId::parse(entry.attribute("w15:paraId")?)?, entry)))
+            .collect();
+        let mut comments: Vec<Comment> = self
+            .part(PartKind::Comments)
+            .into_iter()
+            .flat_map(|root| root.children_named("w:comment"))
+            .map(|node| Comment {
+                node,
+                extension: None,
+            })
+            .collect();
+        let mut by_key = FxHashMap::default();
+        for (index, comment) in comments.iter_mut().enumerate() {
+            comment.extension = comment.key().and_then(|key| extensions.get(&key).copied());
+            by_key.extend(comment.key().map(|key| (key, index)));
+        }
+        let parent = |index: &usize| by_key.get(&comments[*index].parent_key()?).copied();
+        // A chain of parents that never ends is a loop, and its comments stand alone.
+        let root_of = |index: usize| {
+            std::iter::successors(Some(index), parent)
+                .take(64)
+                .find(|found| parent(found).is_none())
+                .unwrap_or(index)
+        };
+        let mut threads: Vec<Option<Thread>> = (0..comments.len())
+            .map(|index| {
+                (root_of(index) == index).then(|| Thread {
+                    root: comments[index],
+                    replies: Vec::new(),
+                })
+            })
+            .collect();
+        for (index, comment) in comments
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| root_of(*index) != *index)
+        {
+            threads[root_of(index)]
+                .iter_mut()
+                .for_each(|thread| thread.replies.push(*comment));
+        }
+        threads.into_iter().flatten().collect()
+    }
+}

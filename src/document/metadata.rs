@@ -1,0 +1,44 @@
+//! The core properties: title, author and the like.
+
+use serde::Serialize;
+
+use super::Document;
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Metadata {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_modified_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub created: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modified: Option<String>,
+}
+
+impl Document {
+    /// Damaged properties read as absent: they are no reason to refuse a document.
+    pub fn metadata(&self) -> Metadata {
+        let part = self.package.related("", "core-properties");
+        let tree = part
+            .first()
+            .and_then(|name| self.package.parse(name).ok().flatten());
+        let text = |name: &str| {
+            Some(tree.as_ref()?.root().child(name)?.text().trim().to_owned())
+                .filter(|text| !text.is_empty())
+        };
+        Metadata {
+            title: text("dc:title"),
+            subject: text("dc:subject"),
+            author: text("dc:creator"),
+            last_modified_by: text("cp:lastModifiedBy"),
+            created: text("dcterms:created"),
+            modified: text("dcterms:modified"),
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! A Word document: a package, and typed views of the WordprocessingML in it.
+//!
+//! A `Document` is a value. A transaction clones it, edits the clone, and keeps whichever it wants.
+
+pub mod blocks;
+pub mod comments;
+pub mod grid;
+pub mod ids;
+pub mod metadata;
+pub mod order;
+pub mod section;
+pub mod view;
+pub mod wml;
+
+use std::io::{Seek, Write};
+use std::rc::Rc;
+
+use crate::error::{Code, Result, Warnings};
+use crate::limits::Limits;
+use crate::package::{Package, Snapshot};
+use crate::xml::{Element, Node, NodeId, Tree, TreeId, Version};
+
+/// The parts that hang off the main one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    Main,
+    Header,
+    Footer,
+    Footnotes,
+    Endnotes,
+    Comments,
+    CommentsExtended,
+    Styles,
+    Numbering,
+    Settings,
+}
+
+impl PartKind {
+    /// In reading order.
+    const RELATED: [PartKind; 9] = [
+        Self::Header,
+        Self::Footer,
+        Self::Footnotes,
+        Self::Endnotes,
+        Self::Comments,
+        Self::CommentsExtended,
+        Self::Styles,
+        Self::Numbering,
+        Self::Settings,
+    ];
+
+    /// What its relationship type, content type and file are called, and its root element.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Main => ("document", "w:document"),
+            Self::Header => ("header", "w:hdr"),
+            Self::Footer => ("footer", "w:ftr"),
+            Self::Footnotes => ("footnotes", "w:footnotes"),
+            Self::Endnotes => ("endnotes", "w:endnotes"),
+            Self::Comments => ("comments", "w:comments"),
+            Self::CommentsExtended => ("commentsExtended", "w15:commentsEx"),
+            Self::Styles => ("styles", "w:styles"),
+            Self::Numbering => ("numbering", "w:numbering"),
+            Self::Settings => ("settings", "w:settings"),
+        }
+    }
+
+    pub fn is_story(self) -> bool {
+        matches!(
+            self,
+            Self::Main | Self::Header | Self::Footer | Self::Footnotes | Self::Endnotes
+        )
+    }
+}
+
+/// The four kinds of Word file: extension, main part's content type, the file's media type, and whether it holds macros.
+pub const FILE_TYPES: [(&str, &str, &str, bool); 4] = [
+    (
+        "docx",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        false,
+    ),
+    (
+        "docm",
+        "application/vnd.ms-word.document.macroEnabled.main+xml",
+        "application/vnd.ms-word.document.macroEnabled.12",
+        true,
+    ),
+    (
+        "dotx",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml",
+        "application/vnd.openxmlformats-officedocument.wordprocessingml.template",
+        false,
+    ),
+    (
+        "dotm",
+        "application/vnd.ms-word.template.macroEnabledTemplate.main+xml",
+        "application/vnd.ms-word.template.macroEnabled.12",
+        true,
+    ),
+];
+
+#[derive(Clone)]
+pub struct Document {
+    pub package: Package,
+    /// The main part first.
+    parts: Vec<(PartKind, TreeId)>,
+    body: NodeId,
+    paragraph_ids: Rc<ids::Index>,
+    /// What the layers above have worked out from this document and its clones.
+    pub cache: Rc<crate::cache::Cache>,
+}
+
+impl Document {
+    pub fn open(snapshot: Snapshot, limits: Limits) -> Result<Self> {
+        let mut package = Package::open(snapshot, limits)?;
+        let not_word = |cause: &str| {
+            Code::InvalidDocument.error(
+                format!("the file is not a Word document: {cause}"),
+                "Name a .docx, .docm, .dotx or .dotm file that Word opens.",
+            )
+        };
+        let name = package
+            .related("", "officeDocument")
+            .into_iter()
+            .next()
+            .ok_or_else(|| not_word("it has no main part"))?;
+        match package.content_type(&name).unwrap_or("") {
+            other if other.contains("spreadsheetml") || other.contains("ms-excel") => {
+                return Err(not_word("it is a spreadsheet"));
+            }
+            other if other.contains("presentationml") || other.contains("ms-powerpoint") => {
+                return Err(not_word("it is a presentation"));
+            }
+            _ => {}
+        }
+        let main = package
+            .load(&name)?
+            .ok_or_else(|| not_word("it has no main part"))?;
+        let body = package
+            .tree(main)
+            .root()
+            .child("w:body")
+            .ok_or_else(|| not_word("its main part has no body"))?
+            .id();
+        package.load_relationships(&name)?;
+        let mut parts = vec![(PartKind::Main, main)];
+        for kind in PartKind::RELATED {
+            let mut names = package.related(&name, kind.names().0);
+            // header2 before header10.
+            names.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            for name in names {
+                package.load_relationships(&name)?;
+                let tree = package
+                    .load(&name)?
+                    .filter(|tree| parts.iter().all(|(_, known)| known != tree));
+                parts.extend(tree.map(|tree| (kind, tree)));
+            }
+        }
+        let mut document = Document {
+            package,
+            parts,
+            body,
+            paragraph_ids: Rc::default(),
+            cache: Rc::default(),
+        };
+        document.assign_paragraph_ids();
+        Ok(document)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.package.node(id)
+    }
+
+    /// The tree that holds `id`.
+    pub fn tree_of(&mut self, id: NodeId) -> &mut Tree {
+        self.package.tree_mut(id.tree)
+    }
+
+    pub fn body(&self) -> Node<'_> {
+        self.node(self.body)
+    }
+
+    pub fn main_name(&self) -> &str {
+        self.package.name(self.body.tree)
+    }
+
+    /// The root element of each part that we read.
+    pub fn parts(&self) -> impl Iterator<Item = (PartKind, Node<'_>)> {
+        self.parts
+            .iter()
+            .map(|&(kind, tree)| (kind, self.package.tree(tree).root()))
+    }
+
+    pub fn part(&self, kind: PartKind) -> Option<Node<'_>> {
+        self.parts()
+            .find(|(found, _)| *found == kind)
+            .map(|(_, root)| root)
+    }
+
+    /// The root element of each part that holds the document's own text.
+    pub fn story_parts(&self) -> impl Iterator<Item = Node<'_>> {
+        self.parts()
+            .filter(|(kind, _)| kind.is_story())
+            .map(|(_, root)| root)
+    }
+
+    /// The latest change to any part that we read.
+    pub fn version(&self) -> Version {
+        self.parts()
+            .map(|(_, root)| root.version())
+            .max()
+            .unwrap_or_default()
+    }
+
+    /// The note that a `w:footnoteReference` or `w:endnoteReference` points to.
+    pub fn note(&self, reference: Node) -> Option<Node<'_>> {
+        let notes = self.part(if reference.is("w:footnoteReference") {
+            PartKind::Footnotes
+        } else {
+            PartKind::Endnotes
+        })?;
+        let id = reference.attribute("w:id")?;
+        let by_id = self.cache.get(notes, || {
+            notes
+                .children()
+                .filter_map(|note| Some((note.attribute("w:id")?.to_owned(), note.id())))
+                .collect::<NotesById>()
+        });
+        by_id.get(id).map(|&note| self.node(note))
+    }
+
+    /// An on/off element of the settings part, such as `w:trackRevisions`.
+    pub fn setting(&self, name: &str) -> bool {
+        self.part(PartKind::Settings)
+            .and_then(|settings| settings.flag(name))
+            .unwrap_or(false)
+    }
+
+    /// The theme's tree. Only rendering and effective formatting need it, so it is parsed on demand.
+    pub fn theme(&self) -> Option<Tree> {
+        self.package
+            .parse(self.package.related(self.main_name(), "theme").first()?)
+            .ok()?
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.package.tree(self.body.tree).is_strict()
+    }
+
+    /// The URI of one of the standard's relationship types, in this document's dialect.
+    pub fn relationship_type(&self, kind: &str) -> String {
+        match kind {
+            "commentsExtended" => {
+                format!("http://schemas.microsoft.com/office/2011/relationships/{kind}")
+            }
+            _ if self.is_strict() => {
+                format!("http://purl.oclc.org/ooxml/officeDocument/relationships/{kind}")
+            }
+            _ => format!(
+                "http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
+            ),
+        }
+    }
+
+    /// The root of the part of this kind, which is made if the document has none.
+    pub fn ensure_part(&mut self, kind: PartKind) -> Result<NodeId> {
+        if let Some(root) = self.part(kind) {
+            return Ok(root.id());
+        }
+        let (stem, root) = kind.names();
+        let main = self.main_name().to_owned();
+        let name = self.package.unused_name(&format!(
+            "{}{stem}.xml",
+            &main[..main.rfind('/').map_or(0, |slash| slash + 1)]
+        ));
+        let tree = self.package.add_tree(&name, root, self.is_strict())?;
+        self.package.set_content_type(
+            &name,
+            &format!("application/vnd.openxmlformats-officedocument.wordprocessingml.{stem}+xml"),
+        );
+        self.package
+            .relate(&main, &self.relationship_type(stem), &name, false)?;
+        self.parts.push((kind, tree));
+        Ok(self.package.tree(tree).root().id())
+    }
+
+    /// Adds `element` to the part that holds `near`, without a parent yet.
+    pub fn build(&mut self, near: NodeId, element: &Element) -> NodeId {
+        self.tree_of(near).build(element)
+    }
+
+    /// Makes the package what the file extension (in lower case) says that it is.
+    pub fn set_file_type(&mut self, extension: &str, warnings: &mut Warnings) -> Result<()> {
+        let Some(&(_, content_type, _, holds_macros)) =
+            FILE_TYPES.iter().find(|known| known.0 == extension)
+        else {
+            return Ok(());
+        };
+        let main = self.main_name().to_owned();
+        self.package.set_content_type(&main, content_type);
+        if !holds_macros && self.package.remove_related(&main, Some("vbaProject"))? > 0 {
+            self.package
+                .remove_related(&main, Some("keyMapCustomizations"))?;
+            warnings.add("MACROS_DROPPED", format!("A .{extension} file cannot hold macros, so they were left out. Write .docm or .dotm to keep them."));
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, sink: impl Write + Seek) -> Result<()> {
+        self.package.write(sink)
+    }
+}
+
+type NotesById = rustc_hash::FxHashMap<String, NodeId>;

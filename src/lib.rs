@@ -1,0 +1,10 @@
+//! DraftAgent: an MCP server that reads, edits, redlines and renders Word documents.
+
+mod cache;
+mod document;
+mod error;
+mod limits;
+mod package;
+mod text;
+mod units;
+mod xml;

@@ -1,0 +1,82 @@
+//! Bounds on what one request or one file may cost. Each is far above what real documents need.
+
+use serde::{Serialize, Serializer};
+
+use crate::error::{Code, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    ZipEntries,
+    ZipEntryBytes,
+    ZipTotalBytes,
+    XmlDepth,
+    XmlAttributes,
+    LineBytes,
+    Operations,
+    RegexBytes,
+}
+
+const MEBIBYTE: u64 = 1 << 20;
+
+/// In the order of `Limit`.
+const DEFAULTS: [(&str, u64); 8] = [
+    ("zipEntries", 10_000),
+    ("zipEntryBytes", 256 * MEBIBYTE),
+    ("zipTotalBytes", 1024 * MEBIBYTE),
+    ("xmlDepth", 512),
+    ("xmlAttributes", 256),
+    ("lineBytes", 32 * MEBIBYTE),
+    ("operations", 10_000),
+    ("regexBytes", 10 * MEBIBYTE),
+];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits([(&'static str, u64); DEFAULTS.len()]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits(DEFAULTS)
+    }
+}
+
+impl Limits {
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize].1
+    }
+
+    /// Applies one `NAME=VALUE`.
+    pub fn set(&mut self, setting: &str) -> anyhow::Result<()> {
+        let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+        let Some(entry) = self.0.iter_mut().find(|entry| entry.0 == name.trim()) else {
+            anyhow::bail!(
+                "unknown limit `{name}`; the limits are {}",
+                DEFAULTS.map(|entry| entry.0).join(", ")
+            );
+        };
+        match value.trim().parse() {
+            Ok(value @ 1..) => entry.1 = value,
+            _ => anyhow::bail!(
+                "the limit `{name}` needs a positive whole number, as in {name}={}",
+                entry.1
+            ),
+        }
+        Ok(())
+    }
+
+    pub fn check(&self, limit: Limit, found: u64) -> Result<()> {
+        let (name, value) = self.0[limit as usize];
+        if found <= value {
+            return Ok(());
+        }
+        Err(Code::LimitExceeded.error(
+            format!("the limit {name} of {value} is exceeded"),
+            format!("Use smaller input, or start the server with --limit {name}=VALUE."),
+        ))
+    }
+}
+
+impl Serialize for Limits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0)
+    }
+}

@@ -1,0 +1,280 @@
+//! An Open Packaging Conventions package: parts, relationships and content types.
+//!
+//! A part that no edit changed is copied from the source archive without being inflated.
+
+mod archive;
+mod relationships;
+mod snapshot;
+
+use std::borrow::Cow;
+use std::io::{Seek, Write};
+use std::rc::Rc;
+
+use archive::{Archive, Entry};
+pub use relationships::Relationship;
+pub use snapshot::Snapshot;
+
+use crate::error::{Code, Result};
+use crate::limits::Limits;
+use crate::xml::{Element, Node, NodeId, Tree, TreeId};
+
+const CONTENT_TYPES: &str = "[Content_Types].xml";
+
+#[derive(Clone)]
+pub struct Package {
+    archive: Archive,
+    /// A part's position here is the id of its tree.
+    parts: Vec<Part>,
+    content_types: TreeId,
+    pub limits: Limits,
+}
+
+#[derive(Clone)]
+struct Part {
+    name: Rc<str>,
+    content: Content,
+    tree: Option<Box<Tree>>,
+}
+
+#[derive(Clone)]
+enum Content {
+    Stored,
+    Bytes(Rc<[u8]>),
+    Removed,
+}
+
+impl Package {
+    pub fn open(snapshot: Snapshot, limits: Limits) -> Result<Self> {
+        let (archive, names) = Archive::open(snapshot, &limits)?;
+        let parts = names
+            .into_iter()
+            .map(|name| Part {
+                name: name.into(),
+                content: Content::Stored,
+                tree: None,
+            })
+            .collect();
+        let mut package = Package {
+            archive,
+            parts,
+            content_types: TreeId(0),
+            limits,
+        };
+        package.content_types = package.load(CONTENT_TYPES)?.ok_or_else(|| {
+            let cause = if package.has("mimetype") {
+                "it is an OpenDocument or e-book file"
+            } else {
+                "it is a plain zip archive"
+            };
+            Code::InvalidDocument.error(
+                format!("the file is not a Word document: {cause}"),
+                "Save it as .docx first.",
+            )
+        })?;
+        package.load(&relationships::part_name(""))?;
+        Ok(package)
+    }
+
+    fn live_parts(&self) -> impl Iterator<Item = (usize, &Part)> {
+        self.parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| !matches!(part.content, Content::Removed))
+    }
+
+    /// Part names ignore ASCII case. Some producers write backslashes, or leave escapes in.
+    fn position(&self, name: &str) -> Option<usize> {
+        let exact = self
+            .live_parts()
+            .find(|(_, part)| part.name.eq_ignore_ascii_case(name));
+        let lenient = || {
+            self.live_parts().find(|(_, part)| {
+                part.name.contains(['\\', '%'])
+                    && relationships::resolve("", &part.name).eq_ignore_ascii_case(name)
+            })
+        };
+        exact.or_else(lenient).map(|(index, _)| index)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    pub fn name(&self, tree: TreeId) -> &str {
+        &self.parts[tree.0 as usize].name
+    }
+
+    /// A part's bytes as they are now, or `None` if there is no such part.
+    pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let Some(index) = self.position(name) else {
+            return Ok(None);
+        };
+        match self.entry(index) {
+            Entry::Stored(index) => self
+                .archive
+                .read(index)
+                .map(Some)
+                .map_err(|error| error.about(name).in_part(name)),
+            Entry::New(_, bytes) => Ok(Some(bytes.into_owned())),
+        }
+    }
+
+    /// A part's tree, for reading only.
+    pub fn parse(&self, name: &str) -> Result<Option<Tree>> {
+        let Some(index) = self.position(name) else {
+            return Ok(None);
+        };
+        if let Some(tree) = &self.parts[index].tree {
+            return Ok(Some((**tree).clone()));
+        }
+        let bytes = self.bytes(name)?.unwrap_or_default();
+        Tree::parse(TreeId(index as u32), &bytes, &self.limits)
+            .map(Some)
+            .map_err(|error| error.about(name).in_part(name))
+    }
+
+    /// Parses a part and keeps its tree, so that it can be edited.
+    pub fn load(&mut self, name: &str) -> Result<Option<TreeId>> {
+        let Some(tree) = self.parse(name)? else {
+            return Ok(None);
+        };
+        let id = tree.root().id().tree;
+        self.parts[id.0 as usize].tree = Some(Box::new(tree));
+        Ok(Some(id))
+    }
+
+    /// The tree with an id that came from outside, if there is one.
+    pub fn loaded(&self, id: TreeId) -> Option<&Tree> {
+        self.parts.get(id.0 as usize)?.tree.as_deref()
+    }
+
+    pub fn tree(&self, id: TreeId) -> &Tree {
+        self.loaded(id).expect("only a loaded part has a tree id")
+    }
+
+    pub fn tree_mut(&mut self, id: TreeId) -> &mut Tree {
+        self.parts[id.0 as usize]
+            .tree
+            .as_mut()
+            .expect("only a loaded part has a tree id")
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.tree(id.tree).node(id)
+    }
+
+    /// Adds an XML part that holds just the element `root`.
+    pub fn add_tree(&mut self, name: &str, root: &str, strict: bool) -> Result<TreeId> {
+        let id = TreeId(self.parts.len() as u32);
+        let tree = Tree::empty(id, root, strict)?;
+        self.parts.push(Part {
+            name: name.into(),
+            content: Content::Bytes(Rc::default()),
+            tree: Some(Box::new(tree)),
+        });
+        Ok(id)
+    }
+
+    /// `name`, or a numbered variant of it that no part has.
+    pub fn unused_name(&self, name: &str) -> String {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "xml"));
+        let numbered = (1..).map(|number| format!("{stem}{number}.{extension}"));
+        [name.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !self.has(name))
+            .unwrap_or_default()
+    }
+
+    /// Takes away a part, its content type and its own relationships.
+    pub fn remove(&mut self, name: &str) {
+        for name in [name, &relationships::part_name(name)] {
+            if let Some(index) = self.position(name) {
+                self.parts[index].content = Content::Removed;
+            }
+            if let Some(entry) = self.content_type_override(name).map(Node::id) {
+                self.tree_mut(entry.tree).detach(entry);
+            }
+        }
+    }
+
+    fn content_type_override(&self, name: &str) -> Option<Node<'_>> {
+        let mut entries = self.tree(self.content_types).root().children();
+        entries.find(|entry| {
+            entry
+                .attribute("PartName")
+                .is_some_and(|part| relationships::resolve("", part).eq_ignore_ascii_case(name))
+        })
+    }
+
+    pub fn content_type(&self, name: &str) -> Option<&str> {
+        let extension = name.rsplit('.').next()?;
+        let mut defaults = self.tree(self.content_types).root().children();
+        let default = || {
+            defaults.find(|entry| {
+                entry
+                    .attribute("Extension")
+                    .is_some_and(|known| known.eq_ignore_ascii_case(extension))
+            })
+        };
+        self.content_type_override(name)
+            .or_else(default)?
+            .attribute("ContentType")
+    }
+
+    pub fn set_content_type(&mut self, name: &str, content_type: &str) {
+        if self.content_type(name) == Some(content_type) {
+            return;
+        }
+        match self.content_type_override(name).map(Node::id) {
+            Some(entry) => {
+                self.tree_mut(entry.tree)
+                    .set_attribute(entry, "ContentType", content_type)
+            }
+            None => {
+                let entry = Element::new("ct:Override")
+                    .with("PartName", format!("/{name}"))
+                    .with("ContentType", content_type);
+                self.append_to_root(self.content_types, &entry);
+            }
+        }
+    }
+
+    pub fn append_to_root(&mut self, tree: TreeId, element: &Element) -> NodeId {
+        let tree = self.tree_mut(tree);
+        let new = tree.build(element);
+        tree.insert(new, tree.root().id(), None);
+        new
+    }
+
+    fn entry(&self, index: usize) -> Entry<'_> {
+        let part = &self.parts[index];
+        match (&part.tree, &part.content) {
+            (Some(tree), _) if tree.is_changed() => {
+                Entry::New(&part.name, Cow::Owned(tree.to_xml().into_bytes()))
+            }
+            (_, Content::Bytes(bytes)) => Entry::New(&part.name, Cow::Borrowed(bytes)),
+            _ => Entry::Stored(index),
+        }
+    }
+
+    pub fn write(&self, sink: impl Write + Seek) -> Result<()> {
+        self.archive
+            .write(self.live_parts().map(|(index, _)| self.entry(index)), sink)
+    }
+
+    pub fn source(&self) -> &Snapshot {
+        &self.archive.snapshot
+    }
+
+    /// Roughly the memory that this package holds.
+    pub fn footprint(&self) -> usize {
+        self.source().footprint()
+            + self
+                .parts
+                .iter()
+                .filter_map(|part| part.tree.as_ref())
+                .map(|tree| tree.footprint())
+                .sum::<usize>()
+    }
+}

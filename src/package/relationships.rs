@@ -1,0 +1,150 @@
+//! Relationships between parts. The owner `""` is the package itself.
+
+use super::{Package, TreeId};
+use crate::error::Result;
+use crate::xml::{Element, Node};
+
+#[derive(Clone, Copy)]
+pub struct Relationship<'a> {
+    pub node: Node<'a>,
+    owner: &'a str,
+}
+
+impl<'a> Relationship<'a> {
+    pub fn id(&self) -> &'a str {
+        self.node.attribute("Id").unwrap_or("")
+    }
+
+    /// The last segment of the type, such as `header`, which Transitional and Strict share.
+    pub fn kind(&self) -> &'a str {
+        self.node
+            .attribute("Type")
+            .and_then(|uri| uri.rsplit('/').next())
+            .unwrap_or("")
+    }
+
+    pub fn target(&self) -> &'a str {
+        self.node.attribute("Target").unwrap_or("")
+    }
+
+    /// The part that this points to, unless it points outside the package.
+    pub fn part(&self) -> Option<String> {
+        (self.node.attribute("TargetMode") != Some("External"))
+            .then(|| resolve(self.owner, self.target()))
+    }
+}
+
+/// The part that holds `owner`'s relationships.
+pub fn part_name(owner: &str) -> String {
+    match owner.rsplit_once('/') {
+        Some((folder, file)) => format!("{folder}/_rels/{file}.rels"),
+        None => format!("_rels/{owner}.rels"),
+    }
+}
+
+/// The part name that `target`, relative or absolute, means when `owner` says it.
+pub fn resolve(owner: &str, target: &str) -> String {
+    let target = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
+    let mut segments: Vec<&str> = if target.starts_with(['/', '\\']) {
+        Vec::new()
+    } else {
+        owner.split('/').collect()
+    };
+    segments.pop();
+    for segment in target.split(['/', '\\']) {
+        match segment {
+            "" | "." => {}
+            ".." => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    segments.join("/")
+}
+
+impl Package {
+    /// `relationships` sees an owner's only after this.
+    pub fn load_relationships(&mut self, owner: &str) -> Result<Option<TreeId>> {
+        self.load(&part_name(owner))
+    }
+
+    pub fn relationships<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = Relationship<'a>> {
+        let tree = self
+            .position(&part_name(owner))
+            .and_then(|index| self.parts[index].tree.as_ref());
+        tree.into_iter()
+            .flat_map(|tree| tree.root().children())
+            .map(move |node| Relationship { node, owner })
+    }
+
+    /// The relationship that an `r:id` in the part `owner` names.
+    pub fn relationship(&self, owner: TreeId, id: &str) -> Option<Relationship<'_>> {
+        self.relationships(self.name(owner))
+            .find(|relationship| relationship.id() == id)
+    }
+
+    /// The existing parts of one kind that `owner` points to.
+    pub fn related(&self, owner: &str, kind: &str) -> Vec<String> {
+        let of_kind = self
+            .relationships(owner)
+            .filter(|relationship| relationship.kind() == kind);
+        of_kind
+            .filter_map(|relationship| relationship.part())
+            .filter(|part| self.has(part))
+            .collect()
+    }
+
+    /// Points `owner` at a part or, if `external`, at a URL. Returns the relationship's id.
+    pub fn relate(
+        &mut self,
+        owner: &str,
+        type_uri: &str,
+        target: &str,
+        external: bool,
+    ) -> Result<String> {
+        let tree = match self.load_relationships(owner)? {
+            Some(tree) => tree,
+            None => {
+                self.set_content_type(
+                    &part_name(owner),
+                    "application/vnd.openxmlformats-package.relationships+xml",
+                );
+                self.add_tree(&part_name(owner), "rel:Relationships", false)?
+            }
+        };
+        let numbers = self
+            .relationships(owner)
+            .filter_map(|known| known.id().strip_prefix("rId")?.parse::<u32>().ok());
+        let id = format!("rId{}", u64::from(numbers.max().unwrap_or(0)) + 1);
+        let relationship = Element::new("rel:Relationship")
+            .with("Id", &id)
+            .with("Type", type_uri);
+        let folder = &owner[..owner.rfind('/').map_or(0, |slash| slash + 1)];
+        let relationship = match target.strip_prefix(folder) {
+            _ if external => relationship
+                .with("Target", target)
+                .with("TargetMode", "External"),
+            Some(relative) => relationship.with("Target", relative),
+            None => relationship.with("Target", format!("/{target}")),
+        };
+        self.append_to_root(tree, &relationship);
+        Ok(id)
+    }
+
+    /// Removes `owner`'s relationships of one kind, the parts that they reach, and what those reach in turn.
+    pub fn remove_related(&mut self, owner: &str, kind: Option<&str>) -> Result<usize> {
+        self.load_relationships(owner)?;
+        let doomed: Vec<_> = self
+            .relationships(owner)
+            .filter(|found| kind.is_none_or(|kind| found.kind() == kind))
+            .map(|found| (found.node.id(), found.part()))
+            .collect();
+        for (relationship, _) in &doomed {
+            self.tree_mut(relationship.tree).detach(*relationship);
+        }
+        for part in doomed.iter().filter_map(|(_, part)| part.as_ref()) {
+            self.remove_related(part, None)?;
+            self.remove(part);
+        }
+        Ok(doomed.len())
+    }
+}

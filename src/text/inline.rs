@@ -1,0 +1,211 @@
+//! The one walker over a paragraph's content. Reading, searching, editing and rendering all use it.
+
+use super::{OBJECT, PAGE_BREAK, symbols};
+use crate::document::Document;
+use crate::document::blocks::Paragraph;
+use crate::document::view::{Pending, View};
+use crate::xml::Node;
+
+/// The smallest piece of a paragraph: a child of a run, a marker or an equation.
+#[derive(Clone)]
+pub struct Inline<'a> {
+    pub kind: Kind<'a>,
+    pub node: Node<'a>,
+    /// The `w:r` that holds it. Links, simple fields and content controls are among its ancestors.
+    pub run: Option<Node<'a>>,
+    pub pending: Pending<'a>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind<'a> {
+    Text(&'a str),
+    /// A tab, a break, a special hyphen or a symbol.
+    Character(char),
+    /// Text that cannot be edited in part: an equation, a ruby base, an emoji with a fallback.
+    Indivisible(String),
+    /// `w:drawing`, `w:pict`, `w:object`, or the `mc:AlternateContent` around one.
+    Drawing,
+    NoteReference,
+    /// The number at the start of a note's own text.
+    NoteNumber,
+    FieldBegin,
+    FieldCode(&'a str),
+    FieldSeparator,
+    FieldEnd,
+    CommentReference,
+    /// An end of a bookmark, a comment's range or another range.
+    Marker,
+    /// Any other child of a run, such as a note separator.
+    Other,
+}
+
+impl Inline<'_> {
+    pub fn push_text(&self, text: &mut String) {
+        match &self.kind {
+            Kind::Text(piece) => text.push_str(piece),
+            Kind::Indivisible(piece) => text.push_str(piece),
+            Kind::Character(character) => text.push(*character),
+            Kind::Drawing | Kind::NoteReference => text.push(OBJECT),
+            _ => {}
+        }
+    }
+}
+
+/// Visits what `view` shows of one `w:p`, in order. Text boxes are stories of their own, and are not entered.
+pub fn walk<'a>(paragraph: Node<'a>, view: View, visit: &mut impl FnMut(Inline<'a>)) {
+    walk_children(paragraph, view, Pending::default(), visit);
+}
+
+fn walk_children<'a>(
+    parent: Node<'a>,
+    view: View,
+    pending: Pending<'a>,
+    visit: &mut impl FnMut(Inline<'a>),
+) {
+    for node in parent.children() {
+        match node.name() {
+            "w:r" => {
+                for child in node.children().filter(|child| !child.is("w:rPr")) {
+                    visit(Inline {
+                        kind: kind_in_run(child, view),
+                        node: child,
+                        run: Some(node),
+                        pending,
+                    });
+                }
+            }
+            "w:pPr" | "w:sdtPr" | "w:sdtEndPr" | "w:smartTagPr" | "w:customXmlPr"
+            | "w:proofErr" | "mc:Fallback" => {}
+            "m:oMath" | "m:oMathPara" => visit(Inline {
+                kind: Kind::Indivisible(text_within(node, view)),
+                node,
+                run: None,
+                pending,
+            }),
+            name if node.first_child().is_none() => {
+                if name.ends_with("Start") || name.ends_with("End") {
+                    visit(Inline {
+                        kind: Kind::Marker,
+                        node,
+                        run: None,
+                        pending,
+                    });
+                }
+            }
+            _ if view.shows(pending.and(node)) => {
+                walk_children(node, view, pending.and(node), visit)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn kind_in_run(node: Node, view: View) -> Kind {
+    match node.name() {
+        "w:t" | "w:delText" => Kind::Text(node.text()),
+        "w:instrText" | "w:delInstrText" => Kind::FieldCode(node.text()),
+        "w:tab" | "w:ptab" => Kind::Character('\t'),
+        "w:br" if matches!(node.attribute("w:type"), Some("page" | "column")) => {
+            Kind::Character(PAGE_BREAK)
+        }
+        "w:br" | "w:cr" => Kind::Character('\n'),
+        "w:noBreakHyphen" => Kind::Character('\u{2011}'),
+        "w:softHyphen" => Kind::Character('\u{AD}'),
+        "w:sym" => {
+            let code = node
+                .attribute("w:char")
+                .and_then(|code| u32::from_str_radix(code, 16).ok())
+                .and_then(char::from_u32);
+            Kind::Character(code.map_or(char::REPLACEMENT_CHARACTER, |code| {
+                symbols::to_unicode(node.attribute("w:font").unwrap_or(""), code)
+            }))
+        }
+        "w:fldChar" => match node.attribute("w:fldCharType") {
+            Some("begin") => Kind::FieldBegin,
+            Some("separate") => Kind::FieldSeparator,
+            _ => Kind::FieldEnd,
+        },
+        "w:footnoteReference" | "w:endnoteReference" => Kind::NoteReference,
+        "w:footnoteRef" | "w:endnoteRef" => Kind::NoteNumber,
+        "w:commentReference" => Kind::CommentReference,
+        "w:drawing" | "w:pict" | "w:object" | "w:contentPart" => Kind::Drawing,
+        "w:ruby" => Kind::Indivisible(text_within(node, view)),
+        "mc:AlternateContent"
+            if node
+                .descendants()
+                .any(|inner| matches!(inner.name(), "w:drawing" | "w:pict" | "w:object")) =>
+        {
+            Kind::Drawing
+        }
+        "mc:AlternateContent" => Kind::Indivisible(
+            node.children()
+                .map(|branch| text_within(branch, view))
+                .find(|text| !text.is_empty())
+                .unwrap_or_default(),
+        ),
+        _ => Kind::Other,
+    }
+}
+
+fn text_within(node: Node, view: View) -> String {
+    let shown = node
+        .descendants_where(|inner| !inner.is("w:rt") && view.shows(Pending::default().and(inner)));
+    shown
+        .filter(|inner| matches!(inner.name(), "w:t" | "w:delText" | "m:t"))
+        .map(Node::text)
+        .collect()
+}
+
+impl Paragraph {
+    pub fn walk<'a>(&self, document: &'a Document, view: View, mut visit: impl FnMut(Inline<'a>)) {
+        self.members()
+            .for_each(|member| walk(document.node(member), view, &mut visit));
+    }
+
+    pub fn inlines<'a>(&self, document: &'a Document, view: View) -> Vec<Inline<'a>> {
+        let mut inlines = Vec::new();
+        self.walk(document, view, |inline| inlines.push(inline));
+        inlines
+    }
+
+    /// In the markup view, changes read `{++inserted++}` and `{--deleted--}`. A changed paragraph mark
+    /// reads `¶`, unless the whole paragraph came or went with it.
+    pub fn text(&self, document: &Document, view: View) -> String {
+        let mut text = String::new();
+        if view != View::Markup {
+            self.walk(document, view, |inline| inline.push_text(&mut text));
+            return text;
+        }
+        let sign = |pending: Pending| {
+            pending
+                .deleted
+                .map(|_| "--")
+                .or(pending.inserted.map(|_| "++"))
+        };
+        let mut stretches: Vec<(Option<&str>, String)> = Vec::new();
+        let mut add = |sign, text: String| match stretches.last_mut() {
+            _ if text.is_empty() => {}
+            Some((last, stretch)) if *last == sign => *stretch += &text,
+            _ => stretches.push((sign, text)),
+        };
+        let (mark, mut whole, mut empty) =
+            (sign(Pending::of(document.node(self.mark))), true, true);
+        self.walk(document, view, |inline| {
+            let mut piece = String::new();
+            inline.push_text(&mut piece);
+            whole &= piece.is_empty() || sign(inline.pending) == mark;
+            empty &= piece.is_empty();
+            add(sign(inline.pending), piece);
+        });
+        if mark.is_some() && (empty || !whole) {
+            add(mark, "¶".into());
+        }
+        for (sign, stretch) in stretches {
+            match sign {
+                Some(sign) => text.extend(["{", sign, &stretch, sign, "}"]),
+                None => text += &stretch,
+            }
+        }
+        text
+    }
+}

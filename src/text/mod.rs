@@ -1,0 +1,12 @@
+//! A document's text: the one walker, the outline that it yields, and matching and comparing words.
+//!
+//! A tab is `\t`, a line break `\n`, a page or column break `\f`, and a drawing or note reference
+//! U+FFFC. Offsets are bytes here, and become Unicode scalars only in results.
+
+pub mod inline;
+pub mod outline;
+pub mod symbols;
+
+/// Stands for a drawing or a note reference.
+pub const OBJECT: char = '\u{FFFC}';
+pub const PAGE_BREAK: char = '\u{C}';

@@ -1,0 +1,44 @@
+//! Word's units of length. Everything past the XML is in points.
+
+#[derive(Debug, Clone, Copy)]
+pub enum Unit {
+    Twip,
+    HalfPoint,
+    EighthPoint,
+    Point,
+    Emu,
+}
+
+impl Unit {
+    fn per_point(self) -> f64 {
+        match self {
+            Unit::Twip => 20.0,
+            Unit::HalfPoint => 2.0,
+            Unit::EighthPoint => 8.0,
+            Unit::Point => 1.0,
+            Unit::Emu => 12_700.0,
+        }
+    }
+
+    /// Reads a bare number in this unit, or a measure with its own unit such as `2.5cm`, as points.
+    pub fn points(self, value: &str) -> Option<f32> {
+        let value = value.trim();
+        let number = value.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let scale = match &value[number.len()..] {
+            "" => 1.0 / self.per_point(),
+            "pt" => 1.0,
+            "px" => 0.75,
+            "in" => 72.0,
+            "cm" => 72.0 / 2.54,
+            "mm" => 72.0 / 25.4,
+            "pc" | "pi" => 12.0,
+            _ => return None,
+        };
+        Some((number.parse::<f64>().ok()? * scale) as f32).filter(|points| points.is_finite())
+    }
+
+    /// The whole number of this unit that is nearest to a length in points.
+    pub fn count(self, points: f32) -> i64 {
+        (f64::from(points) * self.per_point()).round() as i64
+    }
+}
