@@ -1,0 +1,13 @@
+//! What a document leaves implicit: effective formatting, list labels and note numbers.
+//!
+//! Nothing here changes a document. Inspecting, selecting and every renderer share these answers.
+
+pub mod color;
+pub mod format;
+pub mod labels;
+pub mod notes;
+pub mod numbering;
+mod numerals;
+pub mod styles;
+pub mod tables;
+mod theme;

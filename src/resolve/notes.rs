@@ -1,0 +1,126 @@
+//! The numbers that footnotes and endnotes show, which have nothing to do with their ids.
+
+use rustc_hash::FxHashMap;
+
+use super::labels::has_deletions;
+use super::numerals::Numeral;
+use crate::document::blocks::items;
+use crate::document::section::section_break;
+use crate::document::view::{Pending, View};
+use crate::document::wml::is_on;
+use crate::document::{Document, PartKind};
+use crate::text::inline::{self, Kind};
+use crate::xml::{Node, NodeId};
+
+#[derive(Default)]
+pub struct NoteNumbers(FxHashMap<NodeId, String>);
+
+/// Whether the text after a note reference is its mark, in place of a number.
+pub fn has_custom_mark(reference: Node) -> bool {
+    reference
+        .attribute("w:customMarkFollows")
+        .is_some_and(is_on)
+}
+
+impl NoteNumbers {
+    /// In the markup view, live notes have their final numbers and deleted ones their original numbers.
+    /// Numbers that restart on each page run on, as pages are not known here.
+    pub fn of(document: &Document, view: View) -> Self {
+        let mut numbers = NoteNumbers::default();
+        let has_notes = |kind| {
+            let mut notes = document.part(kind).into_iter().flat_map(Node::children);
+            notes.any(|note| matches!(note.attribute("w:type"), None | Some("normal")))
+        };
+        if !has_notes(PartKind::Footnotes) && !has_notes(PartKind::Endnotes) {
+            return numbers;
+        }
+        if view != View::Original {
+            numbers.count(document, View::Final);
+        }
+        if view == View::Original || view == View::Markup && has_deletions(document) {
+            numbers.count(document, View::Original);
+        }
+        numbers
+    }
+
+    /// The number, or the custom mark, of a `w:footnote` or `w:endnote`.
+    pub fn get(&self, note: NodeId) -> Option<&str> {
+        self.0.get(&note).map(String::as_str)
+    }
+
+    fn count(&mut self, document: &Document, view: View) {
+        let mut sections = document.sections(view).into_iter();
+        let mut section = sections.next();
+        let mut footnotes = Sequence::new("w:footnotePr", "decimal");
+        let mut endnotes = Sequence::new("w:endnotePr", "lowerRoman");
+        for block in items(document.body()) {
+            for reference in references(block, view) {
+                let Some(note) = document.note(reference) else {
+                    continue;
+                };
+                let number = match reference.name() {
+                    _ if has_custom_mark(reference) => custom_mark(reference, view),
+                    "w:footnoteReference" => footnotes.next(section, view),
+                    _ => endnotes.next(section, view),
+                };
+                self.0.entry(note.id()).or_insert(number);
+            }
+            if section_break(block).is_some() && view.shows(Pending::of(block)) {
+                section = sections.next();
+            }
+        }
+    }
+}
+
+fn references(block: Node, view: View) -> impl Iterator<Item = Node> {
+    block.content().filter(move |node| {
+        matches!(node.name(), "w:footnoteReference" | "w:endnoteReference") && view.reaches(*node)
+    })
+}
+
+fn custom_mark(reference: Node, view: View) -> String {
+    let (mut mark, mut passed) = (String::new(), false);
+    if let Some(paragraph) = reference.ancestor("w:p") {
+        inline::walk(paragraph, view, &mut |inline| {
+            if passed && mark.is_empty() && inline.kind != Kind::NoteReference {
+                inline.push_text(&mut mark);
+            }
+            passed |= inline.node == reference;
+        });
+    }
+    mark
+}
+
+struct Sequence {
+    properties: &'static str,
+    usual_format: &'static str,
+    /// The section of the last note, and how many notes there have been since the last restart.
+    section: Option<NodeId>,
+    count: i64,
+}
+
+impl Sequence {
+    fn new(properties: &'static str, usual_format: &'static str) -> Self {
+        Sequence {
+            properties,
+            usual_format,
+            section: None,
+            count: 0,
+        }
+    }
+
+    /// Word goes by the section's properties alone, and ignores the copy in the settings part.
+    fn next(&mut self, section: Option<Node>, view: View) -> String {
+        let property = |name: &str| view.resolve(section?)?.find(&[self.properties, name]);
+        let restarts = property("w:numRestart").and_then(Node::val) == Some("eachSect");
+        if restarts && self.section != section.map(Node::id) {
+            self.count = 0;
+        }
+        let start = property("w:numStart").and_then(|start| start.number("w:val"));
+        let numeral = property("w:numFmt").map_or(Numeral::named(self.usual_format), Numeral::read);
+        let mut text = String::new();
+        numeral.write(start.unwrap_or(1).saturating_add(self.count), &mut text);
+        (self.section, self.count) = (section.map(Node::id), self.count + 1);
+        text
+    }
+}

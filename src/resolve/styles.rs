@@ -1,0 +1,296 @@
+//! The style cascade: document defaults, table style, paragraph style, character style, direct formatting.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::format::{ParagraphFormat, RunFormat, TOGGLES};
+use super::numbering::{LEVELS, Numbering};
+use super::tables::TableStyling;
+use super::theme::Theme;
+use crate::document::view::View;
+use crate::document::wml::is_on;
+use crate::document::{Document, PartKind};
+use crate::xml::{Node, NodeId};
+
+/// Far more than Word allows. It only bounds the cost of an absurd file.
+const LONGEST_CHAIN: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ListMembership {
+    pub num_id: i64,
+    pub level: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Paragraph,
+    Character,
+    Table,
+}
+
+/// A style with what it inherits.
+pub(super) struct Style<'a> {
+    /// The `w:style` elements, the most basic first.
+    pub chain: Vec<Node<'a>>,
+    outline_level: Option<i64>,
+    num_id: Option<i64>,
+    list_level: Option<i64>,
+}
+
+impl Style<'_> {
+    pub fn id(&self) -> Option<NodeId> {
+        self.chain.last().map(|style| style.id())
+    }
+}
+
+/// What a run's inherited format depends on: its table, paragraph and character styles, and its place in the table.
+type RunKey = ([Option<NodeId>; 3], u16);
+type Reference<'a> = (Kind, Option<&'a str>);
+
+pub struct Styles<'a> {
+    pub(super) document: &'a Document,
+    pub(super) theme: Theme<'a>,
+    root: Option<Node<'a>>,
+    numbering: OnceCell<Numbering<'a>>,
+    by_id: OnceCell<FxHashMap<&'a str, Node<'a>>>,
+    resolved: RefCell<FxHashMap<Reference<'a>, Rc<Style<'a>>>>,
+    inherited_runs: RefCell<FxHashMap<RunKey, RunFormat>>,
+    pub(super) tables: RefCell<FxHashMap<(NodeId, View), Rc<TableStyling<'a>>>>,
+}
+
+impl<'a> Styles<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Styles {
+            document,
+            theme: Theme::new(document),
+            root: document.part(PartKind::Styles),
+            numbering: OnceCell::new(),
+            by_id: OnceCell::new(),
+            resolved: RefCell::default(),
+            inherited_runs: RefCell::default(),
+            tables: RefCell::default(),
+        }
+    }
+
+    pub fn numbering(&self) -> &Numbering<'a> {
+        self.numbering.get_or_init(|| Numbering::new(self.document))
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.root
+            .into_iter()
+            .flat_map(|root| root.children_named("w:style"))
+    }
+
+    /// The style with this id or, if there is none of that kind, the default one.
+    pub(super) fn style(&self, kind: Kind, id: Option<&'a str>) -> Rc<Style<'a>> {
+        let mut resolved = self.resolved.borrow_mut();
+        let style = resolved.entry((kind, id));
+        style
+            .or_insert_with(|| Rc::new(self.inherit(self.chain(kind, id))))
+            .clone()
+    }
+
+    fn chain(&self, kind: Kind, id: Option<&str>) -> Vec<Node<'a>> {
+        let by_id = self.by_id.get_or_init(|| {
+            self.definitions()
+                .filter_map(|style| Some((style.attribute("w:styleId")?, style)))
+                .collect()
+        });
+        let fits = |style: &Node| match style.attribute("w:type").unwrap_or("paragraph") {
+            // A run can name the paragraph half of a linked style.
+            "paragraph" => kind != Kind::Table,
+            "character" => kind == Kind::Character,
+            "table" => kind == Kind::Table,
+            _ => false,
+        };
+        let find = |id: Option<&str>| by_id.get(id?).copied().filter(fits);
+        let default = || {
+            self.definitions()
+                .filter(|style| style.attribute("w:default").is_some_and(is_on))
+                .filter(|style| kind != Kind::Character && fits(style))
+                .last()
+        };
+        let mut chain = Vec::new();
+        let mut next = find(id).or_else(default);
+        while let Some(style) =
+            next.filter(|style| chain.len() < LONGEST_CHAIN && !chain.contains(style))
+        {
+            chain.push(style);
+            next = find(style.value_of("w:basedOn"));
+        }
+        chain.reverse();
+        chain
+    }
+
+    fn inherit(&self, chain: Vec<Node<'a>>) -> Style<'a> {
+        let nearest_first = || chain.iter().rev();
+        let own = |style: &Node, path: &[&str]| style.find(path)?.number("w:val");
+        let built_in_heading = |style: &Node| {
+            let name = style.value_of("w:name")?.to_ascii_lowercase();
+            let number: u8 = name.strip_prefix("heading ")?.parse().ok()?;
+            Some(i64::from(number) - 1)
+        };
+        let num_id = nearest_first().find_map(|style| own(style, &["w:pPr", "w:numPr", "w:numId"]));
+        let linked_level = |style: &Node| {
+            self.numbering()
+                .level_of_style(num_id?, style.attribute("w:styleId")?)
+                .map(i64::from)
+        };
+        Style {
+            outline_level: nearest_first().find_map(|style| {
+                own(style, &["w:pPr", "w:outlineLvl"]).or_else(|| built_in_heading(style))
+            }),
+            list_level: nearest_first().find_map(|style| {
+                own(style, &["w:pPr", "w:numPr", "w:ilvl"]).or_else(|| linked_level(style))
+            }),
+            num_id,
+            chain,
+        }
+    }
+
+    /// A paragraph's direct properties, and its style.
+    fn paragraph_style(&self, paragraph: Node, view: View) -> (Option<Node<'a>>, Rc<Style<'a>>) {
+        let direct = view.properties(self.document.node(paragraph.id()));
+        let id = direct.and_then(|direct| direct.value_of("w:pStyle"));
+        (direct, self.style(Kind::Paragraph, id))
+    }
+
+    pub fn share_a_style(&self, one: Node, other: Node, view: View) -> bool {
+        self.paragraph_style(one, view).1.id() == self.paragraph_style(other, view).1.id()
+    }
+
+    /// From 1 to 9.
+    pub fn heading_level(&self, paragraph: Node, view: View) -> Option<u8> {
+        let (direct, style) = self.paragraph_style(paragraph, view);
+        let level = direct
+            .and_then(|direct| direct.number_of("w:outlineLvl"))
+            .or(style.outline_level)?;
+        (0..9).contains(&level).then(|| level as u8 + 1)
+    }
+
+    pub fn list_membership(&self, paragraph: Node, view: View) -> Option<ListMembership> {
+        let (direct, style) = self.paragraph_style(paragraph, view);
+        let direct = direct.and_then(|direct| direct.child("w:numPr"));
+        let own = |name: &str| direct?.number_of(name);
+        let num_id = own("w:numId").or(style.num_id).filter(|id| *id != 0)?;
+        let level = own("w:ilvl").or(style.list_level).unwrap_or(0);
+        let level = u8::try_from(level).ok()?;
+        (usize::from(level) < LEVELS).then_some(ListMembership { num_id, level })
+    }
+
+    fn list_level(&self, paragraph: Node, view: View) -> Option<Node<'a>> {
+        let list = self.list_membership(paragraph, view)?;
+        self.numbering().level(list.num_id, list.level)
+    }
+
+    pub fn paragraph(&self, paragraph: Node, view: View) -> ParagraphFormat {
+        let (direct, style) = self.paragraph_style(paragraph, view);
+        let defaults = self
+            .root
+            .and_then(|root| root.find(&["w:docDefaults", "w:pPrDefault", "w:pPr"]));
+        let table = self.table_context(paragraph, view);
+        let styles = table
+            .iter()
+            .flat_map(|(table, regions)| table.layers(*regions))
+            .chain(style.chain.iter().copied());
+        let mut layers: Vec<Node> = defaults
+            .into_iter()
+            .chain(styles.filter_map(|style| style.child("w:pPr")))
+            .chain(direct)
+            .collect();
+        // A list level overrides what lies under the layer that asks for it, and yields to that layer.
+        let level = self.list_level(paragraph, view);
+        if let Some(level) = level.and_then(|level| level.child("w:pPr")) {
+            let asks = |layer: &Node| layer.child("w:numPr").is_some();
+            layers.insert(layers.iter().rposition(asks).unwrap_or(0), level);
+        }
+        let mut format = ParagraphFormat::default();
+        for layer in layers {
+            format.apply(layer, &self.theme);
+        }
+        format
+    }
+
+    /// `paragraph` is the `w:p` whose mark ends the run's paragraph in this view.
+    pub fn run(&self, run: Node, paragraph: Node, view: View) -> RunFormat {
+        self.characters(view.properties(run), paragraph, view)
+    }
+
+    /// The format of a paragraph's text where nothing else is said.
+    pub fn plain_run(&self, paragraph: Node, view: View) -> RunFormat {
+        self.characters(None, paragraph, view)
+    }
+
+    /// The format of a paragraph's mark, which gives an empty paragraph its height.
+    pub fn mark(&self, paragraph: Node, view: View) -> RunFormat {
+        let direct = paragraph.properties().and_then(|own| view.properties(own));
+        self.characters(direct, paragraph, view)
+    }
+
+    /// A list label looks like its paragraph's mark, less any underline, unless its level says otherwise.
+    pub fn label(&self, paragraph: Node, view: View) -> RunFormat {
+        let mut format = self.mark(paragraph, view);
+        format.underline = None;
+        let level = self.list_level(paragraph, view);
+        if let Some(properties) = level.and_then(|level| level.child("w:rPr")) {
+            format.apply(properties, &self.theme);
+        }
+        format
+    }
+
+    fn characters(&self, direct: Option<Node>, paragraph: Node, view: View) -> RunFormat {
+        let direct = direct.map(|direct| self.document.node(direct.id()));
+        let character = direct
+            .and_then(|direct| direct.value_of("w:rStyle"))
+            .map(|id| self.style(Kind::Character, Some(id)));
+        let (_, style) = self.paragraph_style(paragraph, view);
+        let table = self.table_context(paragraph, view);
+        let ids = [
+            table.as_ref().and_then(|(table, _)| table.style.id()),
+            style.id(),
+            character.as_ref().and_then(|style| style.id()),
+        ];
+        let key = (ids, table.as_ref().map_or(0, |(_, regions)| *regions));
+        let inherit = || {
+            let table: Vec<Node> = table
+                .iter()
+                .flat_map(|(table, regions)| table.layers(*regions))
+                .collect();
+            let character = character.as_ref().map_or(&[][..], |style| &style.chain);
+            self.inherited_run([&table, &style.chain, character])
+        };
+        let mut inherited = self.inherited_runs.borrow_mut();
+        let mut format = inherited.entry(key).or_insert_with(inherit).clone();
+        if let Some(direct) = direct {
+            format.apply(direct, &self.theme);
+        }
+        format
+    }
+
+    fn inherited_run(&self, chains: [&[Node]; 3]) -> RunFormat {
+        let defaults = self
+            .root
+            .and_then(|root| root.find(&["w:docDefaults", "w:rPrDefault", "w:rPr"]));
+        let styles = chains.into_iter().flatten();
+        let mut format = RunFormat::default();
+        for layer in defaults
+            .into_iter()
+            .chain(styles.filter_map(|style| style.child("w:rPr")))
+        {
+            format.apply(layer, &self.theme);
+        }
+        for toggle in TOGGLES {
+            let said = chains.into_iter().filter_map(|chain| {
+                let mut nearest_first = chain.iter().rev();
+                nearest_first.find_map(|style| style.child("w:rPr")?.flag(toggle))
+            });
+            if let Some(value) = said.reduce(|one, other| one ^ other) {
+                format.set_toggle(toggle, value);
+            }
+        }
+        format
+    }
+}
