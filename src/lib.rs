@@ -5,6 +5,7 @@ mod document;
 mod error;
 mod limits;
 mod package;
+mod render;
 mod resolve;
 mod text;
 mod units;

@@ -121,7 +121,30 @@ pub struct TableFormat {
     pub alignment: Alignment,
     pub indent: f32,
     /// The share of the text's width that it asks for, if it asks in that way.
-    pub relative_width: Option<f32>,
+    relative_width: Option<f32>,
+    pub right_to_left: bool,
+}
+
+impl TableFormat {
+    /// A positive width for every column. Those that the grid does not give share the space that is left.
+    pub fn column_widths(&self, grid: &Grid, available: f32) -> Vec<f32> {
+        let declared = |column: usize| {
+            grid.widths
+                .get(column)
+                .copied()
+                .filter(|width| *width > 0.0)
+        };
+        let known: Vec<f32> = (0..grid.columns).filter_map(declared).collect();
+        let rest =
+            (available - known.iter().sum::<f32>()) / (grid.columns - known.len()).max(1) as f32;
+        let widths = (0..grid.columns)
+            .map(|column| declared(column).unwrap_or(rest.max(18.0)).min(LARGEST_PAGE));
+        let total: f32 = widths.clone().sum();
+        let scale = self
+            .relative_width
+            .map_or(1.0, |share| share.min(2.0) * available / total);
+        widths.map(|width| width * scale).collect()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -139,6 +162,9 @@ pub enum CellAlignment {
     Middle,
     Bottom,
 }
+
+/// Word's limit, 22 inches.
+const LARGEST_PAGE: f32 = 1584.0;
 
 const USUAL_CELL_MARGINS: Sides<f32> = [0.0, 5.4, 0.0, 5.4];
 
@@ -183,6 +209,7 @@ impl<'a> Styles<'a> {
             match property.name() {
                 "w:jc" => format.alignment = Alignment::parse(property.val().unwrap_or("")),
                 "w:tblInd" => format.indent = property.length("w:w", Unit::Twip).unwrap_or(0.0),
+                "w:bidiVisual" => format.right_to_left = property.val().is_none_or(is_on),
                 "w:tblW" => format.relative_width = share(property),
                 _ => {}
             }

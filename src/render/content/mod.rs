@@ -1,0 +1,332 @@
+//! What a reader sees in each paragraph: formatted spans, without field codes or hidden text.
+
+mod drawings;
+mod fields;
+mod links;
+mod math;
+mod review;
+mod stories;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::document::Document;
+use crate::document::blocks::Paragraph;
+use crate::document::view::{Pending, View};
+use crate::error::Warnings;
+use crate::resolve::format::{ParagraphFormat, RunFormat, VerticalAlign};
+use crate::resolve::labels::{Label, Labels};
+use crate::resolve::notes::{NoteNumbers, has_custom_mark};
+use crate::resolve::styles::Styles;
+use crate::text::inline::{Inline, Kind};
+use crate::text::{PAGE_BREAK, symbols};
+use crate::xml::{Node, NodeId};
+pub use drawings::Picture;
+use fields::Fields;
+pub use links::Link;
+use links::Targets;
+use review::Review;
+pub use review::{Change, ChangeKind, byline};
+
+pub struct Content<'a> {
+    pub format: ParagraphFormat,
+    pub heading: Option<u8>,
+    /// A list label comes first, with the tab or space after it.
+    pub spans: Vec<Span<'a>>,
+    pub list: Option<ListItem>,
+    /// The format of the paragraph's mark.
+    pub mark: RunFormat,
+    /// A tracked change to the mark, or to the paragraph's format.
+    pub change: Option<Change<'a>>,
+    pub text_boxes: Vec<Node<'a>>,
+    /// The comment threads that end here, as `Reader::thread` numbers them.
+    pub threads: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct ListItem {
+    pub level: u8,
+    pub is_bullet: bool,
+}
+
+#[derive(Clone)]
+pub struct Span<'a> {
+    pub piece: Piece<'a>,
+    pub look: Look<'a>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Look<'a> {
+    pub format: RunFormat,
+    /// Only the markup view has changes and comments.
+    pub change: Option<Change<'a>>,
+    pub commented: bool,
+    pub link: Option<Rc<Link>>,
+}
+
+#[derive(Clone)]
+pub enum Piece<'a> {
+    Text(Cow<'a, str>),
+    Label(String),
+    Tab,
+    LineBreak,
+    PageBreak,
+    Picture(Picture<'a>),
+    /// A note's number, where it is cited.
+    NoteReference(NodeId, String),
+    /// A note's number, in the note itself.
+    NoteNumber(NodeId, String),
+    Bookmark(&'a str),
+}
+
+impl Piece<'_> {
+    pub fn text(&self) -> &str {
+        match self {
+            Piece::Text(text) => text,
+            Piece::Label(text) | Piece::NoteReference(_, text) | Piece::NoteNumber(_, text) => text,
+            _ => "",
+        }
+    }
+}
+
+impl Content<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.spans.iter().all(|span| match span.piece {
+            Piece::Picture(_) => false,
+            ref piece => piece.text().trim().is_empty(),
+        })
+    }
+}
+
+/// What carries over from one paragraph of a story to the next.
+#[derive(Default)]
+pub struct StoryState {
+    fields: Fields,
+    open_comments: FxHashSet<usize>,
+}
+
+/// Reads paragraphs, which must come in the order of their story.
+pub struct Reader<'a> {
+    pub document: &'a Document,
+    pub view: View,
+    pub styles: Styles<'a>,
+    pub warnings: Warnings,
+    labels: Rc<Labels>,
+    note_numbers: NoteNumbers,
+    notes: stories::Notes<'a>,
+    review: Review<'a>,
+    targets: Targets<'a>,
+    story: StoryState,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(document: &'a Document, view: View) -> Self {
+        let mut warnings = Warnings::default();
+        for _ in document.body().children_named("w:altChunk") {
+            warnings.add("CONTENT_OMITTED", "The document embeds another file that Word merges in on opening. It is not shown: save the document in Word first.");
+        }
+        Reader {
+            document,
+            view,
+            styles: Styles::new(document),
+            warnings,
+            labels: Labels::of(document, view),
+            note_numbers: NoteNumbers::of(document, view),
+            notes: stories::Notes::default(),
+            review: Review::new(document, view),
+            targets: Targets::new(document),
+            story: StoryState::default(),
+        }
+    }
+
+    /// Starts another story, and returns what `resume` needs to go on with this one.
+    pub fn interrupt(&mut self) -> StoryState {
+        std::mem::take(&mut self.story)
+    }
+
+    pub fn resume(&mut self, story: StoryState) {
+        self.story = story;
+    }
+
+    /// `None` if all of it is hidden, its mark too.
+    pub fn paragraph(&mut self, paragraph: &Paragraph) -> Option<Content<'a>> {
+        let (mark, view) = (self.document.node(paragraph.mark), self.view);
+        let around = self.review.around(mark);
+        let own = self.review.change(Pending::of(mark), mark);
+        let mut content = Content {
+            format: self.styles.paragraph(mark, view),
+            heading: self.styles.heading_level(mark, view),
+            spans: Vec::new(),
+            list: None,
+            mark: self.styles.mark(mark, view),
+            change: own.or(around),
+            text_boxes: Vec::new(),
+            threads: Vec::new(),
+        };
+        paragraph.walk(self.document, view, |inline| {
+            self.inline(&inline, mark, around, &mut content)
+        });
+        self.story.fields.end_paragraph();
+        let has_more = !content.text_boxes.is_empty() || !content.threads.is_empty();
+        if content.mark.hidden && content.is_blank() && !has_more {
+            return None;
+        }
+        if let Some(label) = self.labels.get(paragraph.mark) {
+            add_label(&mut content, label, self.styles.label(mark, view));
+        }
+        Some(content)
+    }
+
+    fn inline(
+        &mut self,
+        inline: &Inline<'a>,
+        mark: Node<'a>,
+        around: Option<Change<'a>>,
+        content: &mut Content<'a>,
+    ) {
+        let supplied = self.story.fields.follow(inline, &mut self.warnings);
+        match inline.kind {
+            Kind::Marker | Kind::CommentReference => return self.marker(inline, mark, content),
+            Kind::Other | Kind::Text("") | Kind::FieldCode(_) => return,
+            Kind::FieldBegin | Kind::FieldSeparator | Kind::FieldEnd if supplied.is_none() => {
+                return;
+            }
+            _ if self.story.fields.in_code() => return,
+            _ => {}
+        }
+        let mut look = self.look(inline, mark);
+        if look.format.hidden {
+            return;
+        }
+        look.change = look.change.or(around);
+        let piece = match &inline.kind {
+            Kind::Text(text) => Piece::Text(readable(text, &look.format.font_family)),
+            Kind::Indivisible(_) if inline.run.is_none() => {
+                Piece::Text(math::linear(inline.node, self.view).into())
+            }
+            Kind::Indivisible(text) => Piece::Text(text.clone().into()),
+            Kind::Character('\t') => Piece::Tab,
+            Kind::Character('\n') => Piece::LineBreak,
+            Kind::Character(PAGE_BREAK) => Piece::PageBreak,
+            Kind::Character(character) => Piece::Text(character.to_string().into()),
+            Kind::Drawing => {
+                content.text_boxes.extend(inline.node.text_boxes());
+                let pieces = self.drawing(inline.node).into_iter();
+                return content.spans.extend(pieces.map(|piece| Span {
+                    piece,
+                    look: look.clone(),
+                }));
+            }
+            Kind::NoteReference | Kind::NoteNumber => {
+                look.format.vertical_align = VerticalAlign::Superscript;
+                match self.note_mark(inline) {
+                    Some(piece) => piece,
+                    None => return,
+                }
+            }
+            _ => Piece::Text(supplied.unwrap_or_default().into()),
+        };
+        content.spans.push(Span { piece, look });
+    }
+
+    fn look(&mut self, inline: &Inline<'a>, mark: Node<'a>) -> Look<'a> {
+        let owner = inline.run.unwrap_or(inline.node);
+        let link = self.targets.link_around(owner, &mut self.warnings);
+        Look {
+            format: self.styles.run(owner, mark, self.view),
+            change: self.review.change(inline.pending, owner),
+            commented: !self.story.open_comments.is_empty(),
+            link: link.or_else(|| self.story.fields.link()),
+        }
+    }
+
+    fn marker(&mut self, inline: &Inline<'a>, mark: Node<'a>, content: &mut Content<'a>) {
+        let (node, open) = (inline.node, &mut self.story.open_comments);
+        if let Some(name) = node
+            .attribute("w:name")
+            .filter(|_| node.is("w:bookmarkStart"))
+        {
+            let look = Look::plain(self.styles.plain_run(mark, self.view));
+            let piece = Piece::Bookmark(name);
+            return content.spans.push(Span { piece, look });
+        }
+        match (node.name(), self.review.thread_of(node)) {
+            ("w:commentRangeStart", Some(thread)) if !self.review.is_placed(thread) => {
+                open.insert(thread);
+            }
+            ("w:commentRangeEnd" | "w:commentReference", Some(thread)) => {
+                open.remove(&thread);
+                content.threads.extend(self.review.place(thread));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_mark(&mut self, inline: &Inline<'a>) -> Option<Piece<'a>> {
+        let number = |note: Node| self.note_numbers.get(note.id()).unwrap_or("*").to_owned();
+        if inline.kind == Kind::NoteNumber {
+            let mut outer = inline.node.ancestors();
+            let note = outer.find(|node| matches!(node.name(), "w:footnote" | "w:endnote"))?;
+            return Some(Piece::NoteNumber(note.id(), number(note)));
+        }
+        let note = self.document.note(inline.node)?;
+        let piece = Piece::NoteReference(note.id(), number(note));
+        self.notes.cite(note);
+        (!has_custom_mark(inline.node)).then_some(piece)
+    }
+}
+
+impl Look<'_> {
+    pub fn plain(format: RunFormat) -> Self {
+        Look {
+            format,
+            change: None,
+            commented: false,
+            link: None,
+        }
+    }
+}
+
+fn add_label(content: &mut Content, label: &Label, mut format: RunFormat) {
+    if !label.text.is_empty() {
+        content.list = Some(ListItem {
+            level: label.level,
+            is_bullet: label.is_bullet,
+        });
+    }
+    // A bullet is Unicode by now, so its symbol font would draw the wrong thing.
+    if label.is_bullet {
+        format.font_family = content.mark.font_family.clone();
+    }
+    let look = Look {
+        change: content
+            .change
+            .filter(|change| change.kind != ChangeKind::Format),
+        ..Look::plain(format)
+    };
+    let suffix = label.suffix.map(|suffix| match suffix {
+        '\t' => Piece::Tab,
+        _ => Piece::Text(" ".into()),
+    });
+    let pieces = [Piece::Label(label.text.clone())].into_iter().chain(suffix);
+    let spans = pieces.map(|piece| Span {
+        piece,
+        look: look.clone(),
+    });
+    content.spans.splice(..0, spans);
+}
+
+/// Text in a symbol font as Unicode, and a stored line end as the space that Word shows.
+fn readable<'a>(text: &'a str, font: &str) -> Cow<'a, str> {
+    let is_symbolic = font == "Symbol" || font.starts_with("Wingdings");
+    if !is_symbolic && memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
+        return text.into();
+    }
+    let shown = text.chars().map(|character| match character {
+        '\n' | '\r' => ' ',
+        _ => symbols::to_unicode(font, character),
+    });
+    Cow::Owned(shown.collect())
+}

@@ -1,0 +1,107 @@
+//! Which containers to read: the headers and footers in use, the notes that were cited, the parts of a merged cell.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::Reader;
+use crate::document::PartKind;
+use crate::document::blocks::items;
+use crate::document::grid::{Cell, Grid};
+use crate::text::outline::{Item, Outline, Story};
+use crate::xml::{Node, NodeId};
+
+#[derive(Default)]
+pub(super) struct Notes<'a> {
+    cited: FxHashSet<NodeId>,
+    footnotes: VecDeque<Node<'a>>,
+    endnotes: VecDeque<Node<'a>>,
+}
+
+impl<'a> Notes<'a> {
+    pub fn cite(&mut self, note: Node<'a>) {
+        match note.name() {
+            _ if !self.cited.insert(note.id()) => {}
+            "w:footnote" => self.footnotes.push_back(note),
+            _ => self.endnotes.push_back(note),
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Each note once, in the order in which they were cited, footnotes first.
+    pub fn next_note(&mut self) -> Option<Node<'a>> {
+        let notes = &mut self.notes;
+        notes
+            .footnotes
+            .pop_front()
+            .or_else(|| notes.endnotes.pop_front())
+    }
+
+    /// A `w:tc`, then those merged into it that hold something. A reviewer should see that text, though Word hides it.
+    pub fn merged_parts(&self, grid: &Grid, cell: &Cell) -> Vec<Node<'a>> {
+        let rows = grid.rows[cell.rows.clone()].iter();
+        let parts = rows
+            .filter_map(|row| row.cell_at(cell.columns.start))
+            .flat_map(|part| [&part.node].into_iter().chain(&part.absorbed))
+            .map(|part| self.document.node(*part));
+        let holds_something = |part: Node| items(part).any(|block| self.view.has_content(block));
+        parts
+            .filter(|part| part.id() == cell.node || holds_something(*part))
+            .collect()
+    }
+
+    /// The headers or footers that some page shows, less those that are blank or repeat another's text.
+    pub fn page_stories(&mut self, kind: PartKind) -> Vec<Node<'a>> {
+        let (name, story) = match kind {
+            PartKind::Header => ("w:headerReference", Story::Header),
+            _ => ("w:footerReference", Story::Footer),
+        };
+        let (document, view) = (self.document, self.view);
+        if document.part(kind).is_none() {
+            return Vec::new();
+        }
+        let (mut current, mut shown) = ([None; 3], Vec::new());
+        for section in document.sections(view) {
+            // A type of reference that a section lacks carries over from the one before.
+            for reference in section.children_named(name) {
+                let slot = match reference.attribute("w:type") {
+                    Some("first") => 0,
+                    Some("even") => 2,
+                    _ => 1,
+                };
+                let part = self
+                    .targets
+                    .relationship(reference, "r:id")
+                    .and_then(|found| found.part());
+                let is_it = |root: &Node| {
+                    let name = document.package.name(root.id().tree);
+                    part.as_ref()
+                        .is_some_and(|part| part.eq_ignore_ascii_case(name))
+                };
+                current[slot] = document.story_parts().skip(1).find(is_it);
+            }
+            let in_use = [
+                section.flag("w:titlePg") == Some(true),
+                true,
+                document.setting("w:evenAndOddHeaders"),
+            ];
+            shown.extend(
+                (0..3)
+                    .filter(|slot| in_use[*slot])
+                    .filter_map(|slot| current[slot]),
+            );
+        }
+        let (mut parts, mut texts) = (FxHashSet::default(), FxHashSet::default());
+        shown.retain(|root| parts.insert(root.id()));
+        shown.retain(|root| {
+            let outline = Outline::within(document, Item::Story(story, root.id()), view);
+            let text: String = outline
+                .paragraphs()
+                .map(|(_, paragraph)| paragraph.text(document, view))
+                .collect();
+            !text.trim().is_empty() && texts.insert(text)
+        });
+        shown
+    }
+}

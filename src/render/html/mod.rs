@@ -1,0 +1,230 @@
+//! One self-contained HTML file. It has no script, and fetches nothing.
+
+mod css;
+mod inline;
+mod markup;
+mod table;
+mod tabs;
+
+use super::content::{Content, ListItem, Piece, Reader, byline};
+use super::{Options, Rendered};
+use crate::document::blocks::Block;
+use crate::document::section::Page;
+use crate::document::{Document, PartKind};
+use crate::error::Result;
+use crate::xml::{Node, NodeId};
+use css::{Number, Rule};
+use markup::Markup;
+
+const HEAD: &str = "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
+    <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
+    <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>";
+
+pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
+    let sections = document.sections(options.view).into_iter();
+    let page = sections
+        .map(|section| Page::of(options.view.resolve(section)))
+        .max_by(|one, other| one.text_width().total_cmp(&other.text_width()))
+        .unwrap_or(Page::of(None));
+    let mut writer = Writer {
+        reader: Reader::new(document, options.view),
+        out: Markup::default(),
+        width: page.text_width(),
+        image_bytes: 0,
+    };
+    writer.body();
+    let mut file = Markup::default();
+    file.raw(HEAD);
+    file.text(&options.title(document));
+    file.raw(concat!("</title>\n<style>\n", include_str!("base.css")));
+    file.html
+        .extend([&page_rules(page), &writer.out.classes.sheet].map(String::as_str));
+    file.raw("</style>\n</head>\n<body>\n");
+    file.html += &writer.out.html;
+    file.raw("</body>\n</html>\n");
+    Ok(Rendered {
+        bytes: file.html.into_bytes(),
+        pages: None,
+        warnings: writer.reader.warnings,
+    })
+}
+
+fn page_rules(page: Page) -> String {
+    let [width, height, top, right, bottom, left] = [
+        page.width,
+        page.height,
+        page.top,
+        page.right,
+        page.bottom,
+        page.left,
+    ]
+    .map(Number);
+    let margins = format!("{top}pt {right}pt {bottom}pt {left}pt");
+    format!(
+        "body{{max-width:{width}pt;padding:{margins}}}\n@page{{size:{width}pt {height}pt;margin:{margins}}}\n"
+    )
+}
+
+struct Writer<'a> {
+    reader: Reader<'a>,
+    out: Markup,
+    /// Of the text that is being written, in points.
+    width: f32,
+    /// Embedded so far.
+    image_bytes: usize,
+}
+
+fn note_id(prefix: &str, note: NodeId) -> String {
+    format!("{prefix}-{}-{}", note.tree.0, note.index)
+}
+
+impl<'a> Writer<'a> {
+    fn body(&mut self) {
+        self.page_stories(PartKind::Header, "header");
+        self.out.raw("<main>\n");
+        self.story(self.reader.document.body());
+        self.out.raw("</main>\n");
+        self.notes();
+        self.page_stories(PartKind::Footer, "footer");
+        for thread in self.reader.remaining_threads() {
+            self.thread(thread);
+        }
+    }
+
+    fn page_stories(&mut self, kind: PartKind, tag: &'static str) {
+        for story in self.reader.page_stories(kind) {
+            self.out.open(tag, &[]);
+            self.story(story);
+            self.out.close(tag);
+        }
+    }
+
+    fn notes(&mut self) {
+        let mut next = self.reader.next_note();
+        while let Some(first) = next {
+            self.out.raw("<section class=\"notes\">\n");
+            while let Some(note) = next.filter(|note| note.name() == first.name()) {
+                self.out.open(
+                    "div",
+                    &[("id", &note_id("note", note.id())), ("role", "note")],
+                );
+                self.story(note);
+                self.out.raw("</div>\n");
+                next = self.reader.next_note();
+            }
+            self.out.raw("</section>\n");
+        }
+    }
+
+    fn thread(&mut self, thread: usize) {
+        let comments = self.reader.thread(thread);
+        let resolved = comments.first().is_some_and(|(root, _)| root.is_resolved());
+        self.out.open(
+            "aside",
+            &[(
+                "class",
+                if resolved {
+                    "thread resolved"
+                } else {
+                    "thread"
+                },
+            )],
+        );
+        for (index, (comment, color)) in comments.into_iter().enumerate() {
+            self.out.raw("<div class=\"comment\">");
+            self.out
+                .open_styled("div", "byline", Rule::author(color), &[]);
+            self.out.text(&byline(comment.author(), comment.date()));
+            self.out.raw(if resolved && index == 0 {
+                " (resolved)</div>\n"
+            } else {
+                "</div>\n"
+            });
+            self.story(comment.node);
+            self.out.raw("</div>");
+        }
+        self.out.raw("</aside>\n");
+    }
+
+    fn story(&mut self, container: Node<'a>) {
+        let outer = self.reader.interrupt();
+        self.blocks(container);
+        self.reader.resume(outer);
+    }
+
+    fn blocks(&mut self, container: Node<'a>) {
+        let (document, view) = (self.reader.document, self.reader.view);
+        let (blocks, mut lists) = (view.blocks(container), Vec::new());
+        for (index, block) in blocks.iter().enumerate() {
+            let Block::Paragraph(paragraph) = block else {
+                self.enter_list(&mut lists, None);
+                self.table(document.node(block.first()));
+                continue;
+            };
+            let Some(mut content) = self.reader.paragraph(paragraph) else {
+                continue;
+            };
+            let is_like = |other: usize| {
+                matches!(blocks.get(other), Some(Block::Paragraph(other))
+                    if self.reader.styles.share_a_style(document.node(paragraph.mark), document.node(other.mark), view))
+            };
+            if content.format.contextual_spacing && is_like(index.wrapping_sub(1)) {
+                content.format.space_before = 0.0;
+            }
+            if content.format.contextual_spacing && is_like(index + 1) {
+                content.format.space_after = 0.0;
+            }
+            // A numbered heading is a heading, not a list item.
+            self.enter_list(
+                &mut lists,
+                content.list.filter(|_| content.heading.is_none()),
+            );
+            self.paragraph_with_attachments(content);
+        }
+        self.enter_list(&mut lists, None);
+    }
+
+    /// Closes and opens lists so that `item` can be written. Each list in `open` has an open `li`.
+    fn enter_list(&mut self, open: &mut Vec<ListItem>, item: Option<ListItem>) {
+        let tag = |list: ListItem| if list.is_bullet { "ul" } else { "ol" };
+        let ends =
+            |list: &mut ListItem| item.is_none_or(|item| item != *list && item.level <= list.level);
+        while let Some(list) = open.pop_if(ends) {
+            self.out.close("li");
+            self.out.close(tag(list));
+        }
+        let Some(item) = item else { return };
+        if open.last() == Some(&item) {
+            self.out.close("li");
+        } else {
+            self.out.open(tag(item), &[]);
+            open.push(item);
+        }
+        self.out.open("li", &[]);
+    }
+
+    fn paragraph_with_attachments(&mut self, content: Content<'a>) {
+        let is_break = |piece: &Piece| matches!(piece, Piece::PageBreak);
+        let first_break = content.spans.iter().position(|span| is_break(&span.piece));
+        let leads = first_break.is_some_and(|end| {
+            content.spans[..end]
+                .iter()
+                .all(|span| span.piece.text().is_empty())
+        });
+        if leads {
+            self.out.raw("<hr>\n");
+        }
+        self.paragraph(&content);
+        if first_break.is_some() && !leads {
+            self.out.raw("<hr>\n");
+        }
+        for text_box in content.text_boxes {
+            self.out.raw("<div class=\"textbox\">\n");
+            self.story(text_box);
+            self.out.raw("</div>\n");
+        }
+        for thread in content.threads {
+            self.thread(thread);
+        }
+    }
+}

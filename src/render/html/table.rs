@@ -1,0 +1,98 @@
+//! Tables, with Word's grid as columns and its merges as spans.
+
+use super::Writer;
+use super::css::{Number, Rule};
+use crate::document::grid::{Cell, Grid, Row};
+use crate::resolve::format::Alignment;
+use crate::units::Unit;
+use crate::xml::Node;
+
+fn span(count: usize) -> String {
+    if count > 1 {
+        count.to_string()
+    } else {
+        String::new()
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn table(&mut self, table: Node<'a>) {
+        let view = self.reader.view;
+        let (grid, format) = (Grid::of(table, view), self.reader.styles.table(table, view));
+        let widths = format.column_widths(&grid, self.width);
+        let total: f32 = widths.iter().sum();
+        let mut rule = Rule::default();
+        rule.set(
+            "width",
+            format_args!("{}%", Number(100.0 * total / self.width)),
+        );
+        match format.alignment {
+            Alignment::Center => rule.set(
+                "margin-inline",
+                format_args!("{}%", Number(50.0 - 50.0 * total / self.width)),
+            ),
+            Alignment::Right => rule.set("margin-inline-start", "auto"),
+            _ => rule.length("margin-inline-start", format.indent),
+        }
+        self.out.open_styled(
+            "table",
+            "",
+            rule,
+            &[("dir", if format.right_to_left { "rtl" } else { "" })],
+        );
+        self.out.raw("<colgroup>");
+        for width in &widths {
+            let mut rule = Rule::default();
+            rule.set("width", format_args!("{}%", Number(100.0 * width / total)));
+            self.out.open_styled("col", "", rule, &[]);
+        }
+        self.out.raw("</colgroup>\n");
+        for row in &grid.rows {
+            self.row(&grid, row, &widths);
+        }
+        self.out.raw("</table>\n");
+    }
+
+    fn row(&mut self, grid: &Grid, row: &Row, widths: &[f32]) {
+        let properties = self
+            .reader
+            .view
+            .properties(self.reader.document.node(row.node));
+        let is_header = properties.and_then(|own| own.flag("w:tblHeader")) == Some(true);
+        let height =
+            properties.and_then(|own| own.child("w:trHeight")?.length("w:val", Unit::Twip));
+        let mut rule = Rule::default();
+        rule.length("height", height.unwrap_or(0.0));
+        self.out.open_styled("tr", "", rule, &[]);
+        if let Some(first) = row.cells.first().filter(|first| first.columns.start > 0) {
+            self.out
+                .open("td", &[("colspan", &span(first.columns.start))]);
+            self.out.close("td");
+        }
+        for cell in row.cells.iter().filter(|cell| !cell.continues) {
+            self.cell(
+                grid,
+                cell,
+                if is_header { "th" } else { "td" },
+                widths[cell.columns.clone()].iter().sum(),
+            );
+        }
+        self.out.raw("</tr>\n");
+    }
+
+    fn cell(&mut self, grid: &Grid, cell: &Cell, tag: &'static str, width: f32) {
+        let format = self.reader.styles.cell(grid, cell, self.reader.view);
+        let spans = [
+            ("colspan", &*span(cell.columns.len())),
+            ("rowspan", &*span(cell.rows.len())),
+        ];
+        self.out.open_styled(tag, "", Rule::cell(&format), &spans);
+        let inner = (width - format.margins[1] - format.margins[3]).max(1.0);
+        let outer = std::mem::replace(&mut self.width, inner);
+        for part in self.reader.merged_parts(grid, cell) {
+            self.blocks(part);
+        }
+        self.width = outer;
+        self.out.close(tag);
+    }
+}

@@ -1,0 +1,32 @@
+//! A document as HTML or as a PDF. `content` decides what there is to see; each output decides how it looks.
+//!
+//! Nothing vanishes silently: what an output cannot show gives a warning.
+
+mod content;
+mod html;
+
+use std::time::SystemTime;
+
+use crate::document::view::View;
+use crate::error::Warnings;
+pub use html::html;
+
+pub struct Options {
+    /// In place of the document's own.
+    pub title: Option<String>,
+    pub view: View,
+    pub now: SystemTime,
+}
+
+pub struct Rendered {
+    pub bytes: Vec<u8>,
+    pub pages: Option<usize>,
+    pub warnings: Warnings,
+}
+
+impl Options {
+    fn title(&self, document: &crate::document::Document) -> String {
+        let title = self.title.clone().or_else(|| document.metadata().title);
+        title.unwrap_or_else(|| "Document".into())
+    }
+}
