@@ -3,6 +3,7 @@
 mod cache;
 mod document;
 mod error;
+mod fonts;
 mod limits;
 mod package;
 mod render;

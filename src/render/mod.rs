@@ -3,12 +3,15 @@
 //! Nothing vanishes silently: what an output cannot show gives a warning.
 
 mod content;
+mod flow;
 mod html;
 
 use std::time::SystemTime;
 
+use crate::document::Document;
 use crate::document::view::View;
 use crate::error::Warnings;
+pub use flow::flow_pdf;
 pub use html::html;
 
 pub struct Options {
@@ -25,7 +28,7 @@ pub struct Rendered {
 }
 
 impl Options {
-    fn title(&self, document: &crate::document::Document) -> String {
+    fn title(&self, document: &Document) -> String {
         let title = self.title.clone().or_else(|| document.metadata().title);
         title.unwrap_or_else(|| "Document".into())
     }

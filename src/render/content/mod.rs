@@ -91,7 +91,20 @@ impl Piece<'_> {
     }
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    /// An inserted or deleted mark shows as `¶`, unless the whole paragraph came or went with it.
+    pub fn mark_to_show(&self) -> Option<Change<'a>> {
+        let change = self
+            .change
+            .filter(|change| change.kind != ChangeKind::Format)?;
+        let mut text = self
+            .spans
+            .iter()
+            .filter(|span| !span.piece.text().is_empty());
+        let differs = |span: &Span| span.look.change.map(|own| own.kind) != Some(change.kind);
+        (self.is_blank() || text.any(differs)).then_some(change)
+    }
+
     pub fn is_blank(&self) -> bool {
         self.spans.iter().all(|span| match span.piece {
             Piece::Picture(_) => false,

@@ -82,19 +82,8 @@ impl Writer<'_> {
         self.out.raw("\n");
     }
 
-    /// A changed mark shows as `¶`, unless the whole paragraph came or went with it.
     fn paragraph_mark(&mut self, content: &Content, blank: bool) {
-        let kind = |change: Option<Change>| change.map(|change| change.kind);
-        let mut text = content
-            .spans
-            .iter()
-            .filter(|span| !span.piece.text().is_empty());
-        let changed = content
-            .change
-            .filter(|change| change.kind != ChangeKind::Format);
-        if let Some(change) =
-            changed.filter(|_| blank || text.any(|span| kind(span.look.change) != kind(changed)))
-        {
+        if let Some(change) = content.mark_to_show() {
             let tag = self.open_change(change);
             self.out.text("¶");
             self.out.close(tag);

@@ -1,0 +1,466 @@
+//! A document's stories as blocks of lines, each already in its place across the page.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::lines::{Line, Measure, Stretch, break_lines};
+use super::pages::COMMENT_COLOR;
+use super::typeface::{Pen, Typeface};
+use super::{Block, Cell, Row};
+use crate::document::grid::Grid;
+use crate::document::section::Page;
+use crate::document::{PartKind, blocks};
+use crate::error::Warnings;
+use crate::render::content::{ChangeKind, Content, Look, Piece, Reader, Span, byline};
+use crate::resolve::color::Color;
+use crate::resolve::format::{Alignment, VerticalAlign};
+use crate::xml::Node;
+
+type Blocks = VecDeque<Block>;
+
+const BODY_SIZE: u8 = 10;
+const SMALL_SIZE: u8 = 9;
+const PARAGRAPH_SPACE: f32 = 5.0;
+const RULE_COLOR: Color = Color::hex(0x999999);
+
+/// Beside the content of a box.
+const INSET: f32 = 4.0;
+
+/// A narrower cell would hold a letter or two on each line.
+const NARROWEST_CELL: f32 = 24.0;
+
+/// Where text is being set, and how.
+#[derive(Clone)]
+struct Frame {
+    span: Range<f32>,
+    size: u8,
+    /// Only the body's own paragraphs can start a page.
+    is_body: bool,
+}
+
+impl Frame {
+    fn width(&self) -> f32 {
+        self.span.end - self.span.start
+    }
+
+    fn inside(span: &Range<f32>) -> Frame {
+        let inset = if span.end - span.start >= NARROWEST_CELL {
+            INSET
+        } else {
+            0.0
+        };
+        Frame {
+            span: span.start + inset..span.end - inset,
+            size: SMALL_SIZE,
+            is_body: false,
+        }
+    }
+}
+
+pub struct Composer<'a> {
+    reader: Reader<'a>,
+    typeface: Typeface,
+}
+
+/// Spaces that meet become the larger of them, and a container starts with none.
+fn add_space(blocks: &mut Blocks, height: f32) {
+    match blocks.back_mut() {
+        Some(Block::Space(last)) => *last = last.max(height),
+        Some(_) => blocks.push_back(Block::Space(height)),
+        None => {}
+    }
+}
+
+fn boxed(span: Range<f32>, mut blocks: Blocks, borders: [bool; 4], color: Color) -> Cell {
+    if let Some(Block::Space(_)) = blocks.back() {
+        blocks.pop_back();
+    }
+    Cell {
+        span,
+        blocks,
+        borders,
+        color,
+    }
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(reader: Reader<'a>, typeface: Typeface) -> Self {
+        Composer { reader, typeface }
+    }
+
+    pub fn finish(self) -> (Typeface, Warnings) {
+        (self.typeface, self.reader.warnings)
+    }
+
+    pub fn document(&mut self, page: Page) -> Blocks {
+        let body = Frame {
+            span: page.left..page.width - page.right,
+            size: BODY_SIZE,
+            is_body: true,
+        };
+        let aside = Frame {
+            size: SMALL_SIZE,
+            is_body: false,
+            ..body.clone()
+        };
+        let mut blocks = Blocks::new();
+        self.page_stories(PartKind::Header, "Header", &aside, &mut blocks);
+        self.story(self.reader.document.body(), &body, &mut blocks);
+        let mut kind = "";
+        while let Some(note) = self.reader.next_note() {
+            if std::mem::replace(&mut kind, note.name()) != note.name() {
+                self.caption(
+                    if note.is("w:footnote") {
+                        "Footnotes"
+                    } else {
+                        "Endnotes"
+                    },
+                    &aside,
+                    &mut blocks,
+                );
+            }
+            self.story(note, &aside, &mut blocks);
+        }
+        self.page_stories(PartKind::Footer, "Footer", &aside, &mut blocks);
+        for thread in self.reader.remaining_threads() {
+            self.thread(thread, &aside, &mut blocks);
+        }
+        self.legend(&aside, &mut blocks);
+        blocks
+    }
+
+    fn page_stories(&mut self, kind: PartKind, name: &str, frame: &Frame, blocks: &mut Blocks) {
+        for story in self.reader.page_stories(kind) {
+            self.caption(name, frame, blocks);
+            self.story(story, frame, blocks);
+            add_space(blocks, 16.0);
+        }
+    }
+
+    /// Says whose colour is whose, before everything else.
+    fn legend(&mut self, frame: &Frame, blocks: &mut Blocks) {
+        let mut pieces = Vec::new();
+        for (author, color) in self.reader.authors() {
+            pieces.push((
+                if pieces.is_empty() {
+                    "Changes and comments by "
+                } else {
+                    ", "
+                }
+                .to_owned(),
+                Pen::ASIDE,
+            ));
+            pieces.push((
+                byline(author, None),
+                Pen {
+                    color,
+                    bold: true,
+                    ..Pen::ASIDE
+                },
+            ));
+        }
+        blocks.push_front(Block::Space(12.0));
+        for line in self.own_words(&pieces, frame).into_iter().rev() {
+            blocks.push_front(Block::Line(line));
+        }
+    }
+
+    fn own_words(&mut self, pieces: &[(String, Pen)], frame: &Frame) -> Vec<Line> {
+        let stretch = |(text, pen): &(String, Pen)| Stretch {
+            text: self.typeface.drawable(text, *pen),
+            pen: *pen,
+            changed: false,
+        };
+        let stretches: Vec<Stretch> = pieces.iter().map(stretch).collect();
+        let measure = Measure {
+            span: frame.span.clone(),
+            first: frame.span.start,
+            alignment: Alignment::Left,
+            closing_tab: false,
+        };
+        let mut lines = break_lines(&stretches, &measure, &mut self.typeface);
+        lines.iter_mut().for_each(|line| line.keep_with_next = true);
+        lines
+    }
+
+    fn caption(&mut self, text: &str, frame: &Frame, blocks: &mut Blocks) {
+        add_space(blocks, 16.0);
+        blocks.extend(
+            self.own_words(&[(text.into(), Pen::ASIDE)], frame)
+                .into_iter()
+                .map(Block::Line),
+        );
+    }
+
+    fn story(&mut self, container: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
+        let outer = self.reader.interrupt();
+        self.container(container, frame, blocks);
+        self.reader.resume(outer);
+    }
+
+    fn container(&mut self, container: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
+        for block in self.reader.view.blocks(container) {
+            match block {
+                blocks::Block::Table(table) => {
+                    self.table(self.reader.document.node(table), frame, blocks)
+                }
+                blocks::Block::Paragraph(paragraph) => {
+                    if let Some(content) = self.reader.paragraph(&paragraph) {
+                        self.paragraph(&content, frame, blocks);
+                        self.attachments(content, frame, blocks);
+                    }
+                }
+            }
+        }
+    }
+
+    fn attachments(&mut self, content: Content<'a>, frame: &Frame, blocks: &mut Blocks) {
+        for text_box in content.text_boxes {
+            let mut inner = Blocks::new();
+            self.story(text_box, &Frame::inside(&frame.span), &mut inner);
+            blocks.push_back(Block::Row(Row::new(vec![boxed(
+                frame.span.clone(),
+                inner,
+                [true; 4],
+                RULE_COLOR,
+            )])));
+            add_space(blocks, PARAGRAPH_SPACE);
+        }
+        for thread in content.threads {
+            self.thread(thread, frame, blocks);
+        }
+    }
+
+    fn thread(&mut self, thread: usize, frame: &Frame, blocks: &mut Blocks) {
+        let span = frame.span.start + frame.width() / 10.0..frame.span.end;
+        let (inside, mut inner) = (Frame::inside(&span), Blocks::new());
+        for (index, (comment, color)) in self.reader.thread(thread).into_iter().enumerate() {
+            let state = match index {
+                0 if comment.is_resolved() => " commented (resolved)",
+                0 => " commented",
+                _ => " replied",
+            };
+            let name = (
+                byline(comment.author(), comment.date()),
+                Pen {
+                    color,
+                    bold: true,
+                    ..Pen::ASIDE
+                },
+            );
+            inner.extend(
+                self.own_words(&[name, (state.into(), Pen::ASIDE)], &inside)
+                    .into_iter()
+                    .map(Block::Line),
+            );
+            self.story(comment.node, &inside, &mut inner);
+        }
+        blocks.push_back(Block::Row(Row::new(vec![boxed(
+            span,
+            inner,
+            [true; 4],
+            COMMENT_COLOR,
+        )])));
+        add_space(blocks, PARAGRAPH_SPACE);
+    }
+
+    fn table(&mut self, table: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
+        let grid = Grid::of(table, self.reader.view);
+        let widths = self
+            .reader
+            .styles
+            .table(table, self.reader.view)
+            .column_widths(&grid, frame.width());
+        let scale = frame.width() / widths.iter().sum::<f32>();
+        let mut edges = vec![frame.span.start];
+        for width in widths {
+            edges.push(edges[edges.len() - 1] + width * scale);
+        }
+        for (index, row) in grid.rows.iter().enumerate() {
+            let span = |columns: &Range<usize>| edges[columns.start]..edges[columns.end];
+            // A row with too many cells for the page lists them one under another.
+            let is_stacked = row.cells.len() as f32 * NARROWEST_CELL > frame.width();
+            let spans = widened(
+                row.cells.iter().map(|cell| span(&cell.columns)).collect(),
+                &frame.span,
+            );
+            let mut cells = Vec::new();
+            for (cell, span) in row.cells.iter().zip(spans) {
+                let span = if is_stacked { frame.span.clone() } else { span };
+                let mut inner = Blocks::new();
+                if !cell.continues {
+                    for part in self.reader.merged_parts(&grid, cell) {
+                        self.container(part, &Frame::inside(&span), &mut inner);
+                    }
+                }
+                let borders = [!cell.continues, true, cell.rows.end == index + 1, true];
+                cells.push(boxed(span, inner, borders, RULE_COLOR));
+            }
+            if is_stacked {
+                cells.retain(|cell| !cell.blocks.is_empty());
+                blocks.extend(
+                    cells
+                        .into_iter()
+                        .map(|cell| Block::Row(Row::new(vec![cell]))),
+                );
+            } else {
+                blocks.push_back(Block::Row(Row::new(cells)));
+            }
+        }
+        add_space(blocks, 2.0 * PARAGRAPH_SPACE);
+    }
+
+    fn paragraph(&mut self, content: &Content, frame: &Frame, blocks: &mut Blocks) {
+        let format = &content.format;
+        let length: usize = content
+            .spans
+            .iter()
+            .map(|span| span.piece.text().len())
+            .sum();
+        // Contracts often give whole clauses a heading style, and those are set as text.
+        let heading = content.heading.filter(|_| length <= 120 && frame.is_body);
+        let size = match heading {
+            Some(1) => 13,
+            Some(2) => 11,
+            _ => frame.size,
+        };
+        let is_break = |span: &Span| frame.is_body && matches!(span.piece, Piece::PageBreak);
+        if frame.is_body && format.page_break_before {
+            blocks.push_back(Block::PageBreak);
+        }
+        let mut parts = content.spans.split(is_break).peekable();
+        while let Some(spans) = parts.next() {
+            let mut stretches: Vec<Stretch> =
+                spans.iter().map(|span| self.stretch(span, size)).collect();
+            if parts.peek().is_none() {
+                stretches.extend(content.mark_to_show().map(|change| {
+                    let look = Look {
+                        change: Some(change),
+                        ..Look::plain(content.mark.clone())
+                    };
+                    Stretch {
+                        text: "¶".into(),
+                        pen: pen(&look, size),
+                        changed: true,
+                    }
+                }));
+            }
+            if stretches
+                .iter()
+                .any(|stretch| stretch.pen.underline || !stretch.text.trim().is_empty())
+            {
+                add_space(
+                    blocks,
+                    if heading.is_some() {
+                        2.0 * PARAGRAPH_SPACE
+                    } else {
+                        0.0
+                    },
+                );
+                let lines = break_lines(&stretches, &measure(content, frame), &mut self.typeface);
+                let count = lines.len();
+                blocks.extend(lines.into_iter().enumerate().map(|(index, mut line)| {
+                    line.changed |= content.change.is_some();
+                    // No line is left alone at the foot or the top of a page.
+                    line.keep_with_next = heading.is_some()
+                        || index + 1 < count && (index == 0 || index + 2 == count);
+                    Block::Line(line)
+                }));
+            }
+            add_space(blocks, PARAGRAPH_SPACE);
+            blocks.extend(parts.peek().map(|_| Block::PageBreak));
+        }
+    }
+
+    fn stretch(&mut self, span: &Span, size: u8) -> Stretch {
+        let pen = pen(&span.look, size);
+        let text = match &span.piece {
+            Piece::Tab => "\t".into(),
+            Piece::LineBreak | Piece::PageBreak => "\n".into(),
+            Piece::Picture(picture) => {
+                self.reader.warnings.add(
+                    "PICTURE_OMITTED",
+                    "The flow PDF has a placeholder for each picture. HTML shows pictures.",
+                );
+                self.typeface.drawable(&picture.placeholder(), pen)
+            }
+            Piece::Label(label) if !span.look.format.caps => {
+                self.typeface.drawable_label(label, pen)
+            }
+            piece if span.look.format.caps => {
+                self.typeface.drawable(&piece.text().to_uppercase(), pen)
+            }
+            piece => self.typeface.drawable(piece.text(), pen),
+        };
+        Stretch {
+            text,
+            pen,
+            changed: span.look.change.is_some(),
+        }
+    }
+}
+
+/// Colour is kept for changes, so the document's own colours are not used.
+fn pen(look: &Look, size: u8) -> Pen {
+    let (format, kind) = (&look.format, look.change.map(|change| change.kind));
+    let size = if format.font_size >= 16.0 {
+        size.max(14)
+    } else {
+        size
+    };
+    let (scale, rise) = match format.vertical_align {
+        VerticalAlign::Baseline => (1.0, 0.0),
+        VerticalAlign::Superscript => (0.7, 0.3),
+        VerticalAlign::Subscript => (0.7, -0.15),
+    };
+    Pen {
+        bold: format.bold,
+        italic: format.italic,
+        size: (f32::from(size) * scale).round() as u8,
+        rise: f32::from(size) * rise,
+        color: look.change.map_or(Color::BLACK, |change| change.color),
+        underline: format.underline.is_some() || kind == Some(ChangeKind::Insertion),
+        strike: format.strike || format.double_strike || kind == Some(ChangeKind::Deletion),
+        commented: look.commented,
+    }
+}
+
+/// The paragraph's own indents, as far as they leave half of the frame for its text.
+fn measure(content: &Content, frame: &Frame) -> Measure {
+    let (format, most) = (&content.format, frame.width() / 2.0);
+    let position = |indent: f32| frame.span.start + indent.clamp(0.0, most);
+    Measure {
+        span: position(format.indent_left)..frame.span.end,
+        first: position(format.indent_left + format.indent_first_line),
+        alignment: format.alignment,
+        closing_tab: format
+            .tabs
+            .last()
+            .is_some_and(|stop| stop.alignment == Alignment::Right)
+            && content
+                .spans
+                .iter()
+                .filter(|span| matches!(span.piece, Piece::Tab))
+                .count()
+                >= format.tabs.len(),
+    }
+}
+
+/// Adjacent spans, with the narrow ones widened at the cost of the rest.
+fn widened(spans: Vec<Range<f32>>, frame: &Range<f32>) -> Vec<Range<f32>> {
+    if spans
+        .iter()
+        .all(|span| span.end - span.start >= NARROWEST_CELL)
+    {
+        return spans;
+    }
+    let excess = |span: &Range<f32>| (span.end - span.start - NARROWEST_CELL).max(0.01);
+    let spare = (frame.end - frame.start - spans.len() as f32 * NARROWEST_CELL).max(0.0);
+    let (scale, mut x) = (spare / spans.iter().map(excess).sum::<f32>(), frame.start);
+    let place = |span: &Range<f32>| {
+        let start = x;
+        x += NARROWEST_CELL + excess(span) * scale;
+        start..x
+    };
+    spans.iter().map(place).collect()
+}
