@@ -147,6 +147,8 @@ pub struct ParagraphFormat {
     pub right_to_left: bool,
     pub shading: Option<Color>,
     pub borders: Sides<Option<Border>>,
+    /// From a paragraph above that has the same borders.
+    pub border_between: Option<Border>,
     /// In order of position.
     pub tabs: Vec<TabStop>,
 }
@@ -269,6 +271,8 @@ impl ParagraphFormat {
                     for border in property.children() {
                         if let Some(side) = side(border.name()) {
                             self.borders[side] = Border::read(border, theme);
+                        } else if border.is("w:between") {
+                            self.border_between = Border::read(border, theme);
                         }
                     }
                 }

@@ -158,8 +158,37 @@ impl<'a> Styles<'a> {
         (direct, self.style(Kind::Paragraph, id))
     }
 
-    pub fn share_a_style(&self, one: Node, other: Node, view: View) -> bool {
-        self.paragraph_style(one, view).1.id() == self.paragraph_style(other, view).1.id()
+    /// Takes out of a paragraph's format what its neighbours, before and after, cancel: contextual
+    /// spacing beside the same style, and the borders inside a group that is bordered alike.
+    pub fn adjoin(
+        &self,
+        format: &mut ParagraphFormat,
+        paragraph: Node,
+        neighbours: [Option<Node>; 2],
+        view: View,
+    ) {
+        let style = |paragraph: Node| self.paragraph_style(paragraph, view).1.id();
+        if format.contextual_spacing {
+            let spaces = [&mut format.space_before, &mut format.space_after];
+            for (space, other) in spaces.into_iter().zip(neighbours) {
+                if other.is_some_and(|other| style(other) == style(paragraph)) {
+                    *space = 0.0;
+                }
+            }
+        }
+        if format.borders != [None; 4] {
+            let outline = |of: &ParagraphFormat| (of.borders, of.indent_left, of.indent_right);
+            let own = outline(format);
+            let [above, below] = neighbours.map(|other| {
+                other.is_some_and(|other| outline(&self.paragraph(other, view)) == own)
+            });
+            format.borders[0] = if above {
+                format.border_between
+            } else {
+                format.borders[0]
+            };
+            format.borders[2] = format.borders[2].filter(|_| !below);
+        }
     }
 
     /// From 1 to 9.

@@ -13,6 +13,7 @@ pub struct Picture<'a> {
     pub description: &'a str,
     /// Width and height, in points.
     pub size: Option<(f32, f32)>,
+    pub floats: bool,
 }
 
 impl Picture<'_> {
@@ -61,6 +62,9 @@ impl<'a> Reader<'a> {
                 part: image.and_then(|image| image.part()),
                 description,
                 size: node.ancestors().find_map(size),
+                floats: node
+                    .ancestor("wp:anchor")
+                    .is_some_and(|anchor| anchor.is_within(drawing)),
             }));
         }
         if pieces.is_empty() && drawing.text_boxes().next().is_none() {

@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
+use crate::document::section::section_break;
 use crate::document::view::{Pending, View};
 use crate::error::Warnings;
 use crate::resolve::format::{ParagraphFormat, RunFormat, VerticalAlign};
@@ -40,6 +41,8 @@ pub struct Content<'a> {
     pub mark: RunFormat,
     /// A tracked change to the mark, or to the paragraph's format.
     pub change: Option<Change<'a>>,
+    /// It ends a section, and the next one starts on a new page.
+    pub ends_page: bool,
     pub text_boxes: Vec<Node<'a>>,
     /// The comment threads that end here, as `Reader::thread` numbers them.
     pub threads: Vec<usize>,
@@ -128,6 +131,7 @@ pub struct Reader<'a> {
     pub warnings: Warnings,
     labels: Rc<Labels>,
     note_numbers: NoteNumbers,
+    sections: Vec<Node<'a>>,
     notes: stories::Notes<'a>,
     review: Review<'a>,
     targets: Targets<'a>,
@@ -147,6 +151,7 @@ impl<'a> Reader<'a> {
             warnings,
             labels: Labels::of(document, view),
             note_numbers: NoteNumbers::of(document, view),
+            sections: document.sections(view),
             notes: stories::Notes::default(),
             review: Review::new(document, view),
             targets: Targets::new(document),
@@ -175,6 +180,7 @@ impl<'a> Reader<'a> {
             list: None,
             mark: self.styles.mark(mark, view),
             change: own.or(around),
+            ends_page: self.ends_page(mark),
             text_boxes: Vec::new(),
             threads: Vec::new(),
         };
@@ -182,6 +188,11 @@ impl<'a> Reader<'a> {
             self.inline(&inline, mark, around, &mut content)
         });
         self.story.fields.end_paragraph();
+        // A floating picture's anchor can be anywhere, even inside a word.
+        let floats =
+            |span: &mut Span| matches!(&span.piece, Piece::Picture(picture) if picture.floats);
+        let floating: Vec<Span> = content.spans.extract_if(.., floats).collect();
+        content.spans.extend(floating);
         let has_more = !content.text_boxes.is_empty() || !content.threads.is_empty();
         if content.mark.hidden && content.is_blank() && !has_more {
             return None;
@@ -190,6 +201,18 @@ impl<'a> Reader<'a> {
             add_label(&mut content, label, self.styles.label(mark, view));
         }
         Some(content)
+    }
+
+    fn ends_page(&self, mark: Node) -> bool {
+        let next = section_break(mark).and_then(|own| {
+            self.sections
+                .iter()
+                .skip_while(|section| **section != own)
+                .nth(1)
+        });
+        next.is_some_and(|next| {
+            !matches!(next.value_of("w:type"), Some("continuous" | "nextColumn"))
+        })
     }
 
     fn inline(

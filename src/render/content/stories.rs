@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
             return Vec::new();
         }
         let (mut current, mut shown) = ([None; 3], Vec::new());
-        for section in document.sections(view) {
+        for section in &self.sections {
             // A type of reference that a section lacks carries over from the one before.
             for reference in section.children_named(name) {
                 let slot = match reference.attribute("w:type") {

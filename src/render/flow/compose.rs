@@ -10,17 +10,16 @@ use super::{Block, Cell, Row};
 use crate::document::grid::Grid;
 use crate::document::section::Page;
 use crate::document::{PartKind, blocks};
-use crate::error::Warnings;
-use crate::render::content::{ChangeKind, Content, Look, Piece, Reader, Span, byline};
+use crate::render::content::{Content, Reader, byline};
 use crate::resolve::color::Color;
-use crate::resolve::format::{Alignment, VerticalAlign};
+use crate::resolve::format::Alignment;
 use crate::xml::Node;
 
-type Blocks = VecDeque<Block>;
+pub type Blocks = VecDeque<Block>;
 
 const BODY_SIZE: u8 = 10;
 const SMALL_SIZE: u8 = 9;
-const PARAGRAPH_SPACE: f32 = 5.0;
+pub const PARAGRAPH_SPACE: f32 = 5.0;
 const RULE_COLOR: Color = Color::hex(0x999999);
 
 /// Beside the content of a box.
@@ -31,15 +30,15 @@ const NARROWEST_CELL: f32 = 24.0;
 
 /// Where text is being set, and how.
 #[derive(Clone)]
-struct Frame {
-    span: Range<f32>,
-    size: u8,
+pub struct Frame {
+    pub span: Range<f32>,
+    pub size: u8,
     /// Only the body's own paragraphs can start a page.
-    is_body: bool,
+    pub is_body: bool,
 }
 
 impl Frame {
-    fn width(&self) -> f32 {
+    pub fn width(&self) -> f32 {
         self.span.end - self.span.start
     }
 
@@ -58,12 +57,12 @@ impl Frame {
 }
 
 pub struct Composer<'a> {
-    reader: Reader<'a>,
-    typeface: Typeface,
+    pub reader: Reader<'a>,
+    pub typeface: Typeface,
 }
 
 /// Spaces that meet become the larger of them, and a container starts with none.
-fn add_space(blocks: &mut Blocks, height: f32) {
+pub fn add_space(blocks: &mut Blocks, height: f32) {
     match blocks.back_mut() {
         Some(Block::Space(last)) => *last = last.max(height),
         Some(_) => blocks.push_back(Block::Space(height)),
@@ -84,14 +83,6 @@ fn boxed(span: Range<f32>, mut blocks: Blocks, borders: [bool; 4], color: Color)
 }
 
 impl<'a> Composer<'a> {
-    pub fn new(reader: Reader<'a>, typeface: Typeface) -> Self {
-        Composer { reader, typeface }
-    }
-
-    pub fn finish(self) -> (Typeface, Warnings) {
-        (self.typeface, self.reader.warnings)
-    }
-
     pub fn document(&mut self, page: Page) -> Blocks {
         let body = Frame {
             span: page.left..page.width - page.right,
@@ -207,7 +198,9 @@ impl<'a> Composer<'a> {
                 blocks::Block::Paragraph(paragraph) => {
                     if let Some(content) = self.reader.paragraph(&paragraph) {
                         self.paragraph(&content, frame, blocks);
+                        let ends_page = content.ends_page && frame.is_body;
                         self.attachments(content, frame, blocks);
+                        blocks.extend(ends_page.then_some(Block::PageBreak));
                     }
                 }
             }
@@ -308,141 +301,6 @@ impl<'a> Composer<'a> {
             }
         }
         add_space(blocks, 2.0 * PARAGRAPH_SPACE);
-    }
-
-    fn paragraph(&mut self, content: &Content, frame: &Frame, blocks: &mut Blocks) {
-        let format = &content.format;
-        let length: usize = content
-            .spans
-            .iter()
-            .map(|span| span.piece.text().len())
-            .sum();
-        // Contracts often give whole clauses a heading style, and those are set as text.
-        let heading = content.heading.filter(|_| length <= 120 && frame.is_body);
-        let size = match heading {
-            Some(1) => 13,
-            Some(2) => 11,
-            _ => frame.size,
-        };
-        let is_break = |span: &Span| frame.is_body && matches!(span.piece, Piece::PageBreak);
-        if frame.is_body && format.page_break_before {
-            blocks.push_back(Block::PageBreak);
-        }
-        let mut parts = content.spans.split(is_break).peekable();
-        while let Some(spans) = parts.next() {
-            let mut stretches: Vec<Stretch> =
-                spans.iter().map(|span| self.stretch(span, size)).collect();
-            if parts.peek().is_none() {
-                stretches.extend(content.mark_to_show().map(|change| {
-                    let look = Look {
-                        change: Some(change),
-                        ..Look::plain(content.mark.clone())
-                    };
-                    Stretch {
-                        text: "¶".into(),
-                        pen: pen(&look, size),
-                        changed: true,
-                    }
-                }));
-            }
-            if stretches
-                .iter()
-                .any(|stretch| stretch.pen.underline || !stretch.text.trim().is_empty())
-            {
-                add_space(
-                    blocks,
-                    if heading.is_some() {
-                        2.0 * PARAGRAPH_SPACE
-                    } else {
-                        0.0
-                    },
-                );
-                let lines = break_lines(&stretches, &measure(content, frame), &mut self.typeface);
-                let count = lines.len();
-                blocks.extend(lines.into_iter().enumerate().map(|(index, mut line)| {
-                    line.changed |= content.change.is_some();
-                    // No line is left alone at the foot or the top of a page.
-                    line.keep_with_next = heading.is_some()
-                        || index + 1 < count && (index == 0 || index + 2 == count);
-                    Block::Line(line)
-                }));
-            }
-            add_space(blocks, PARAGRAPH_SPACE);
-            blocks.extend(parts.peek().map(|_| Block::PageBreak));
-        }
-    }
-
-    fn stretch(&mut self, span: &Span, size: u8) -> Stretch {
-        let pen = pen(&span.look, size);
-        let text = match &span.piece {
-            Piece::Tab => "\t".into(),
-            Piece::LineBreak | Piece::PageBreak => "\n".into(),
-            Piece::Picture(picture) => {
-                self.reader.warnings.add(
-                    "PICTURE_OMITTED",
-                    "The flow PDF has a placeholder for each picture. HTML shows pictures.",
-                );
-                self.typeface.drawable(&picture.placeholder(), pen)
-            }
-            Piece::Label(label) if !span.look.format.caps => {
-                self.typeface.drawable_label(label, pen)
-            }
-            piece if span.look.format.caps => {
-                self.typeface.drawable(&piece.text().to_uppercase(), pen)
-            }
-            piece => self.typeface.drawable(piece.text(), pen),
-        };
-        Stretch {
-            text,
-            pen,
-            changed: span.look.change.is_some(),
-        }
-    }
-}
-
-/// Colour is kept for changes, so the document's own colours are not used.
-fn pen(look: &Look, size: u8) -> Pen {
-    let (format, kind) = (&look.format, look.change.map(|change| change.kind));
-    let size = if format.font_size >= 16.0 {
-        size.max(14)
-    } else {
-        size
-    };
-    let (scale, rise) = match format.vertical_align {
-        VerticalAlign::Baseline => (1.0, 0.0),
-        VerticalAlign::Superscript => (0.7, 0.3),
-        VerticalAlign::Subscript => (0.7, -0.15),
-    };
-    Pen {
-        bold: format.bold,
-        italic: format.italic,
-        size: (f32::from(size) * scale).round() as u8,
-        rise: f32::from(size) * rise,
-        color: look.change.map_or(Color::BLACK, |change| change.color),
-        underline: format.underline.is_some() || kind == Some(ChangeKind::Insertion),
-        strike: format.strike || format.double_strike || kind == Some(ChangeKind::Deletion),
-        commented: look.commented,
-    }
-}
-
-/// The paragraph's own indents, as far as they leave half of the frame for its text.
-fn measure(content: &Content, frame: &Frame) -> Measure {
-    let (format, most) = (&content.format, frame.width() / 2.0);
-    let position = |indent: f32| frame.span.start + indent.clamp(0.0, most);
-    Measure {
-        span: position(format.indent_left)..frame.span.end,
-        first: position(format.indent_left + format.indent_first_line),
-        alignment: format.alignment,
-        closing_tab: format
-            .tabs
-            .last()
-            .is_some_and(|stop| stop.alignment == Alignment::Right)
-            && content
-                .spans
-                .iter()
-                .filter(|span| matches!(span.piece, Piece::Tab))
-                .count()
-                >= format.tabs.len(),
     }
 }
 

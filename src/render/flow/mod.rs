@@ -8,6 +8,7 @@ mod finish;
 mod lines;
 mod pages;
 mod paint;
+mod paragraph;
 mod typeface;
 
 use std::collections::VecDeque;
@@ -28,9 +29,12 @@ const MARGIN: f32 = 56.0;
 
 pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
     let page = paper(Page::of(document.sections(options.view).first().copied()));
-    let mut composer = Composer::new(Reader::new(document, options.view), Typeface::new()?);
+    let mut composer = Composer {
+        reader: Reader::new(document, options.view),
+        typeface: Typeface::new()?,
+    };
     let blocks = composer.document(page);
-    let (typeface, mut warnings) = composer.finish();
+    let (typeface, mut warnings) = (composer.typeface, composer.reader.warnings);
     let mut pages = pages::paginate(blocks, page);
     let count = pages.len();
     for (marks, number) in pages.iter_mut().zip(1..) {

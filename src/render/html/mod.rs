@@ -164,16 +164,17 @@ impl<'a> Writer<'a> {
             let Some(mut content) = self.reader.paragraph(paragraph) else {
                 continue;
             };
-            let is_like = |other: usize| {
-                matches!(blocks.get(other), Some(Block::Paragraph(other))
-                    if self.reader.styles.share_a_style(document.node(paragraph.mark), document.node(other.mark), view))
-            };
-            if content.format.contextual_spacing && is_like(index.wrapping_sub(1)) {
-                content.format.space_before = 0.0;
-            }
-            if content.format.contextual_spacing && is_like(index + 1) {
-                content.format.space_after = 0.0;
-            }
+            let neighbours =
+                [index.wrapping_sub(1), index + 1].map(|other| match blocks.get(other)? {
+                    Block::Paragraph(other) => Some(document.node(other.mark)),
+                    Block::Table(_) => None,
+                });
+            self.reader.styles.adjoin(
+                &mut content.format,
+                document.node(paragraph.mark),
+                neighbours,
+                view,
+            );
             // A numbered heading is a heading, not a list item.
             self.enter_list(
                 &mut lists,
@@ -215,7 +216,7 @@ impl<'a> Writer<'a> {
             self.out.raw("<hr>\n");
         }
         self.paragraph(&content);
-        if first_break.is_some() && !leads {
+        if content.ends_page || first_break.is_some() && !leads {
             self.out.raw("<hr>\n");
         }
         for text_box in content.text_boxes {
