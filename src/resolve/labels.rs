@@ -8,7 +8,7 @@ use super::numbering::{LEVELS, Numbering};
 use super::numerals::Numeral;
 use super::styles::{ListMembership, Styles};
 use crate::document::Document;
-use crate::document::blocks::{Paragraph, container};
+use crate::document::blocks::{Paragraph, container, items};
 use crate::document::section::section_break;
 use crate::document::view::{Pending, View, is_deletion};
 use crate::text::outline::{Item, Outline, Story};
@@ -43,7 +43,7 @@ impl Labels {
             View::Original => Rc::new(Labels::count(document, view)),
             View::Markup => {
                 let mut labels = Labels::of(document, View::Final);
-                if has_deletions(document) {
+                if has_deleted_blocks(document) {
                     let original = Labels::count(document, View::Original).0.into_iter();
                     Rc::make_mut(&mut labels)
                         .0
@@ -95,9 +95,17 @@ impl Labels {
     }
 }
 
-pub(super) fn has_deletions(document: &Document) -> bool {
-    let mut nodes = document.story_parts().flat_map(Node::content);
-    nodes.any(|node| is_deletion(node.name()))
+/// Whether the final view lacks any paragraph. Most documents can do without a second count.
+fn has_deleted_blocks(document: &Document) -> bool {
+    let outline = Outline::of(document, View::Final);
+    let holders = outline
+        .entries
+        .iter()
+        .filter(|entry| !matches!(entry.item, Item::Paragraph(_)));
+    let mut blocks = holders.flat_map(|holder| items(document.node(holder.item.node())));
+    let mut outside_body = document.story_parts().skip(1).flat_map(Node::content);
+    blocks.any(|block| Pending::of(block).deleted.is_some())
+        || outside_body.any(|node| is_deletion(node.name()))
 }
 
 /// Word numbers neither a bare section break nor the unseen part of a vertically merged cell.

@@ -2,14 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::labels::has_deletions;
 use super::numerals::Numeral;
-use crate::document::blocks::items;
 use crate::document::section::section_break;
-use crate::document::view::{Pending, View};
+use crate::document::view::View;
 use crate::document::wml::is_on;
 use crate::document::{Document, PartKind};
 use crate::text::inline::{self, Kind};
+use crate::text::outline::{Outline, Summary};
 use crate::xml::{Node, NodeId};
 
 #[derive(Default)]
@@ -27,18 +26,20 @@ impl NoteNumbers {
     /// Numbers that restart on each page run on, as pages are not known here.
     pub fn of(document: &Document, view: View) -> Self {
         let mut numbers = NoteNumbers::default();
-        let has_notes = |kind| {
-            let mut notes = document.part(kind).into_iter().flat_map(Node::children);
-            notes.any(|note| matches!(note.attribute("w:type"), None | Some("normal")))
+        let notes = [PartKind::Footnotes, PartKind::Endnotes]
+            .into_iter()
+            .filter_map(|kind| document.part(kind))
+            .flat_map(Node::children)
+            .filter(|note| matches!(note.attribute("w:type"), None | Some("normal")))
+            .count();
+        let views: &[View] = match view {
+            View::Markup => &[View::Final, View::Original],
+            _ => &[view],
         };
-        if !has_notes(PartKind::Footnotes) && !has_notes(PartKind::Endnotes) {
-            return numbers;
-        }
-        if view != View::Original {
-            numbers.count(document, View::Final);
-        }
-        if view == View::Original || view == View::Markup && has_deletions(document) {
-            numbers.count(document, View::Original);
+        for view in views {
+            if numbers.0.len() < notes {
+                numbers.count(document, *view);
+            }
         }
         numbers
     }
@@ -53,8 +54,13 @@ impl NoteNumbers {
         let mut section = sections.next();
         let mut footnotes = Sequence::new("w:footnotePr", "decimal");
         let mut endnotes = Sequence::new("w:endnotePr", "lowerRoman");
-        for block in items(document.body()) {
-            for reference in references(block, view) {
+        let outline = Outline::of(document, view);
+        let in_body = |(position, _): &(usize, _)| *position < outline.entries[0].end;
+        for (_, paragraph) in outline.paragraphs().take_while(in_body) {
+            let references = paragraph
+                .members()
+                .flat_map(|member| Summary::of(document, member, view).note_references.clone());
+            for reference in references.map(|reference| document.node(reference)) {
                 let Some(note) = document.note(reference) else {
                     continue;
                 };
@@ -65,17 +71,11 @@ impl NoteNumbers {
                 };
                 self.0.entry(note.id()).or_insert(number);
             }
-            if section_break(block).is_some() && view.shows(Pending::of(block)) {
+            if section.is_some() && section_break(document.node(paragraph.mark)) == section {
                 section = sections.next();
             }
         }
     }
-}
-
-fn references(block: Node, view: View) -> impl Iterator<Item = Node> {
-    block.content().filter(move |node| {
-        matches!(node.name(), "w:footnoteReference" | "w:endnoteReference") && view.reaches(*node)
-    })
 }
 
 fn custom_mark(reference: Node, view: View) -> String {

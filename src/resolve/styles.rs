@@ -49,26 +49,40 @@ impl Style<'_> {
 type RunKey = ([Option<NodeId>; 3], u16);
 type Reference<'a> = (Kind, Option<&'a str>);
 
+/// What a paragraph's text inherits from.
+struct Context<'a> {
+    of: (NodeId, View),
+    style: Rc<Style<'a>>,
+    table: Option<(Rc<TableStyling<'a>>, u16)>,
+}
+
 pub struct Styles<'a> {
     pub(super) document: &'a Document,
     pub(super) theme: Theme<'a>,
     root: Option<Node<'a>>,
+    paragraph_defaults: Option<Node<'a>>,
     numbering: OnceCell<Numbering<'a>>,
     by_id: OnceCell<FxHashMap<&'a str, Node<'a>>>,
     resolved: RefCell<FxHashMap<Reference<'a>, Rc<Style<'a>>>>,
+    /// One paragraph is asked about many times in a row.
+    latest: RefCell<Option<Rc<Context<'a>>>>,
     inherited_runs: RefCell<FxHashMap<RunKey, RunFormat>>,
     pub(super) tables: RefCell<FxHashMap<(NodeId, View), Rc<TableStyling<'a>>>>,
 }
 
 impl<'a> Styles<'a> {
     pub fn new(document: &'a Document) -> Self {
+        let root = document.part(PartKind::Styles);
         Styles {
             document,
             theme: Theme::new(document),
-            root: document.part(PartKind::Styles),
+            root,
+            paragraph_defaults: root
+                .and_then(|root| root.find(&["w:docDefaults", "w:pPrDefault", "w:pPr"])),
             numbering: OnceCell::new(),
             by_id: OnceCell::new(),
             resolved: RefCell::default(),
+            latest: RefCell::default(),
             inherited_runs: RefCell::default(),
             tables: RefCell::default(),
         }
@@ -158,6 +172,19 @@ impl<'a> Styles<'a> {
         (direct, self.style(Kind::Paragraph, id))
     }
 
+    fn context(&self, paragraph: Node, view: View) -> Rc<Context<'a>> {
+        let (mut latest, of) = (self.latest.borrow_mut(), (paragraph.id(), view));
+        latest.take_if(|context| context.of != of);
+        let read = || {
+            Rc::new(Context {
+                of,
+                style: self.paragraph_style(paragraph, view).1,
+                table: self.table_context(paragraph, view),
+            })
+        };
+        latest.get_or_insert_with(read).clone()
+    }
+
     /// Takes out of a paragraph's format what its neighbours, before and after, cancel: contextual
     /// spacing beside the same style, and the borders inside a group that is bordered alike.
     pub fn adjoin(
@@ -216,19 +243,16 @@ impl<'a> Styles<'a> {
     }
 
     pub fn paragraph(&self, paragraph: Node, view: View) -> ParagraphFormat {
-        let (direct, style) = self.paragraph_style(paragraph, view);
-        let defaults = self
-            .root
-            .and_then(|root| root.find(&["w:docDefaults", "w:pPrDefault", "w:pPr"]));
-        let table = self.table_context(paragraph, view);
+        let Context { style, table, .. } = &*self.context(paragraph, view);
         let styles = table
             .iter()
             .flat_map(|(table, regions)| table.layers(*regions))
             .chain(style.chain.iter().copied());
-        let mut layers: Vec<Node> = defaults
+        let mut layers: Vec<Node> = self
+            .paragraph_defaults
             .into_iter()
             .chain(styles.filter_map(|style| style.child("w:pPr")))
-            .chain(direct)
+            .chain(view.properties(paragraph))
             .collect();
         // A list level overrides what lies under the layer that asks for it, and yields to that layer.
         let level = self.list_level(paragraph, view);
@@ -275,8 +299,7 @@ impl<'a> Styles<'a> {
         let character = direct
             .and_then(|direct| direct.value_of("w:rStyle"))
             .map(|id| self.style(Kind::Character, Some(id)));
-        let (_, style) = self.paragraph_style(paragraph, view);
-        let table = self.table_context(paragraph, view);
+        let Context { style, table, .. } = &*self.context(paragraph, view);
         let ids = [
             table.as_ref().and_then(|(table, _)| table.style.id()),
             style.id(),

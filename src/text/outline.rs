@@ -82,7 +82,7 @@ impl Item {
 pub struct Summary {
     pub text: String,
     text_boxes: Vec<NodeId>,
-    note_references: Vec<NodeId>,
+    pub note_references: Vec<NodeId>,
 }
 
 impl Summary {

@@ -131,7 +131,7 @@ pub struct Reader<'a> {
     pub warnings: Warnings,
     labels: Rc<Labels>,
     note_numbers: NoteNumbers,
-    sections: Vec<Node<'a>>,
+    pub sections: Vec<Node<'a>>,
     notes: stories::Notes<'a>,
     review: Review<'a>,
     targets: Targets<'a>,
@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
         let mut content = Content {
             format: self.styles.paragraph(mark, view),
             heading: self.styles.heading_level(mark, view),
-            spans: Vec::new(),
+            spans: Vec::with_capacity(8),
             list: None,
             mark: self.styles.mark(mark, view),
             change: own.or(around),

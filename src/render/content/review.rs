@@ -103,7 +103,8 @@ impl<'a> Review<'a> {
 
     /// The insertion or deletion of a row, a cell or a text box that holds a paragraph.
     pub fn around(&mut self, paragraph: Node<'a>) -> Option<Change<'a>> {
-        let pending = paragraph.ancestors().map(|outer| match outer.name() {
+        let ancestors = paragraph.ancestors().take_while(|_| self.shown);
+        let pending = ancestors.map(|outer| match outer.name() {
             "w:tr" | "w:tc" => Pending::of(outer),
             _ => Pending::default().and(outer),
         });

@@ -28,9 +28,10 @@ use typeface::{Pen, Typeface};
 const MARGIN: f32 = 56.0;
 
 pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
-    let page = paper(Page::of(document.sections(options.view).first().copied()));
+    let reader = Reader::new(document, options.view);
+    let page = paper(Page::of(reader.sections.first().copied()));
     let mut composer = Composer {
-        reader: Reader::new(document, options.view),
+        reader,
         typeface: Typeface::new()?,
     };
     let blocks = composer.document(page);

@@ -21,13 +21,15 @@ const HEAD: &str = "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
     <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>";
 
 pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
-    let sections = document.sections(options.view).into_iter();
-    let page = sections
-        .map(|section| Page::of(options.view.resolve(section)))
+    let reader = Reader::new(document, options.view);
+    let page = reader
+        .sections
+        .iter()
+        .map(|section| Page::of(options.view.resolve(*section)))
         .max_by(|one, other| one.text_width().total_cmp(&other.text_width()))
         .unwrap_or(Page::of(None));
     let mut writer = Writer {
-        reader: Reader::new(document, options.view),
+        reader,
         out: Markup::default(),
         width: page.text_width(),
         image_bytes: 0,
@@ -40,10 +42,10 @@ pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
     file.html
         .extend([&page_rules(page), &writer.out.classes.sheet].map(String::as_str));
     file.raw("</style>\n</head>\n<body>\n");
-    file.html += &writer.out.html;
-    file.raw("</body>\n</html>\n");
+    writer.out.html.insert_str(0, &file.html);
+    writer.out.raw("</body>\n</html>\n");
     Ok(Rendered {
-        bytes: file.html.into_bytes(),
+        bytes: writer.out.html.into_bytes(),
         pages: None,
         warnings: writer.reader.warnings,
     })
