@@ -11,3 +11,8 @@ mod numerals;
 pub mod styles;
 pub mod tables;
 mod theme;
+
+#[cfg(test)]
+pub mod fixture;
+#[cfg(test)]
+mod tests;

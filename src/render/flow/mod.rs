@@ -18,7 +18,8 @@ use super::content::Reader;
 use super::{Options, Rendered};
 use crate::document::Document;
 use crate::document::section::Page;
-use crate::error::{Code, Error, Result};
+use crate::document::view::View;
+use crate::error::{Code, Error, Result, Warnings};
 use crate::resolve::color::Color;
 use compose::Composer;
 use lines::Line;
@@ -28,7 +29,25 @@ use typeface::{Pen, Typeface};
 const MARGIN: f32 = 56.0;
 
 pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
-    let reader = Reader::new(document, options.view);
+    let set = typeset(document, options.view)?;
+    let painted = paint::paint(&set.pages, set.page)?;
+    let bytes = finish::finish(&painted, &options.title(document), options.now)
+        .ok_or_else(|| failure("its objects are not as expected"))?;
+    Ok(Rendered {
+        bytes,
+        pages: Some(set.pages.len()),
+        warnings: set.warnings,
+    })
+}
+
+struct Typeset {
+    pages: Vec<Vec<Mark>>,
+    page: Page,
+    warnings: Warnings,
+}
+
+fn typeset(document: &Document, view: View) -> Result<Typeset> {
+    let reader = Reader::new(document, view);
     let page = paper(Page::of(reader.sections.first().copied()));
     let mut composer = Composer {
         reader,
@@ -48,12 +67,9 @@ pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
         });
     }
     typeface.report(&mut warnings);
-    let painted = paint::paint(&pages, page)?;
-    let bytes = finish::finish(&painted, &options.title(document), options.now)
-        .ok_or_else(|| failure("its objects are not as expected"))?;
-    Ok(Rendered {
-        bytes,
-        pages: Some(count),
+    Ok(Typeset {
+        pages,
+        page,
         warnings,
     })
 }
@@ -105,3 +121,6 @@ struct Cell {
     borders: [bool; 4],
     color: Color,
 }
+
+#[cfg(test)]
+mod tests;
