@@ -1,13 +1,24 @@
 //! DraftAgent: an MCP server that reads, edits, redlines and renders Word documents.
 
+#![forbid(unsafe_code)]
+
 mod cache;
+mod cli;
 mod document;
+mod edit;
 mod error;
 mod fonts;
 mod limits;
+mod mcp;
+mod ops;
 mod package;
 mod render;
 mod resolve;
+mod schema;
 mod text;
+mod tools;
 mod units;
+mod workspace;
 mod xml;
+
+pub use cli::run;

@@ -14,12 +14,13 @@ pub enum Limit {
     LineBytes,
     Operations,
     RegexBytes,
+    CacheBytes,
 }
 
 const MEBIBYTE: u64 = 1 << 20;
 
 /// In the order of `Limit`.
-const DEFAULTS: [(&str, u64); 8] = [
+const DEFAULTS: [(&str, u64); 9] = [
     ("zipEntries", 10_000),
     ("zipEntryBytes", 256 * MEBIBYTE),
     ("zipTotalBytes", 1024 * MEBIBYTE),
@@ -28,6 +29,7 @@ const DEFAULTS: [(&str, u64); 8] = [
     ("lineBytes", 32 * MEBIBYTE),
     ("operations", 10_000),
     ("regexBytes", 10 * MEBIBYTE),
+    ("cacheBytes", 128 * MEBIBYTE),
 ];
 
 #[derive(Debug, Clone, Copy)]

@@ -177,7 +177,12 @@ impl View {
                 blocks.push(Block::Table(item.id()));
             }
         }
-        close(&mut open, &mut blocks);
+        // Only a body may end in a table.
+        if !(container.is("w:body") && matches!(blocks.last(), Some(Block::Table(_))))
+            || open.iter().any(|member| self.has_content(*member))
+        {
+            close(&mut open, &mut blocks);
+        }
         blocks
     }
 
@@ -190,18 +195,22 @@ impl View {
         let mut joined: Vec<Node> = earlier.take_while(runs_on).collect();
         joined.reverse();
         let mut mark = member;
-        while let Some(next) = runs_on(&mark)
-            .then(|| self.beside(mark, Side::After))
-            .flatten()
-        {
-            if next.is("w:tbl") {
-                joined
-                    .iter()
-                    .chain([&mark])
-                    .find(|member| self.has_content(**member))?;
-                break;
+        while runs_on(&mark) {
+            match self.beside(mark, Side::After) {
+                Some(next) if next.is("w:p") => joined.push(std::mem::replace(&mut mark, next)),
+                next => {
+                    let before = self.beside(*joined.first().unwrap_or(&mark), Side::Before);
+                    let after_last_table = before.is_some_and(|found| found.is("w:tbl"))
+                        && container(mark).is_some_and(|outer| outer.is("w:body"));
+                    if next.is_some() || after_last_table {
+                        joined
+                            .iter()
+                            .chain([&mark])
+                            .find(|member| self.has_content(**member))?;
+                    }
+                    break;
+                }
             }
-            joined.push(std::mem::replace(&mut mark, next));
         }
         self.reaches(member).then(|| Paragraph {
             joined: joined.into_iter().map(Node::id).collect(),

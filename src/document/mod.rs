@@ -30,6 +30,8 @@ pub enum PartKind {
     Endnotes,
     Comments,
     CommentsExtended,
+    CommentIds,
+    CommentsExtensible,
     Styles,
     Numbering,
     Settings,
@@ -37,13 +39,15 @@ pub enum PartKind {
 
 impl PartKind {
     /// In reading order.
-    const RELATED: [PartKind; 9] = [
+    const RELATED: [PartKind; 11] = [
         Self::Header,
         Self::Footer,
         Self::Footnotes,
         Self::Endnotes,
         Self::Comments,
         Self::CommentsExtended,
+        Self::CommentIds,
+        Self::CommentsExtensible,
         Self::Styles,
         Self::Numbering,
         Self::Settings,
@@ -59,6 +63,8 @@ impl PartKind {
             Self::Endnotes => ("endnotes", "w:endnotes"),
             Self::Comments => ("comments", "w:comments"),
             Self::CommentsExtended => ("commentsExtended", "w15:commentsEx"),
+            Self::CommentIds => ("commentsIds", "w16cid:commentsIds"),
+            Self::CommentsExtensible => ("commentsExtensible", "w16cex:commentsExtensible"),
             Self::Styles => ("styles", "w:styles"),
             Self::Numbering => ("numbering", "w:numbering"),
             Self::Settings => ("settings", "w:settings"),
@@ -255,6 +261,12 @@ impl Document {
             "commentsExtended" => {
                 format!("http://schemas.microsoft.com/office/2011/relationships/{kind}")
             }
+            "commentsIds" => {
+                format!("http://schemas.microsoft.com/office/2016/09/relationships/{kind}")
+            }
+            "commentsExtensible" => {
+                format!("http://schemas.microsoft.com/office/2018/08/relationships/{kind}")
+            }
             _ if self.is_strict() => {
                 format!("http://purl.oclc.org/ooxml/officeDocument/relationships/{kind}")
             }
@@ -288,7 +300,8 @@ impl Document {
 
     /// Adds `element` to the part that holds `near`, without a parent yet.
     pub fn build(&mut self, near: NodeId, element: &Element) -> NodeId {
-        self.tree_of(near).build(element)
+        let strict = self.is_strict().then(|| element.clone().into_strict());
+        self.tree_of(near).build(strict.as_ref().unwrap_or(element))
     }
 
     /// Makes the package what the file extension (in lower case) says that it is.

@@ -56,7 +56,7 @@ impl Document {
         breaks.chain(self.last_section()).collect()
     }
 
-    fn last_section(&self) -> Option<Node<'_>> {
+    pub fn last_section(&self) -> Option<Node<'_>> {
         std::iter::successors(self.body().last_child(), |node| node.previous())
             .take_while(|node| !node.is("w:p"))
             .find(|node| node.is("w:sectPr"))

@@ -74,6 +74,34 @@ impl Element {
         Element::new(name).with("w:val", value)
     }
 
+    /// Strict files say `start` and `end` where Transitional ones say `left` and `right`.
+    pub fn into_strict(mut self) -> Self {
+        let turned = |name: &str| match name {
+            "w:left" => Some("w:start"),
+            "w:right" => Some("w:end"),
+            _ => None,
+        };
+        let turn = |name: &mut std::borrow::Cow<str>| {
+            turned(name).into_iter().for_each(|new| *name = new.into())
+        };
+        match (&*self.name, self.attribute("w:val")) {
+            ("w:ind", _) => self.attributes.iter_mut().for_each(|(name, _)| turn(name)),
+            ("w:tblBorders" | "w:tcBorders" | "w:tblCellMar" | "w:tcMar", _) => self
+                .children
+                .iter_mut()
+                .for_each(|side| turn(&mut side.name)),
+            ("w:jc" | "w:lvlJc" | "w:tab", Some("left")) => self.set("w:val", "start"),
+            ("w:jc" | "w:lvlJc" | "w:tab", Some("right")) => self.set("w:val", "end"),
+            _ => {}
+        }
+        self.children = self
+            .children
+            .into_iter()
+            .map(Element::into_strict)
+            .collect();
+        self
+    }
+
     pub fn flag(name: &'static str, on: bool) -> Self {
         if on {
             Element::new(name)

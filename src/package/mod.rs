@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use archive::{Archive, Entry};
 pub use relationships::Relationship;
-pub use snapshot::Snapshot;
+pub use snapshot::{Fingerprint, Snapshot};
 
 use crate::error::{Code, Result};
 use crate::limits::Limits;

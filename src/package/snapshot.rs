@@ -1,6 +1,7 @@
 //! A file's content at one moment.
 
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -15,7 +16,11 @@ pub enum Snapshot {
     Open(Rc<File>, Stamp),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Tells one content of a file from another, without holding either.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Fingerprint(u64);
+
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
@@ -57,6 +62,15 @@ impl Snapshot {
             Snapshot::Bytes(bytes) => bytes.len() as u64,
             Snapshot::Open(_, stamp) => stamp.size,
         }
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut hasher = DefaultHasher::new();
+        match self {
+            Snapshot::Bytes(bytes) => bytes.hash(&mut hasher),
+            Snapshot::Open(_, stamp) => stamp.hash(&mut hasher),
+        }
+        Fingerprint(hasher.finish())
     }
 
     /// The memory that this snapshot holds.
@@ -112,15 +126,5 @@ impl Seek for Reader {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
-    }
-}
-
-impl PartialEq for Snapshot {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Snapshot::Bytes(a), Snapshot::Bytes(b)) => a == b,
-            (Snapshot::Open(_, a), Snapshot::Open(_, b)) => a == b,
-            _ => false,
-        }
     }
 }

@@ -209,3 +209,34 @@ impl Paragraph {
         text
     }
 }
+
+/// The paragraphs that a control's text is in.
+pub fn paragraphs_of_control(control: Node) -> Vec<Node> {
+    let inner: Vec<Node> = control
+        .descendants_where(|node| !node.is("w:p"))
+        .filter(|node| node.is("w:p"))
+        .collect();
+    if inner.is_empty() {
+        control.ancestor("w:p").into_iter().collect()
+    } else {
+        inner
+    }
+}
+
+/// A control's text, and where it starts in its first paragraph.
+pub fn text_of_control(control: Node, view: View) -> (String, usize) {
+    let (mut lines, mut before) = (Vec::new(), String::new());
+    for paragraph in paragraphs_of_control(control) {
+        let (mut line, mut reached) = (String::new(), false);
+        walk(paragraph, view, &mut |inline| {
+            reached |= inline.node.is_within(control);
+            match inline.node.is_within(control) {
+                true => inline.push_text(&mut line),
+                false if !reached => inline.push_text(&mut before),
+                false => {}
+            }
+        });
+        lines.push(line);
+    }
+    (lines.join("\n"), before.len())
+}

@@ -3,8 +3,12 @@
 //! A tab is `\t`, a line break `\n`, a page or column break `\f`, and a drawing or note reference
 //! U+FFFC. Offsets are bytes here, and become Unicode scalars only in results.
 
+pub mod changes;
+pub mod diff;
 pub mod inline;
+pub mod matcher;
 pub mod outline;
+pub mod passages;
 pub mod symbols;
 
 /// Stands for a drawing or a note reference.

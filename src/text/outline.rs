@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::inline::{self, Kind};
+use super::matcher::Haystack;
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::view::View;
 use crate::document::{Document, PartKind};
@@ -80,25 +81,45 @@ impl Item {
 /// What one `w:p` shows in a view.
 #[derive(Default)]
 pub struct Summary {
-    pub text: String,
+    pub haystack: Haystack,
+    pub drawings: Vec<NodeId>,
+    /// Content controls.
+    pub controls: Vec<NodeId>,
     text_boxes: Vec<NodeId>,
     pub note_references: Vec<NodeId>,
 }
 
 impl Summary {
     fn read(paragraph: Node, view: View) -> Self {
-        let mut summary = Summary::default();
+        let (mut summary, mut text) = (Summary::default(), String::new());
         inline::walk(paragraph, view, &mut |inline| {
-            inline.push_text(&mut summary.text);
+            inline.push_text(&mut text);
+            let holders = inline
+                .run
+                .into_iter()
+                .flat_map(Node::ancestors)
+                .take_while(|outer| *outer != paragraph);
+            let known = summary.controls.len();
+            for control in holders.filter(|outer| outer.is("w:sdt")) {
+                if !summary.controls.contains(&control.id()) {
+                    summary.controls.insert(known, control.id());
+                }
+            }
             match inline.kind {
-                Kind::Drawing => summary
-                    .text_boxes
-                    .extend(inline.node.text_boxes().map(Node::id)),
+                Kind::Drawing => {
+                    summary.drawings.push(inline.node.id());
+                    summary
+                        .text_boxes
+                        .extend(inline.node.text_boxes().map(Node::id));
+                }
                 Kind::NoteReference => summary.note_references.push(inline.node.id()),
                 _ => {}
             }
         });
-        summary
+        Summary {
+            haystack: text.into(),
+            ..summary
+        }
     }
 
     /// Edits and searches ask for the final view again and again, so that one is kept.
@@ -110,6 +131,19 @@ impl Summary {
                 .get(paragraph, || Summary::read(paragraph, view)),
             _ => Rc::new(Summary::read(paragraph, view)),
         }
+    }
+}
+
+impl Paragraph {
+    /// The final text, ready to be searched.
+    pub fn summary(&self, document: &Document) -> Rc<Summary> {
+        if self.joined.is_empty() {
+            return Summary::of(document, self.mark, View::Final);
+        }
+        Rc::new(Summary {
+            haystack: self.text(document, View::Final).into(),
+            ..Summary::default()
+        })
     }
 }
 
@@ -178,7 +212,7 @@ impl Outline {
     }
 
     /// Each paragraph, with its position in `entries`.
-    pub fn paragraphs(&self) -> impl Iterator<Item = (usize, &Paragraph)> {
+    pub fn paragraphs(&self) -> impl Iterator<Item = (usize, &Paragraph)> + Clone {
         self.entries
             .iter()
             .enumerate()
@@ -217,14 +251,16 @@ impl Outline {
             _ => format!("{parent}/{}[{}]", entry.item.step(), entry.index),
         }
     }
+}
 
-    /// The body's tables in document order, nested ones included: what `tableIndex` counts.
-    pub fn body_tables(&self) -> impl Iterator<Item = NodeId> {
-        self.entries[..self.entries[0].end]
-            .iter()
-            .filter(|entry| matches!(entry.item, Item::Table(_)))
-            .map(|entry| entry.item.node())
-    }
+/// The body's tables in the final view, in document order and nested ones included: what `tableIndex` counts.
+pub fn body_tables(document: &Document) -> Vec<NodeId> {
+    let outline = Outline::of(document, View::Final);
+    let body = &outline.entries[..outline.entries[0].end];
+    body.iter()
+        .filter(|entry| matches!(entry.item, Item::Table(_)))
+        .map(|entry| entry.item.node())
+        .collect()
 }
 
 struct Builder<'a> {

@@ -1,0 +1,208 @@
+//! The command line: `stdio`, `call` and `tools`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde_json::{Value, json};
+
+use crate::error::nearest;
+use crate::limits::Limits;
+use crate::tools::{Definition, Reply, Settings, Toolbox, error_json};
+use crate::workspace::Workspace;
+use crate::workspace::folder::Folder;
+
+/// The last second of the year 9999.
+const LATEST_EPOCH: u64 = 253_402_300_799;
+
+/// Reads, edits, redlines and renders Word documents, for an AI agent.
+#[derive(Parser)]
+#[command(name = "draftagent-mcp", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP on stdin and stdout (the default)
+    Stdio,
+    /// Call one tool and print its result. Exits with 1 on a tool error
+    Call {
+        tool: String,
+        /// The arguments as a JSON object, or - to read them from stdin
+        #[arg(default_value = "{}")]
+        json: String,
+    },
+    /// Print the tool schemas as a JSON array
+    Tools {
+        #[arg(long, value_enum, default_value_t = SchemaFormat::Mcp)]
+        format: SchemaFormat,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SchemaFormat {
+    Mcp,
+    Openai,
+    Anthropic,
+}
+
+#[derive(Args)]
+struct Options {
+    /// The workspace: the only folder that is read or written
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        env = "DRAFTAGENT_DOCUMENTS_DIRECTORY"
+    )]
+    documents: Option<std::ffi::OsString>,
+    /// Author of revisions and comments [default: DraftAgent]
+    #[arg(long, global = true, value_name = "NAME", env = "DRAFTAGENT_AUTHOR")]
+    author: Option<String>,
+    /// Change a limit that `capabilities` lists. Repeat it, or separate with commas
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME=VALUE",
+        env = "DRAFTAGENT_LIMITS",
+        value_delimiter = ','
+    )]
+    limit: Vec<String>,
+}
+
+/// Hosts pass an empty string, or a placeholder that they did not expand, for a setting that is not set.
+fn is_set(value: &str) -> bool {
+    !value.trim().is_empty() && !value.contains("${")
+}
+
+impl Options {
+    fn toolbox(self, needs_folder: bool) -> Result<Toolbox> {
+        let mut limits = Limits::default();
+        self.limit
+            .iter()
+            .filter(|setting| is_set(setting))
+            .try_for_each(|setting| limits.set(setting))?;
+        let epoch = std::env::var("SOURCE_DATE_EPOCH")
+            .ok()
+            .filter(|epoch| is_set(epoch));
+        let seconds = epoch.map(|epoch| {
+            epoch
+                .parse()
+                .ok()
+                .filter(|seconds| *seconds <= LATEST_EPOCH)
+                .context("SOURCE_DATE_EPOCH must be a number of seconds since 1970")
+        });
+        let fixed_time = seconds
+            .transpose()?
+            .map(|seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+        let folder = match self
+            .documents
+            .filter(|path| is_set(&path.to_string_lossy()))
+        {
+            _ if !needs_folder => None,
+            Some(path) => Some(Folder::open(&PathBuf::from(path))?),
+            None => bail!(
+                "no documents folder is set: pass --documents DIR, or set DRAFTAGENT_DOCUMENTS_DIRECTORY"
+            ),
+        };
+        let seed = fixed_time
+            .unwrap_or_else(SystemTime::now)
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default()
+            .subsec_micros();
+        let author = self
+            .author
+            .filter(|name| is_set(name))
+            .unwrap_or("DraftAgent".into());
+        Ok(Toolbox::new(
+            Settings {
+                author,
+                fixed_time,
+                limits,
+            },
+            folder.map(|folder| Workspace::new(folder, limits, seed)),
+        ))
+    }
+}
+
+fn schema_for(format: SchemaFormat, tool: Definition) -> Value {
+    match format {
+        SchemaFormat::Mcp => json!(tool),
+        SchemaFormat::Openai => {
+            json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.input_schema } })
+        }
+        SchemaFormat::Anthropic => {
+            json!({ "name": tool.name, "description": tool.description, "input_schema": tool.input_schema })
+        }
+    }
+}
+
+fn call(mut toolbox: Toolbox, tool: &str, json: String) -> Result<ExitCode> {
+    let json = if json == "-" {
+        io::read_to_string(io::stdin()).context("cannot read the arguments from stdin")?
+    } else {
+        json
+    };
+    let arguments = serde_json::from_str(json.trim_start_matches('\u{FEFF}'))
+        .context("the arguments are not JSON")?;
+    let (text, code) = match toolbox.call(tool, arguments) {
+        Some(Ok(Reply::Json(text))) => (text, ExitCode::SUCCESS),
+        Some(Err(error)) => (error_json(&error), ExitCode::FAILURE),
+        None => bail!(
+            "unknown tool `{tool}`; the nearest are {}",
+            nearest(tool, toolbox.names(), 3).join(", ")
+        ),
+    };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(code)
+}
+
+fn execute(cli: Cli) -> Result<ExitCode> {
+    match cli.command.unwrap_or(Command::Stdio) {
+        Command::Stdio => crate::mcp::serve(
+            cli.options.toolbox(true)?,
+            io::stdin().lock(),
+            io::stdout().lock(),
+        )?,
+        Command::Call { tool, json } => return call(cli.options.toolbox(true)?, &tool, json),
+        Command::Tools { format } => {
+            let tools: Value = cli
+                .options
+                .toolbox(false)?
+                .definitions()
+                .into_iter()
+                .map(|tool| schema_for(format, tool))
+                .collect();
+            writeln!(io::stdout(), "{tools}")?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Runs the program with this process's arguments.
+pub fn run() -> ExitCode {
+    // A program that embeds us may have a logger already.
+    let _ = env_logger::try_init();
+    match execute(Cli::parse()) {
+        Ok(code) => code,
+        // The reader has gone, which is how a host says that it is done.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("draftagent-mcp: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Content controls: their locks, their placeholders, and the data that they are bound to.
+//!
+//! Word refills a bound control from its XML store on opening, so an edit that left the store alone would be lost.
+
+use super::{Editor, refusal};
+use crate::document::Document;
+use crate::document::blocks::{Block, Paragraph};
+use crate::document::view::View;
+use crate::error::Result;
+use crate::text::inline::{paragraphs_of_control, text_of_control};
+use crate::xml::{Node, NodeId};
+
+const CORE_PROPERTIES: &str = "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}";
+const EXTENDED_PROPERTIES: &str = "{6668398D-A668-4E3E-A5EB-62B293D839F1}";
+
+/// A store's id and a path in it.
+fn binding(control: Node) -> Option<(String, String)> {
+    let binding = control.find(&["w:sdtPr", "w:dataBinding"])?;
+    Some((
+        binding
+            .attribute("w:storeItemID")
+            .unwrap_or("")
+            .to_ascii_uppercase(),
+        binding.attribute("w:xpath")?.to_owned(),
+    ))
+}
+
+fn shown_text(control: Node) -> (String, usize) {
+    text_of_control(control, View::Final)
+}
+
+fn local_name(name: &str) -> &str {
+    name.rsplit([':', '}']).next().unwrap_or(name)
+}
+
+/// The element, and perhaps its attribute, at a path of the plain form that Word writes: `/a:b[1]/a:c[2]/@d`.
+fn locate<'a>(root: Node<'a>, path: &str) -> Option<(Node<'a>, Option<&'a str>)> {
+    let mut steps = path.trim_start_matches('/').split('/').map(|step| {
+        step.split_once('[').map_or((step, "1"), |(name, index)| {
+            (name, index.trim_end_matches(']'))
+        })
+    });
+    let mut node = steps
+        .next()
+        .filter(|(name, _)| local_name(name) == local_name(root.name()))
+        .map(|_| root)?;
+    for (name, index) in steps {
+        if let Some(attribute) = name.strip_prefix('@') {
+            return Some((
+                node,
+                Some(
+                    node.attributes()
+                        .find(|(known, _)| local_name(known) == local_name(attribute))?
+                        .0,
+                ),
+            ));
+        }
+        node = node
+            .children()
+            .filter(|child| local_name(child.name()) == local_name(name))
+            .nth(index.parse::<usize>().ok()?.checked_sub(1)?)?;
+    }
+    node.first_child().is_none().then_some((node, None))
+}
+
+/// The parts that may be the store with this id.
+fn stores(document: &mut Document, id: &str) -> Result<Vec<String>> {
+    match id {
+        CORE_PROPERTIES => return Ok(document.package.related("", "core-properties")),
+        EXTENDED_PROPERTIES => return Ok(document.package.related("", "extended-properties")),
+        _ => {}
+    }
+    let items = document.package.related(document.main_name(), "customXml");
+    for item in &items {
+        document.package.load_relationships(item)?;
+        for properties in document.package.related(item, "customXmlProps") {
+            let tree = document.package.parse(&properties)?;
+            if tree.is_some_and(|tree| {
+                tree.root().attributes().any(|(name, value)| {
+                    local_name(name) == "itemID" && value.eq_ignore_ascii_case(id)
+                })
+            }) {
+                return Ok(vec![item.clone()]);
+            }
+        }
+    }
+    // Without a store of that id, Word takes any in which the path leads somewhere.
+    Ok(items)
+}
+
+impl Editor {
+    /// Readies the controls around `node` for an edit. Returns whether one showed its placeholder.
+    pub(super) fn enter_controls(&mut self, node: NodeId) -> Result<bool> {
+        let node = self.node(node);
+        let mut controls = node
+            .ancestors()
+            .filter(|outer| outer.is("w:sdt"))
+            .filter_map(|control| control.child("w:sdtPr"))
+            .peekable();
+        // A control's lock does not reach into the controls inside it.
+        if let Some(locked) = controls.peek().filter(|properties| {
+            matches!(
+                properties.value_of("w:lock"),
+                Some("contentLocked" | "sdtContentLocked")
+            )
+        }) {
+            let name = locked
+                .value_of("w:alias")
+                .or(locked.value_of("w:tag"))
+                .unwrap_or("");
+            return Err(refusal(
+                format!("the text is in the content control \"{name}\", whose content is locked"),
+                "Give a `target` outside it, or unlock it in Word (Developer, Properties).",
+            ));
+        }
+        let placeholders: Vec<NodeId> = controls
+            .filter_map(|properties| properties.child("w:showingPlcHdr"))
+            .map(Node::id)
+            .collect();
+        for &placeholder in &placeholders {
+            self.detach(placeholder);
+            self.untracked_effect("A content control no longer counts as showing its placeholder");
+        }
+        Ok(!placeholders.is_empty())
+    }
+
+    fn untracked_effect(&mut self, effect: &str) {
+        if self.tracks() {
+            self.warnings.add(
+                "UNTRACKED_SIDE_EFFECT",
+                format!("{effect}. Word has no tracked change for that."),
+            );
+        }
+    }
+
+    /// Writes the text of each edited control to its store, and to the other controls that are bound to the same data.
+    pub(super) fn update_bound_data(&mut self) -> Result<()> {
+        let changed = |node: Node| node.version() > self.began;
+        let former = |control: Node| {
+            self.original
+                .package
+                .loaded(control.id().tree)?
+                .attached(control.id().index)
+                .map(|old| shown_text(old).0)
+        };
+        let controls = self.document.story_parts().flat_map(|root| {
+            root.descendants_where(|node| changed(node) && !node.is("mc:Fallback"))
+        });
+        let is_bound = |node: &Node| {
+            node.is("w:sdt")
+                && changed(*node)
+                && ["w:dataBinding", "w15:dataBinding"]
+                    .iter()
+                    .any(|name| node.find(&["w:sdtPr", name]).is_some())
+        };
+        let edited: Vec<NodeId> = controls
+            .filter(|node| {
+                is_bound(node) && former(*node).is_some_and(|old| old != shown_text(*node).0)
+            })
+            .map(Node::id)
+            .collect();
+        for control in edited {
+            let (node, (text, _)) = (self.node(control), shown_text(self.node(control)));
+            let Some(bound) = binding(node) else {
+                // Rich text is stored as a package of its own, which we cannot write. A repeating section binds only its count.
+                if let Some(rich) = node
+                    .find(&["w:sdtPr", "w15:dataBinding"])
+                    .filter(|_| node.find(&["w:sdtPr", "w15:repeatingSection"]).is_none())
+                    .map(Node::id)
+                {
+                    self.detach(rich);
+                    self.warnings.add("BINDING_REMOVED", "An edited rich-text control is no longer bound to data, or Word would have put its old text back.");
+                }
+                continue;
+            };
+            let choices = node
+                .child("w:sdtPr")
+                .into_iter()
+                .flat_map(Node::descendants);
+            let value = choices
+                .filter(|item| item.attribute("w:displayText") == Some(&text))
+                .find_map(|item| item.attribute("w:value"))
+                .unwrap_or(&text)
+                .to_owned();
+            if self.store(&bound, &value)? {
+                self.untracked_effect("The data that a content control is bound to was updated");
+                self.update_twins(control, &bound, &text)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, (store, path): &(String, String), value: &str) -> Result<bool> {
+        for name in stores(&mut self.document, store)? {
+            let Some(tree) = self.document.package.load(&name)? else {
+                continue;
+            };
+            let tree = self.document.package.tree_mut(tree);
+            match locate(tree.root(), path)
+                .map(|(node, attribute)| (node.id(), attribute.map(str::to_owned)))
+            {
+                Some((node, Some(attribute))) => tree.set_attribute(node, &attribute, value),
+                Some((node, None)) => tree.set_text(node, value),
+                None => continue,
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn update_twins(&mut self, edited: NodeId, bound: &(String, String), text: &str) -> Result<()> {
+        let controls = self
+            .document
+            .story_parts()
+            .flat_map(Node::content)
+            .filter(|node| node.is("w:sdt") && node.id() != edited);
+        let twins: Vec<NodeId> = controls
+            .filter(|control| {
+                binding(*control).as_ref() == Some(bound) && View::Final.reaches(*control)
+            })
+            .map(Node::id)
+            .collect();
+        for twin in twins {
+            let ((old, start), hosts) = (
+                shown_text(self.node(twin)),
+                paragraphs_of_control(self.node(twin)),
+            );
+            let (true, [host]) = (old != text, &hosts[..]) else {
+                continue;
+            };
+            if !matches!(View::Final.block(*host), Some(Block::Paragraph(_))) {
+                continue;
+            }
+            // A twin that we may not or cannot edit is refilled by Word, from the store.
+            let (paragraph, locked) = (
+                Paragraph::single(host.id()),
+                self.node(twin).child("w:sdtContent").map(Node::id),
+            );
+            if !old.is_empty() && locked.is_some_and(|content| self.enter_controls(content).is_ok())
+            {
+                self.rewrite(
+                    &paragraph,
+                    &[super::words::Rewrite {
+                        range: start..start + old.len(),
+                        text: text.to_owned(),
+                        typography: crate::text::diff::Typography::Exact,
+                    }],
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,302 @@
+//! The editing primitives. Only they know about tracking.
+//!
+//! Two laws hold for each: rejecting the tracked edit gives the original, and accepting it gives the
+//! direct edit. The second holds by construction, as a direct removal runs the code that accepting runs.
+
+mod blocks;
+mod check;
+mod comments;
+mod controls;
+mod copy;
+mod discard;
+pub mod format;
+mod moves;
+mod pieces;
+pub mod properties;
+mod runs;
+mod settle;
+pub mod styles;
+pub mod words;
+
+use rustc_hash::FxHashSet;
+
+pub use blocks::Gap;
+pub use runs::Span;
+pub use settle::Verdict;
+
+use crate::document::Document;
+use crate::document::blocks::Side;
+use crate::document::ids::ParaId;
+use crate::error::{Code, Error, Result, Warnings};
+use crate::xml::{Element, Node, NodeId, Version};
+
+/// Who edits, when, and whether it shows.
+#[derive(Debug, Clone)]
+pub struct Authorship {
+    pub author: String,
+    /// As `w:date` has it.
+    pub date: String,
+    pub track: bool,
+}
+
+/// One transaction. It works on a clone, so dropping it is a rollback.
+pub struct Editor {
+    pub document: Document,
+    pub warnings: Warnings,
+    pub authorship: Authorship,
+    original: Document,
+    began: Version,
+    annotation_ids: Option<Numbers>,
+    drawing_ids: Option<Numbers>,
+    lost: discard::Lost,
+    /// Paragraphs that content was taken out of, which decides whose id survives a join.
+    emptied: FxHashSet<NodeId>,
+}
+
+/// Hands out numbers above all those in use or, when those reach too high, between them.
+struct Numbers {
+    used: FxHashSet<i64>,
+    last: i64,
+}
+
+impl Numbers {
+    fn new(used: impl Iterator<Item = i64>) -> Self {
+        let used: FxHashSet<i64> = used.collect();
+        Numbers {
+            last: used
+                .iter()
+                .copied()
+                .filter(|number| *number < 1 << 30)
+                .max()
+                .unwrap_or(0)
+                .max(0),
+            used,
+        }
+    }
+
+    fn next(&mut self) -> i64 {
+        self.last = (self.last + 1..)
+            .find(|number| !self.used.contains(number))
+            .unwrap_or(self.last);
+        self.last
+    }
+}
+
+/// Where a node is about to go.
+#[derive(Debug, Clone, Copy)]
+struct Point {
+    parent: NodeId,
+    next: Option<NodeId>,
+}
+
+pub fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Code::TransformationFailed.error(message, hint)
+}
+
+impl Editor {
+    pub fn new(document: &Document, authorship: Authorship) -> Self {
+        Editor {
+            document: document.clone(),
+            warnings: Warnings::default(),
+            authorship,
+            original: document.clone(),
+            began: Version::next(),
+            annotation_ids: None,
+            drawing_ids: None,
+            lost: discard::Lost::default(),
+            emptied: FxHashSet::default(),
+        }
+    }
+
+    /// Brings along what depends on the edits, and refuses a result with a fault that the original lacked.
+    pub fn finish(mut self) -> Result<(Document, Warnings)> {
+        self.update_bound_data()?;
+        self.remove_orphans();
+        self.document.stamp_paragraph_ids();
+        self.mirror_text_boxes();
+        check::no_new_faults(&self.original, &self.document, self.began)?;
+        let protection = self
+            .document
+            .part(crate::document::PartKind::Settings)
+            .and_then(|settings| settings.child("w:documentProtection"));
+        if protection
+            .and_then(|found| found.attribute("w:enforcement"))
+            .is_some_and(crate::document::wml::is_on)
+        {
+            self.warnings.add("PROTECTED_DOCUMENT", "The document's author restricted editing in Word. The edit was made all the same, and the restriction remains.");
+        }
+        if !self.document.package.related("", "origin").is_empty() {
+            self.warnings.add(
+                "SIGNATURE_VOIDED",
+                "The document is digitally signed, and any edit voids the signature.",
+            );
+        }
+        Ok((self.document, self.warnings))
+    }
+
+    /// Nodes whose version is later than this were changed by this transaction.
+    pub fn began(&self) -> Version {
+        self.began
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.document.node(id)
+    }
+
+    fn tracks(&self) -> bool {
+        self.authorship.track
+    }
+
+    fn is_own(&self, revision: Node) -> bool {
+        revision.attribute("w:author") == Some(&self.authorship.author)
+    }
+
+    /// Revisions, bookmarks, comments and content controls all draw on one sequence, as in Word.
+    fn annotation_id(&mut self) -> i64 {
+        let nodes = self
+            .document
+            .parts()
+            .flat_map(|(_, root)| root.descendants());
+        let used = nodes.filter_map(|node| {
+            node.number(if node.is("w:id") { "w:val" } else { "w:id" })
+                .filter(|number| !node.is("w:id") || *number < 1 << 16)
+        });
+        self.annotation_ids
+            .get_or_insert_with(|| Numbers::new(used))
+            .next()
+    }
+
+    fn drawing_id(&mut self) -> i64 {
+        let drawings = self
+            .document
+            .story_parts()
+            .flat_map(Node::descendants)
+            .filter(|node| node.is("wp:docPr"));
+        self.drawing_ids
+            .get_or_insert_with(|| Numbers::new(drawings.filter_map(|node| node.number("id"))))
+            .next()
+    }
+
+    fn revision(&mut self, name: &'static str) -> Element {
+        Element::new(name)
+            .with("w:id", self.annotation_id())
+            .with("w:author", &self.authorship.author)
+            .with("w:date", &self.authorship.date)
+    }
+
+    /// Builds new markup for the part that holds `near`, with an id for each paragraph in it.
+    pub fn build(&mut self, near: NodeId, element: &Element) -> NodeId {
+        let node = self.document.build(near, element);
+        self.name_paragraphs(node);
+        node
+    }
+
+    fn name_paragraphs(&mut self, root: NodeId) {
+        for paragraph in self.select(root, |node| {
+            node.is("w:p") && node.ancestor("mc:Fallback").is_none()
+        }) {
+            self.rename_paragraph(paragraph, None);
+        }
+    }
+
+    /// Gives a paragraph `id`, or a new one.
+    fn rename_paragraph(&mut self, paragraph: NodeId, id: Option<ParaId>) {
+        self.document.set_paragraph_id(
+            paragraph,
+            id.unwrap_or_else(|| self.document.unused_paragraph_id()),
+        );
+    }
+
+    /// `root` and the nodes in it that are `wanted`, as ids, so that they can then be changed.
+    fn select(&self, root: NodeId, wanted: impl Fn(Node) -> bool) -> Vec<NodeId> {
+        self.node(root)
+            .descendants()
+            .filter(|node| wanted(*node))
+            .map(Node::id)
+            .collect()
+    }
+
+    fn children(&self, parent: NodeId) -> Vec<NodeId> {
+        self.node(parent).children().map(Node::id).collect()
+    }
+
+    fn point(&self, sibling: NodeId, side: Side) -> Point {
+        let node = self.node(sibling);
+        let parent = node
+            .parent()
+            .expect("only nodes that have a parent are edited beside")
+            .id();
+        Point {
+            parent,
+            next: if side == Side::Before {
+                Some(sibling)
+            } else {
+                node.next().map(Node::id)
+            },
+        }
+    }
+
+    /// Before the first content of a paragraph.
+    fn start_of(&self, paragraph: NodeId) -> Point {
+        Point {
+            parent: paragraph,
+            next: self
+                .node(paragraph)
+                .children()
+                .find(|child| !child.is("w:pPr"))
+                .map(Node::id),
+        }
+    }
+
+    fn put(&mut self, node: NodeId, point: Point) {
+        self.document
+            .tree_of(node)
+            .insert(node, point.parent, point.next);
+    }
+
+    fn put_beside(&mut self, node: NodeId, sibling: NodeId, side: Side) {
+        self.put(node, self.point(sibling, side));
+    }
+
+    fn append(&mut self, node: NodeId, parent: NodeId) {
+        self.put(node, Point { parent, next: None });
+    }
+
+    fn detach(&mut self, node: NodeId) {
+        self.document.tree_of(node).detach(node);
+    }
+
+    fn set_attribute(&mut self, node: NodeId, name: &str, value: impl ToString) {
+        self.document
+            .tree_of(node)
+            .set_attribute(node, name, &value.to_string());
+    }
+
+    /// A text box is stored twice. Edits go to the first copy, and the fallback is made to agree.
+    fn mirror_text_boxes(&mut self) {
+        let changed = |node: Node| node.version() > self.began;
+        let drawings = self
+            .document
+            .story_parts()
+            .flat_map(|root| root.descendants_where(changed))
+            .filter(|node| node.is("mc:AlternateContent"));
+        let mut pairs = Vec::new();
+        for (choice, fallback) in
+            drawings.filter_map(|node| node.child("mc:Choice").zip(node.child("mc:Fallback")))
+        {
+            pairs.extend(
+                choice
+                    .text_boxes()
+                    .zip(fallback.text_boxes())
+                    .filter(|(read, _)| changed(*read))
+                    .map(|(read, stale)| (read.id(), stale.id())),
+            );
+        }
+        // Inner boxes first, so that the copy of an outer one has them up to date.
+        for (read, stale) in pairs.into_iter().rev() {
+            let copy = self.document.tree_of(read).copy(read);
+            self.put_beside(copy, stale, Side::Before);
+            self.detach(stale);
+        }
+    }
+}

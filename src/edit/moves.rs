@@ -1,0 +1,371 @@
+//! Moving blocks. A tracked move is a copy and a deletion, and the copy takes over the paragraph's
+//! id, bookmarks and comments; rejecting the move hands them back.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pieces::{Pieces, Role};
+use super::{Editor, Gap, Point, refusal};
+use crate::document::blocks::{Block, Paragraph, Side};
+use crate::document::ids::ParaId;
+use crate::document::view::{Pending, View, is_deletion, is_insertion, is_revision};
+use crate::document::wml::range_key;
+use crate::error::{Code, Result};
+use crate::xml::{Element, Node, NodeId};
+
+impl Editor {
+    /// `blocks` are neighbours, in order. Returns the blocks in their new place.
+    pub fn move_blocks(&mut self, blocks: &[Block], gap: &Gap) -> Result<Vec<NodeId>> {
+        let is_moved =
+            |block: &Option<Block>| block.as_ref().is_some_and(|block| blocks.contains(block));
+        let is_inside = blocks
+            .iter()
+            .any(|block| self.node(gap.container).is_within(self.node(block.last())));
+        if is_inside || gap.target().is_some_and(|target| blocks.contains(target)) {
+            return Err(Code::InvalidTarget.error(
+                "the destination is part of what is being moved",
+                "Give a destination outside the target.",
+            ));
+        }
+        if is_moved(&gap.before) || is_moved(&gap.after) {
+            self.warnings.add(
+                "ALREADY_IN_PLACE",
+                "The content was at its destination already.",
+            );
+            return Ok(blocks.iter().map(Block::last).collect());
+        }
+        let members: Vec<NodeId> = blocks
+            .iter()
+            .flat_map(|block| self.own_members(block))
+            .collect();
+        let content: Vec<NodeId> = members
+            .iter()
+            .filter(|member| self.node(**member).is("w:p"))
+            .flat_map(|member| self.content_of(*member, View::Final))
+            .collect();
+        if !self.stray_field_parts(&content).is_empty() {
+            return Err(refusal(
+                "the paragraph holds one end of a field, such as a table of contents, that goes on beyond it",
+                "Move the paragraphs around it instead.",
+            ));
+        }
+        if content
+            .iter()
+            .any(|node| matches!(self.node(*node).name(), "w:footnoteRef" | "w:endnoteRef"))
+        {
+            return Err(refusal(
+                "the paragraph holds its note's number, and has to stay first in the note",
+                "Move the other paragraphs instead.",
+            ));
+        }
+        self.enter_controls(self.point_of(gap).parent)?;
+        if self.tracks() || blocks[0].last().tree != gap.container.tree {
+            self.move_by_copy(blocks, &members, gap)
+        } else {
+            self.relocate(blocks, gap)
+        }
+    }
+
+    /// A block's elements, without the wholly deleted paragraphs that merely precede it.
+    fn own_members(&self, block: &Block) -> Vec<NodeId> {
+        match block {
+            Block::Paragraph(paragraph) => {
+                let first = View::Final.namesake(&self.document, paragraph);
+                paragraph
+                    .members()
+                    .skip_while(|member| *member != first)
+                    .collect()
+            }
+            Block::Table(table) => vec![*table],
+        }
+    }
+
+    /// Moves the elements themselves, pending changes and all. Each paragraph leaves an empty stand-in,
+    /// so that deleting that takes care of marks that have to stay.
+    fn relocate(&mut self, blocks: &[Block], gap: &Gap) -> Result<Vec<NodeId>> {
+        let members: Vec<NodeId> = blocks
+            .iter()
+            .flat_map(|block| self.own_members(block))
+            .collect();
+        if members.iter().any(|member| {
+            self.node(*member)
+                .content()
+                .any(|node| matches!(node.name(), "w:footnoteReference" | "w:endnoteReference"))
+        }) {
+            self.check_can_cite(gap.container)?;
+        }
+        let whole = self.whole_anchors(&members);
+        let mut stand_ins = Vec::new();
+        for block in blocks {
+            let (last, own) = (block.last(), self.own_members(block));
+            let stand_in = match block {
+                Block::Paragraph(paragraph) => {
+                    let (properties, mark) = self.look_of(paragraph);
+                    Element::new("w:p").with_child(
+                        properties.with_children((!mark.children.is_empty()).then_some(mark)),
+                    )
+                }
+                Block::Table(_) => Element::new("w:tbl").with_child(
+                    Element::new("w:tr")
+                        .with_child(Element::new("w:tc").with_child(Element::new("w:p"))),
+                ),
+            };
+            let stand_in = self.build(last, &stand_in);
+            self.put_beside(stand_in, last, Side::After);
+            let (section, deletion) = (
+                self.node(last).find(&["w:pPr", "w:sectPr"]).map(Node::id),
+                Pending::of(self.node(last)).deleted.map(Node::id),
+            );
+            section.into_iter().for_each(|section| {
+                let properties = self.document.ensure(stand_in, "w:pPr");
+                self.document.place(section, properties);
+            });
+            deletion
+                .into_iter()
+                .for_each(|deletion| self.remove_record(deletion));
+            let host = self
+                .node(stand_in)
+                .descendant("w:p")
+                .map_or(stand_in, Node::id);
+            for anchor in own
+                .into_iter()
+                .flat_map(|member| {
+                    self.select(member, |node| {
+                        anchor_key(node).is_some() && !whole.contains(&node.id())
+                    })
+                })
+                .collect::<Vec<_>>()
+            {
+                let run = self.isolate(&[anchor])[0];
+                self.append(run, host);
+            }
+            stand_ins.push(stand_in);
+        }
+        members.iter().for_each(|member| self.detach(*member));
+        self.place_blocks(gap, self.point_of(gap), &members, false);
+        let stand_ins: Vec<Block> = stand_ins
+            .into_iter()
+            .filter_map(|stand_in| View::Final.block(self.node(stand_in)))
+            .collect();
+        self.remove_blocks(&stand_ins, false)?;
+        Ok(blocks.iter().map(Block::last).collect())
+    }
+
+    fn move_by_copy(
+        &mut self,
+        blocks: &[Block],
+        members: &[NodeId],
+        gap: &Gap,
+    ) -> Result<Vec<NodeId>> {
+        let is_plain = members.iter().all(|member| {
+            self.node(*member).is("w:p")
+                && !self
+                    .node(*member)
+                    .descendants()
+                    .any(|node| is_revision(node.name()))
+        });
+        let copies = self.copy_blocks(blocks, gap.container)?;
+        let mut pairs = Vec::new();
+        for (block, &copy) in blocks.iter().zip(&copies) {
+            match block {
+                Block::Paragraph(paragraph) => pairs.push((paragraph.clone(), copy)),
+                Block::Table(table) => {
+                    self.counterparts(self.node(*table), self.node(copy), &mut pairs)
+                }
+            }
+        }
+        self.hand_over(&pairs);
+        self.place_blocks(gap, self.point_of(gap), &copies, true);
+        self.remove_blocks(blocks, false)?;
+        if is_plain && self.tracks() {
+            self.present_as_move(members, &copies);
+        }
+        Ok(copies)
+    }
+
+    /// Gives each copy the id, the bookmarks and the comments of the paragraph that it succeeds.
+    pub(super) fn hand_over(&mut self, pairs: &[(Paragraph, NodeId)]) {
+        let whole = self.whole_anchors(
+            &pairs
+                .iter()
+                .flat_map(|(old, _)| old.members())
+                .collect::<Vec<_>>(),
+        );
+        for (old, new) in pairs {
+            let namesake = View::Final.namesake(&self.document, old);
+            let id = ParaId::of(self.node(namesake));
+            self.rename_paragraph(
+                namesake,
+                Some(id.shadow()).filter(|shadow| self.document.paragraph(*shadow).is_none()),
+            );
+            self.rename_paragraph(*new, Some(id));
+            if namesake.tree == new.tree {
+                self.carry_anchors(old, *new, &whole);
+            }
+        }
+    }
+
+    /// The markers and references of the bookmarks and comments that lie wholly in `roots`.
+    fn whole_anchors(&self, roots: &[NodeId]) -> FxHashSet<NodeId> {
+        let mut ranges: FxHashMap<_, Vec<Node>> = FxHashMap::default();
+        for node in roots.iter().flat_map(|root| self.node(*root).content()) {
+            anchor_key(node)
+                .into_iter()
+                .for_each(|key| ranges.entry(key).or_default().push(node));
+        }
+        let is_whole = |(kind, _): &(&str, &str), nodes: &[Node]| match *kind {
+            "w:commentRangeStart" => {
+                nodes.len() == 3 || (nodes.len() == 1 && nodes[0].is("w:commentReference"))
+            }
+            _ => nodes.len() == 2,
+        };
+        ranges
+            .iter()
+            .filter(|(key, nodes)| is_whole(key, nodes))
+            .flat_map(|(_, nodes)| nodes)
+            .map(|node| node.id())
+            .collect()
+    }
+
+    /// Moves the `chosen` anchors of one paragraph to the same places in the text of another.
+    fn carry_anchors(&mut self, from: &Paragraph, to: NodeId, chosen: &FxHashSet<NodeId>) {
+        let (source, to_paragraph) = (Pieces::of(&self.document, from), Paragraph::single(to));
+        let anchors: Vec<_> = source
+            .all
+            .iter()
+            .filter(|piece| chosen.contains(&piece.node))
+            .collect();
+        if anchors.is_empty() {
+            return;
+        }
+        // The texts can differ if the copy has been edited since.
+        let uncut = Pieces::of(&self.document, &to_paragraph);
+        let snap = |offset: usize| match uncut.at(offset).map(|index| &uncut.all[index]) {
+            Some(piece) if piece.role != Role::Text || !uncut.text.is_char_boundary(offset) => {
+                piece.range.start
+            }
+            _ => offset.min(uncut.text.len()),
+        };
+        let pieces = self
+            .cut(
+                &to_paragraph,
+                anchors.iter().map(|anchor| snap(anchor.range.start)),
+            )
+            .expect("every offset is in plain text");
+        for anchor in anchors {
+            let offset = snap(anchor.range.start);
+            let next = pieces.at(offset).map(|index| {
+                pieces
+                    .fields
+                    .iter()
+                    .rfind(|field| field.result.start == offset && field.pieces.contains(&index))
+                    .map_or(index, |field| field.pieces.start)
+            });
+            let point = next.map_or(
+                Point {
+                    parent: to,
+                    next: None,
+                },
+                |index| self.point_by(pieces.all[index].node, Side::Before),
+            );
+            let (point, run) = (
+                self.outside_revisions(point),
+                self.isolate(&[anchor.node])[0],
+            );
+            self.put(run, point);
+        }
+    }
+
+    /// Word shows a deletion and an insertion as a move if they are named as one. That takes whole paragraphs at both ends.
+    fn present_as_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
+        let is_whole = |paragraph: &NodeId| {
+            self.node(*paragraph).is_attached()
+                && Pending::of(self.node(*paragraph)).latest().is_some()
+        };
+        let is_one_way = |paragraph: &NodeId| Pending::of(self.node(*paragraph)).deleted.is_none();
+        if !sources.iter().chain(copies).all(is_whole)
+            || !copies.iter().all(is_one_way)
+            || sources
+                .iter()
+                .any(|source| Pending::of(self.node(*source)).inserted.is_some())
+        {
+            return;
+        }
+        let name = format!("move{}", self.annotation_id());
+        for (paragraphs, [kind, start, end]) in [
+            (
+                sources,
+                ["w:moveFrom", "w:moveFromRangeStart", "w:moveFromRangeEnd"],
+            ),
+            (
+                copies,
+                ["w:moveTo", "w:moveToRangeStart", "w:moveToRangeEnd"],
+            ),
+        ] {
+            for &paragraph in paragraphs {
+                for revision in self.select(paragraph, |node| node.is("w:ins") || node.is("w:del"))
+                {
+                    self.document.tree_of(revision).rename(revision, kind);
+                }
+                self.retag_text(paragraph);
+            }
+            let (first, last) = (paragraphs[0], paragraphs[paragraphs.len() - 1]);
+            let start = self.revision(start).with("w:name", &name);
+            let end = self.build(
+                last,
+                &Element::new(end).with("w:id", start.attribute("w:id").unwrap_or("")),
+            );
+            let start = self.build(first, &start);
+            self.put(start, self.start_of(first));
+            self.put_beside(end, last, Side::After);
+        }
+    }
+
+    /// Among the paragraphs that `revisions` touch, each copy that a tracked move made, with the original that it left behind.
+    pub(super) fn moved_paragraphs(&self, revisions: &[NodeId]) -> Vec<(Paragraph, NodeId)> {
+        let touched = |of_kind: fn(&str) -> bool| {
+            revisions
+                .iter()
+                .map(|id| self.node(*id))
+                .filter(move |node| of_kind(node.name()))
+                .filter_map(|node| node.ancestor("w:p"))
+        };
+        let deleted: FxHashSet<NodeId> = touched(is_deletion).map(Node::id).collect();
+        let mut copies: Vec<Node> = touched(is_insertion).collect();
+        copies.dedup();
+        let origin = |copy: Node| {
+            self.document
+                .paragraph(ParaId::of(copy).shadow())
+                .filter(|found| deleted.contains(&found.id()) && !View::Original.has_content(copy))
+        };
+        copies
+            .into_iter()
+            .filter_map(|copy| Some((Paragraph::single(copy.id()), origin(copy)?.id())))
+            .collect()
+    }
+
+    pub(super) fn return_to_origins(&mut self, pairs: &[(Paragraph, NodeId)]) {
+        let whole =
+            self.whole_anchors(&pairs.iter().map(|(copy, _)| copy.mark).collect::<Vec<_>>());
+        for (copy, origin) in pairs {
+            let id = ParaId::of(self.node(copy.mark));
+            self.rename_paragraph(copy.mark, None);
+            self.rename_paragraph(*origin, Some(id));
+            if copy.mark.tree == origin.tree {
+                self.carry_anchors(copy, *origin, &whole);
+            }
+        }
+    }
+}
+
+/// What the markers and the reference of one bookmark or comment have in common.
+fn anchor_key<'a>(node: Node<'a>) -> Option<(&'static str, &'a str)> {
+    match node.name() {
+        "w:commentReference" => Some(("w:commentRangeStart", node.attribute("w:id")?)),
+        _ => range_key(node).filter(|(kind, _)| {
+            matches!(
+                *kind,
+                "w:bookmarkStart" | "w:commentRangeStart" | "w:permStart"
+            )
+        }),
+    }
+}

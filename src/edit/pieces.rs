@@ -1,0 +1,211 @@
+//! A paragraph's final text, mapped back to the nodes that hold it.
+
+use std::ops::Range;
+
+use super::properties::plain;
+use super::{Editor, Point, refusal};
+use crate::document::Document;
+use crate::document::blocks::{Paragraph, Side};
+use crate::document::view::View;
+use crate::error::Result;
+use crate::text::PAGE_BREAK;
+use crate::text::inline::Kind;
+use crate::xml::{Element, Node, NodeId};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    Text,
+    /// A tab, a line break, a symbol or an equation: text that cannot be split.
+    Atom,
+    /// A drawing, a note reference or a page break.
+    Object,
+    /// A field's delimiters and instruction.
+    FieldPart,
+    /// An end of a bookmark or comment, or a comment's reference.
+    Anchor,
+    Other,
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub range: Range<usize>,
+    pub node: NodeId,
+    pub role: Role,
+}
+
+/// A complex field that starts and ends in the paragraph.
+#[derive(Debug)]
+pub struct Field {
+    /// From its first piece to its last.
+    pub pieces: Range<usize>,
+    pub result: Range<usize>,
+    pub instruction: String,
+}
+
+pub struct Pieces {
+    pub text: String,
+    pub all: Vec<Piece>,
+    /// Inner fields come before those that hold them.
+    pub fields: Vec<Field>,
+}
+
+impl Pieces {
+    pub fn of(document: &Document, paragraph: &Paragraph) -> Self {
+        let (mut text, mut all, mut fields, mut open) =
+            (String::new(), Vec::new(), Vec::new(), Vec::<Field>::new());
+        paragraph.walk(document, View::Final, |inline| {
+            let start = text.len();
+            inline.push_text(&mut text);
+            match inline.kind {
+                Kind::FieldBegin => open.push(Field {
+                    pieces: all.len()..0,
+                    result: start..start,
+                    instruction: String::new(),
+                }),
+                Kind::FieldCode(code) => open
+                    .iter_mut()
+                    .next_back()
+                    .into_iter()
+                    .for_each(|field| field.instruction += code),
+                Kind::FieldEnd => fields.extend(open.pop().map(|field| Field {
+                    pieces: field.pieces.start..all.len() + 1,
+                    result: field.result.start..start,
+                    ..field
+                })),
+                _ => {}
+            }
+            let role = match inline.kind {
+                Kind::Text(_) => Role::Text,
+                Kind::Drawing | Kind::NoteReference | Kind::Character(PAGE_BREAK) => Role::Object,
+                Kind::Character(_) | Kind::Indivisible(_) => Role::Atom,
+                Kind::FieldBegin | Kind::FieldCode(_) | Kind::FieldSeparator | Kind::FieldEnd => {
+                    Role::FieldPart
+                }
+                Kind::Marker | Kind::CommentReference => Role::Anchor,
+                Kind::NoteNumber | Kind::Other => Role::Other,
+            };
+            all.push(Piece {
+                range: start..text.len(),
+                node: inline.node.id(),
+                role,
+            });
+        });
+        Pieces { text, all, fields }
+    }
+
+    /// The position of the piece that holds the byte at `offset`.
+    pub fn at(&self, offset: usize) -> Option<usize> {
+        Some(self.all.partition_point(|piece| piece.range.end <= offset))
+            .filter(|&index| index < self.all.len())
+    }
+
+    /// The positions of the pieces from the one with the first byte of `range` to the one with its last.
+    pub fn covering(&self, range: &Range<usize>) -> Range<usize> {
+        let ends = self
+            .at(range.start)
+            .zip(range.end.checked_sub(1).and_then(|last| self.at(last)));
+        ends.filter(|_| !range.is_empty())
+            .map_or(0..0, |(first, last)| first..last + 1)
+    }
+
+    /// Those of `covering` that have text.
+    pub fn visible(&self, range: &Range<usize>) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        self.covering(range)
+            .filter(|&index| !self.all[index].range.is_empty())
+    }
+}
+
+/// The links, simple fields and content controls that hold a node, within its paragraph; innermost first.
+pub fn holders(node: Node) -> impl Iterator<Item = Node> {
+    node.ancestors()
+        .take_while(|outer| !outer.is("w:p"))
+        .filter(|outer| {
+            matches!(
+                outer.name(),
+                "w:hyperlink" | "w:fldSimple" | "w:sdt" | "w:smartTag" | "w:customXml"
+            )
+        })
+}
+
+/// The properties of the run that holds a piece, without its revisions.
+pub fn format_of(piece: Node) -> Element {
+    plain(
+        piece
+            .parent()
+            .filter(|run| run.is("w:r"))
+            .and_then(Node::properties),
+        "w:rPr",
+    )
+}
+
+impl Editor {
+    /// Splits text until a piece ends at each of `offsets`.
+    pub(super) fn cut(
+        &mut self,
+        paragraph: &Paragraph,
+        offsets: impl Iterator<Item = usize>,
+    ) -> Result<Pieces> {
+        let pieces = Pieces::of(&self.document, paragraph);
+        let mut inside: Vec<_> = offsets
+            .filter_map(|offset| Some((offset, pieces.at(offset)?)))
+            .filter(|&(offset, index)| pieces.all[index].range.start < offset)
+            .collect();
+        if inside.is_empty() {
+            return Ok(pieces);
+        }
+        inside.sort_unstable();
+        inside.dedup();
+        // From the end, since the start of a split text stays in its node.
+        for (offset, index) in inside.into_iter().rev() {
+            let piece = &pieces.all[index];
+            if piece.role != Role::Text {
+                let whole = &pieces.text[piece.range.clone()];
+                return Err(refusal(
+                    format!(
+                        "\"{whole}\" is an equation or annotated text, which cannot be changed in part"
+                    ),
+                    "Quote all of it, or none of it.",
+                ));
+            }
+            self.split_text(piece.node, offset - piece.range.start);
+        }
+        Ok(Pieces::of(&self.document, paragraph))
+    }
+
+    /// The place right before or after a piece, between runs.
+    pub(super) fn point_by(&mut self, piece: NodeId, side: Side) -> Point {
+        let run = self.edge_run(piece, side);
+        self.point(run, side)
+    }
+
+    /// The look of most of a paragraph's text, or of its mark if it has none.
+    pub fn prevailing_format(&self, paragraph: &Paragraph) -> Element {
+        let mut totals: Vec<(Element, usize)> = Vec::new();
+        for piece in Pieces::of(&self.document, paragraph)
+            .all
+            .iter()
+            .filter(|piece| piece.role == Role::Text && !piece.range.is_empty())
+        {
+            let format = format_of(self.node(piece.node));
+            match totals.iter_mut().find(|(known, _)| *known == format) {
+                Some((_, total)) => *total += piece.range.len(),
+                None => totals.push((format, piece.range.len())),
+            }
+        }
+        let mark = || {
+            plain(
+                self.node(paragraph.mark)
+                    .properties()
+                    .and_then(Node::properties),
+                "w:rPr",
+            )
+        };
+        let mut format = totals
+            .into_iter()
+            .max_by_key(|(_, total)| *total)
+            .map_or_else(mark, |(format, _)| format);
+        format.remove(&["w:vanish", "w:specVanish", "w:vertAlign"]);
+        self.drop_styles_named(&mut format, &["hyperlink", "placeholder text"]);
+        format
+    }
+}

@@ -1,0 +1,193 @@
+//! Accepting and rejecting revisions, of every kind.
+
+use rustc_hash::FxHashMap;
+
+use super::Editor;
+use super::properties::plain;
+use crate::document::view::{is_deletion, is_insertion, is_property_change, is_revision};
+use crate::document::wml::range_key;
+use crate::text::changes::{is_on_mark, is_revision_range};
+use crate::xml::{Element, Node, NodeId};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Accept,
+    Reject,
+}
+
+impl Verdict {
+    /// Whether what a revision marks goes away.
+    fn removes(self, revision: &str) -> bool {
+        match self {
+            Verdict::Accept => {
+                is_deletion(revision)
+                    || matches!(
+                        revision,
+                        "w:customXmlDelRangeStart" | "w:customXmlMoveFromRangeStart"
+                    )
+            }
+            Verdict::Reject => {
+                is_insertion(revision)
+                    || matches!(
+                        revision,
+                        "w:customXmlInsRangeStart" | "w:customXmlMoveToRangeStart"
+                    )
+            }
+        }
+    }
+}
+
+impl Editor {
+    /// Every revision in `root`, in document order.
+    pub fn revisions_in(&self, root: NodeId) -> Vec<NodeId> {
+        let nodes = self
+            .node(root)
+            .descendants_where(|node| !is_property_change(node.name()));
+        nodes
+            .filter(|node| is_revision(node.name()) || is_revision_range(*node))
+            .map(Node::id)
+            .collect()
+    }
+
+    /// `revisions` are in document order.
+    pub fn settle(&mut self, revisions: &[NodeId], verdict: Verdict) {
+        let tracking = std::mem::replace(&mut self.authorship.track, false);
+        let (ranges, revisions): (Vec<NodeId>, Vec<NodeId>) = revisions
+            .iter()
+            .partition(|id| is_revision_range(self.node(**id)));
+        let homecomings = if verdict == Verdict::Reject {
+            self.moved_paragraphs(&revisions)
+        } else {
+            Vec::new()
+        };
+        self.settle_ranges(&ranges, verdict);
+        let (removing, keeping): (Vec<NodeId>, Vec<NodeId>) = revisions
+            .iter()
+            .partition(|id| verdict.removes(self.node(**id).name()));
+        keeping
+            .into_iter()
+            .for_each(|revision| self.keep(revision, verdict));
+        self.return_to_origins(&homecomings);
+
+        // Marks go last: whether a paragraph has content, and what follows it, must be settled by then.
+        let (marks, contents): (Vec<NodeId>, Vec<NodeId>) =
+            removing.iter().partition(|id| is_on_mark(self.node(**id)));
+        let structures: Vec<NodeId> = contents
+            .iter()
+            .filter_map(|id| {
+                self.node(*id)
+                    .parent()
+                    .filter(|parent| parent.is("m:ctrlPr"))?
+                    .parent()?
+                    .parent()
+            })
+            .map(Node::id)
+            .collect();
+        contents
+            .into_iter()
+            .for_each(|revision| self.remove_marked(revision));
+        for structure in structures {
+            if self.node(structure).descendant("m:t").is_none() {
+                self.remove_inline(structure);
+            }
+        }
+        let paragraphs: Vec<_> = marks
+            .iter()
+            .map(|mark| self.node(*mark).ancestor("w:p").map(Node::id))
+            .collect();
+        for (index, mark) in marks.iter().enumerate() {
+            // A join hands the later mark to the earlier paragraph, so each mark is asked where it is now.
+            let paragraph = self.node(*mark).ancestor("w:p").map(Node::id);
+            self.remove_record(*mark);
+            if paragraphs.get(index + 1) != Some(&paragraphs[index]) {
+                paragraph
+                    .into_iter()
+                    .for_each(|paragraph| self.join(paragraph));
+            }
+        }
+        self.authorship.track = tracking;
+    }
+
+    /// Settles a revision that takes no content away.
+    fn keep(&mut self, revision: NodeId, verdict: Verdict) {
+        let node = self.node(revision);
+        let Some(parent) = node.parent().map(Node::id) else {
+            return;
+        };
+        if is_property_change(node.name()) {
+            if verdict == Verdict::Reject {
+                self.assign(parent, &plain(node.first_child(), "former"));
+            }
+        } else if node.is("w:cellMerge") {
+            let merge = node.attribute(if verdict == Verdict::Accept {
+                "w:vMerge"
+            } else {
+                "w:vMergeOrig"
+            });
+            let mut properties = plain(Some(self.node(parent)), "w:tcPr");
+            match merge {
+                Some("rest") => properties.put(Element::valued("w:vMerge", "restart")),
+                Some(_) => properties.put(Element::new("w:vMerge")),
+                None => properties.remove(&["w:vMerge"]),
+            }
+            self.assign(parent, &properties);
+        } else if node.first_child().is_some() {
+            let content = self.children(revision);
+            self.unwrap(revision);
+            return content.into_iter().for_each(|child| self.retag_text(child));
+        }
+        self.remove_record(revision);
+    }
+
+    fn remove_marked(&mut self, revision: NodeId) {
+        let Some(parent) = self.node(revision).parent() else {
+            return;
+        };
+        let (parent, owner) = (parent.id(), parent.parent().map(Node::id));
+        match (self.node(parent).name(), owner) {
+            ("w:trPr", Some(row)) => self.remove_row(row),
+            ("w:tcPr", Some(cell)) => self.remove_cell(cell),
+            ("w:numPr", _) => self.remove_record(parent),
+            ("w:rPr" | "m:ctrlPr", _) => self.remove_record(revision),
+            _ => self.remove_inline(revision),
+        }
+    }
+
+    /// Removes the markers of moves, and of content controls that were inserted or deleted. Such a
+    /// control's tags go with the verdict, while its content has revisions of its own.
+    fn settle_ranges(&mut self, starts: &[NodeId], verdict: Verdict) {
+        let mut tops: Vec<NodeId> = starts
+            .iter()
+            .filter_map(|start| self.node(*start).ancestors().last())
+            .map(Node::id)
+            .collect();
+        tops.dedup();
+        let markers = tops
+            .iter()
+            .flat_map(|top| self.node(*top).descendants())
+            .filter(|node| node.name().ends_with("RangeEnd"));
+        let ends: FxHashMap<_, _> = markers
+            .map(|end| ((end.id().tree, range_key(end)), end))
+            .collect();
+        let (mut doomed, mut controls) = (starts.to_vec(), Vec::new());
+        for start in starts.iter().map(|start| self.node(*start)) {
+            let Some(end) = ends.get(&(start.id().tree, range_key(start))) else {
+                continue;
+            };
+            doomed.push(end.id());
+            let entered = end
+                .ancestors()
+                .find(|outer| outer.is("w:sdt") || outer.is("w:customXml"))
+                .filter(|control| !start.is_within(*control));
+            controls.extend(
+                entered
+                    .filter(|_| verdict.removes(start.name()))
+                    .map(Node::id),
+            );
+        }
+        doomed.into_iter().for_each(|marker| self.detach(marker));
+        controls
+            .into_iter()
+            .for_each(|control| self.unwrap(control));
+    }
+}

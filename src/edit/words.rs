@@ -1,0 +1,551 @@
+//! Changing the words of a paragraph, and only the words that differ.
+
+use std::ops::Range;
+
+use super::pieces::{Field, Pieces, Role, format_of, holders};
+use super::runs::link_instruction;
+use super::{Editor, Point, Span};
+use crate::document::blocks::{Paragraph, Side};
+use crate::document::view::View;
+use crate::error::Result;
+use crate::text::diff::{self, Hunk, Typography};
+use crate::text::{OBJECT, PAGE_BREAK};
+use crate::xml::{Element, Node, NodeId};
+
+/// New text for a range of a paragraph's final text.
+pub struct Rewrite {
+    pub range: Range<usize>,
+    pub text: String,
+    pub typography: Typography,
+}
+
+/// One deletion, insertion or both.
+struct Splice {
+    range: Range<usize>,
+    spans: Vec<Span>,
+    /// The new words stay in a link, field or control only if all of this is in it.
+    context: Range<usize>,
+}
+
+#[derive(Default)]
+struct Manner {
+    /// The look of new words, where it is not that of the words that they replace.
+    format: Option<Element>,
+    keep_objects: bool,
+}
+
+fn is_object(character: char) -> bool {
+    character == OBJECT || character == PAGE_BREAK
+}
+
+fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
+    !inner.is_empty() && outer.start <= inner.start && inner.end <= outer.end
+}
+
+/// A text without its pictures, notes and page breaks, and the way back to offsets in the whole.
+struct Stripped {
+    text: String,
+    /// For each object, where it was in `text` and the bytes of all objects up to and including it.
+    objects: Vec<(usize, usize)>,
+}
+
+impl Stripped {
+    fn new(whole: &str, strip: bool) -> Self {
+        let mut stripped = Stripped {
+            text: String::new(),
+            objects: Vec::new(),
+        };
+        for (offset, character) in whole.char_indices() {
+            if strip && is_object(character) {
+                stripped.objects.push((
+                    stripped.text.len(),
+                    offset + character.len_utf8() - stripped.text.len(),
+                ));
+            } else {
+                stripped.text.push(character);
+            }
+        }
+        stripped
+    }
+
+    /// Objects at the edges stay outside the range, and an insertion goes after them.
+    fn widen(&self, range: Range<usize>) -> Range<usize> {
+        let shift = |count: usize| count.checked_sub(1).map_or(0, |last| self.objects[last].1);
+        let start = range.start
+            + shift(
+                self.objects
+                    .partition_point(|object| object.0 <= range.start),
+            );
+        start
+            ..start
+                .max(range.end + shift(self.objects.partition_point(|object| object.0 < range.end)))
+    }
+}
+
+impl Editor {
+    /// `rewrites` are in order and do not overlap.
+    pub fn rewrite(&mut self, paragraph: &Paragraph, rewrites: &[Rewrite]) -> Result<()> {
+        let pieces = Pieces::of(&self.document, paragraph);
+        let mut splices = Vec::new();
+        for rewrite in rewrites {
+            for hunk in diff::hunks(
+                &pieces.text[rewrite.range.clone()],
+                &rewrite.text,
+                rewrite.typography,
+            ) {
+                let range =
+                    rewrite.range.start + hunk.old.start..rewrite.range.start + hunk.old.end;
+                splices.extend(self.splices(
+                    &pieces,
+                    range,
+                    &rewrite.text[hunk.new],
+                    &rewrite.range,
+                ));
+            }
+        }
+        self.splice(paragraph, splices, &Manner::default())
+    }
+
+    /// Makes the paragraph read as `spans` do. Pictures, notes and page breaks stay, unless the new
+    /// text has some and so speaks for them.
+    pub fn set_content(&mut self, paragraph: &Paragraph, spans: &[Span]) -> Result<()> {
+        let text: String = spans
+            .iter()
+            .map(|span| span.text.replace("\r\n", "\n"))
+            .collect();
+        let pieces = Pieces::of(&self.document, paragraph);
+        let styled = spans.iter().any(|span| span.format.is_some());
+        let manner = Manner {
+            format: styled.then(|| self.prevailing_format(paragraph)),
+            keep_objects: !text.contains(is_object),
+        };
+        let old = Stripped::new(&pieces.text, manner.keep_objects);
+        if !old.objects.is_empty() {
+            self.warnings.add("OBJECTS_KEPT", "A picture, note or page break in the old text was kept. To remove one, use replaceText on its U+FFFC or \\f.");
+        }
+        let hunks = diff::hunks(&old.text, &text, Typography::Keep).into_iter();
+        let splices = hunks
+            .flat_map(|hunk| {
+                self.splices(
+                    &pieces,
+                    old.widen(hunk.old),
+                    &text[hunk.new],
+                    &(0..pieces.text.len()),
+                )
+            })
+            .collect();
+        self.splice(paragraph, splices, &manner)?;
+        if spans
+            .iter()
+            .all(|span| span.format.is_none() && span.url.is_none())
+        {
+            return Ok(());
+        }
+
+        // Kept words have the document's own quotes and spaces, so the spans are found again by counting characters.
+        let now = Stripped::new(
+            &paragraph.text(&self.document, View::Final),
+            manner.keep_objects,
+        );
+        let mut starts = now
+            .text
+            .char_indices()
+            .filter(|(_, character)| *character != '\u{AD}')
+            .map(|(offset, _)| offset)
+            .peekable();
+        for span in spans {
+            let start = starts.peek().copied().unwrap_or(now.text.len());
+            starts
+                .by_ref()
+                .take(
+                    span.text
+                        .replace("\r\n", "\n")
+                        .chars()
+                        .filter(|character| *character != '\u{AD}')
+                        .count(),
+                )
+                .for_each(drop);
+            let range = now.widen(start..starts.peek().copied().unwrap_or(now.text.len()));
+            if let Some(url) = &span.url {
+                self.link(paragraph, range.clone(), url)?;
+            }
+            if let Some(patch) = &span.format {
+                self.format_runs(paragraph, &[range], |format| patch.apply(format))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a range link to `url`, unless it does already.
+    fn link(&mut self, paragraph: &Paragraph, range: Range<usize>, url: &str) -> Result<()> {
+        let (pieces, instruction) = (
+            Pieces::of(&self.document, paragraph),
+            link_instruction(url)?,
+        );
+        let by_field = pieces.fields.iter().any(|field| {
+            holds(&field.result, &range) && field.instruction.trim() == instruction.trim()
+        });
+        let target = |link: Node| {
+            Some(
+                self.document
+                    .package
+                    .relationship(link.id().tree, link.attribute("r:id")?)?
+                    .target()
+                    .to_owned(),
+            )
+        };
+        let by_element = pieces.visible(&range).all(|index| {
+            holders(self.node(pieces.all[index].node))
+                .any(|link| target(link).as_deref() == Some(url))
+        });
+        if by_field || by_element {
+            return Ok(());
+        }
+        let words = &pieces.text[range.clone()];
+        // Objects inside the words stay where they are, and the link goes around each stretch between them.
+        let stretches = words
+            .split(is_object)
+            .filter(|stretch| !stretch.is_empty())
+            .map(|stretch| {
+                let start = range.start + (stretch.as_ptr() as usize - words.as_ptr() as usize);
+                Splice {
+                    range: start..start + stretch.len(),
+                    spans: vec![Span {
+                        url: Some(url.to_owned()),
+                        ..Span::plain(stretch)
+                    }],
+                    context: 0..0,
+                }
+            });
+        self.splice(paragraph, stretches.collect(), &Manner::default())
+    }
+
+    /// One splice for a hunk, or one for each word where the words differ in look or have anchors between them.
+    fn splices(
+        &self,
+        pieces: &Pieces,
+        range: Range<usize>,
+        text: &str,
+        matched: &Range<usize>,
+    ) -> Vec<Splice> {
+        let old = &pieces.text[range.clone()];
+        let covered = &pieces.all[pieces.covering(&range)];
+        let setting = |node: NodeId| {
+            (
+                format_of(self.node(node)),
+                holders(self.node(node)).next().map(Node::id),
+            )
+        };
+        let uniform = covered
+            .iter()
+            .all(|piece| !matches!(piece.role, Role::Anchor | Role::FieldPart))
+            && {
+                let mut visible = covered
+                    .iter()
+                    .filter(|piece| !piece.range.is_empty())
+                    .map(|piece| setting(piece.node));
+                visible
+                    .next()
+                    .is_none_or(|first| visible.all(|other| other == first))
+            };
+        let (old_words, new_words) = (diff::words(old), diff::words(text));
+        let between = |text: &str, words: &[Range<usize>]| {
+            let starts = [0].into_iter().chain(words.iter().map(|word| word.end));
+            starts
+                .zip(words.iter().map(|word| word.start).chain([text.len()]))
+                .map(|(start, end)| text[start..end].to_owned())
+                .collect::<Vec<_>>()
+        };
+        let hunks = match !uniform && between(old, &old_words) == between(text, &new_words) {
+            true => old_words
+                .into_iter()
+                .zip(new_words)
+                .map(|(old, new)| Hunk { old, new })
+                .collect(),
+            false => vec![Hunk {
+                old: 0..old.len(),
+                new: 0..text.len(),
+            }],
+        };
+        let splice = |hunk: Hunk| {
+            let range = range.start + hunk.old.start..range.start + hunk.old.end;
+            let context = if range.is_empty() {
+                matched.clone()
+            } else {
+                range.clone()
+            };
+            Splice {
+                range,
+                spans: (!hunk.new.is_empty())
+                    .then(|| Span::plain(&text[hunk.new]))
+                    .into_iter()
+                    .collect(),
+                context,
+            }
+        };
+        hunks.into_iter().map(splice).collect()
+    }
+
+    fn splice(
+        &mut self,
+        paragraph: &Paragraph,
+        splices: Vec<Splice>,
+        manner: &Manner,
+    ) -> Result<()> {
+        let pieces = self.cut(
+            paragraph,
+            splices
+                .iter()
+                .flat_map(|splice| [splice.range.start, splice.range.end]),
+        )?;
+        let mut doomed = Vec::new();
+        // Every insertion first, while the pieces that it is placed by are still there.
+        for splice in splices.iter().rev() {
+            let removed = self.doomed_pieces(&pieces, splice, manner);
+            let mut in_placeholder = false;
+            let neighbour = self.neighbour(&pieces, splice);
+            for index in removed
+                .iter()
+                .copied()
+                .filter(|&index| pieces.all[index].role == Role::Text)
+            {
+                in_placeholder |= self.enter_controls(pieces.all[index].node)?;
+            }
+            doomed.extend(removed);
+            if splice.spans.is_empty() {
+                continue;
+            }
+            let (point, mut format) = match neighbour {
+                Some((index, side)) => self.place_by(&pieces, index, side, splice),
+                None => (
+                    Point {
+                        parent: View::Final.namesake(&self.document, paragraph),
+                        next: None,
+                    },
+                    self.prevailing_format(paragraph),
+                ),
+            };
+            if self.enter_controls(point.parent)? || in_placeholder {
+                self.drop_styles_named(&mut format, &["placeholder text"]);
+            }
+            let runs = self.runs(&splice.spans, manner.format.as_ref().unwrap_or(&format))?;
+            self.insert_runs(point, runs);
+        }
+        doomed.sort_unstable();
+        doomed.dedup();
+        self.delete_inlines(
+            &doomed
+                .into_iter()
+                .map(|index| pieces.all[index].node)
+                .collect::<Vec<_>>(),
+        );
+        Ok(())
+    }
+
+    /// The pieces that a splice deletes: its text, and each field whose whole result goes.
+    fn doomed_pieces(&mut self, pieces: &Pieces, splice: &Splice, manner: &Manner) -> Vec<usize> {
+        let stays = |index: &usize| {
+            pieces.all[*index].role == Role::Anchor
+                || (manner.keep_objects && pieces.all[*index].role == Role::Object)
+        };
+        let mut doomed: Vec<usize> = pieces
+            .visible(&splice.range)
+            .filter(|index| !stays(index))
+            .collect();
+        for field in pieces.fields.iter().filter(|field| {
+            field.result.start < splice.range.end && splice.range.start < field.result.end
+        }) {
+            if is_replaced(field, splice) {
+                doomed.extend(field.pieces.clone().filter(|index| !stays(index)));
+            } else if !["HYPERLINK", "FORMTEXT"]
+                .iter()
+                .any(|kind| field.instruction.trim_start().starts_with(kind))
+                && !field.result.is_empty()
+            {
+                self.warnings.add("FIELD_RESULT_EDITED", format!("The edit is in the result of the field {{{}}}, and is lost if Word updates that field.", field.instruction));
+            }
+        }
+        doomed
+    }
+
+    /// The piece that new words go beside: the last of the least nested that they replace, or else
+    /// the one before them, unless the match starts with them.
+    fn neighbour(&self, pieces: &Pieces, splice: &Splice) -> Option<(usize, Side)> {
+        let offset = splice.range.start;
+        let before = offset
+            .checked_sub(1)
+            .and_then(|last| pieces.at(last))
+            .map(|index| (index, Side::After));
+        let after = pieces.at(offset).map(|index| (index, Side::Before));
+        match pieces
+            .visible(&splice.range)
+            .rev()
+            .min_by_key(|&index| self.depth(pieces, index))
+        {
+            Some(index) => Some((index, Side::After)),
+            None if offset == splice.context.start && !splice.context.is_empty() => {
+                after.or(before)
+            }
+            None => before.or(after),
+        }
+    }
+
+    fn depth(&self, pieces: &Pieces, index: usize) -> usize {
+        holders(self.node(pieces.all[index].node)).count()
+            + pieces
+                .fields
+                .iter()
+                .filter(|field| field.pieces.contains(&index))
+                .count()
+    }
+
+    /// The place beside a piece, stepping out of each field, link and control that ends there and that
+    /// the new words do not belong in; and the look that they take there.
+    fn place_by(
+        &mut self,
+        pieces: &Pieces,
+        index: usize,
+        side: Side,
+        splice: &Splice,
+    ) -> (Point, Element) {
+        let edge = |range: &Range<usize>| {
+            if side == Side::After {
+                range.end
+            } else {
+                range.start
+            }
+        };
+        let offset = edge(&pieces.all[index].range);
+        let left = |field: &&Field| {
+            field.pieces.contains(&index)
+                && edge(&field.result) == offset
+                && (splice.range.is_empty() || !holds(&field.result, &splice.context))
+        };
+        let outermost = pieces.fields.iter().rfind(left).map(|field| {
+            if side == Side::After {
+                field.pieces.end - 1
+            } else {
+                field.pieces.start
+            }
+        });
+        let piece = self.node(pieces.all[outermost.unwrap_or(index)].node);
+
+        let beyond = if side == Side::After {
+            pieces.at(offset)
+        } else {
+            offset.checked_sub(1).and_then(|last| pieces.at(last))
+        };
+        let is_in =
+            |index: usize, holder: Node| self.node(pieces.all[index].node).is_within(holder);
+        let belongs = |holder: Node| {
+            let (mut context, keeps_words) = (
+                pieces.visible(&splice.context),
+                holder.is("w:sdt") && splice.context.is_empty() && !splice.range.is_empty(),
+            );
+            keeps_words
+                || context.next().is_some_and(|first| {
+                    is_in(first, holder)
+                        && context.next_back().is_none_or(|last| is_in(last, holder))
+                })
+        };
+        let holder = holders(piece)
+            .take_while(|holder| {
+                !belongs(*holder) && !beyond.is_some_and(|index| is_in(index, *holder))
+            })
+            .last()
+            .map(Node::id);
+
+        let depth = self.depth(pieces, index);
+        let is_text = |index: &usize| {
+            pieces.all[*index].role == Role::Text && !pieces.all[*index].range.is_empty()
+        };
+        let stepped_out = outermost.is_some() || holder.is_some();
+        let suits = |candidate: &usize| {
+            is_text(candidate)
+                && if stepped_out {
+                    self.depth(pieces, *candidate) < depth
+                } else {
+                    self.depth(pieces, *candidate) <= depth
+                }
+        };
+        let nearest = || {
+            pieces
+                .visible(&splice.range)
+                .chain((0..=index).rev())
+                .chain(index..pieces.all.len())
+        };
+        let model = nearest().find(suits).or_else(|| nearest().find(is_text));
+        let mut format = model.map_or(Element::new("w:rPr"), |model| {
+            format_of(self.node(pieces.all[model].node))
+        });
+        if stepped_out {
+            self.drop_styles_named(&mut format, &["hyperlink", "placeholder text"]);
+        }
+        let piece = piece.id();
+        (
+            holder
+                .map(|holder| self.point(holder, side))
+                .unwrap_or_else(|| self.point_by(piece, side)),
+            format,
+        )
+    }
+
+    /// Changes the run properties of ranges of a paragraph's final text.
+    pub fn format_runs(
+        &mut self,
+        paragraph: &Paragraph,
+        ranges: &[Range<usize>],
+        change: impl Fn(&mut Element),
+    ) -> Result<()> {
+        let differs = |editor: &Editor, node: NodeId| {
+            let before = format_of(editor.node(node));
+            let mut after = before.clone();
+            change(&mut after);
+            editor
+                .node(node)
+                .parent()
+                .is_some_and(|parent| parent.is("w:r"))
+                && after != before
+        };
+        let uncut = Pieces::of(&self.document, paragraph);
+        let worth_cutting = |offset: &usize| {
+            uncut.at(*offset).is_some_and(|index| {
+                uncut.all[index].role == Role::Text && differs(self, uncut.all[index].node)
+            })
+        };
+        let offsets: Vec<usize> = ranges
+            .iter()
+            .flat_map(|range| [range.start, range.end])
+            .filter(worth_cutting)
+            .collect();
+        let pieces = self.cut(paragraph, offsets.into_iter())?;
+        // A field takes its look from its instruction when it is updated, so a whole field is formatted whole.
+        let fields = pieces
+            .fields
+            .iter()
+            .filter(|field| ranges.iter().any(|range| holds(range, &field.result)))
+            .flat_map(|field| field.pieces.clone());
+        let mut chosen: Vec<usize> = ranges
+            .iter()
+            .flat_map(|range| pieces.visible(range))
+            .chain(fields.filter(|&index| pieces.all[index].role == Role::FieldPart))
+            .collect();
+        chosen.sort_unstable();
+        chosen.dedup();
+        let nodes: Vec<NodeId> = chosen
+            .into_iter()
+            .map(|index| pieces.all[index].node)
+            .filter(|node| differs(self, *node))
+            .collect();
+        for run in self.isolate(&nodes) {
+            self.update_properties(run, &change);
+        }
+        Ok(())
+    }
+}
+
+/// A field goes with its result, unless new words take exactly the place of that result.
+fn is_replaced(field: &Field, splice: &Splice) -> bool {
+    holds(&splice.range, &field.result)
+        && (splice.spans.is_empty() || !holds(&field.result, &splice.context))
+}

@@ -1,0 +1,213 @@
+//! MCP's methods, and the shape of their results in each revision.
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+
+use super::{
+    Fault, INVALID_PARAMS, METHOD_NOT_FOUND, Notification, Outcome, Outgoing, Response, Revision,
+    Server,
+};
+use crate::error::{excerpt, nearest};
+use crate::tools::{INSTRUCTIONS, RESOURCES, Reply, error_json};
+
+const INTERNAL_ERROR: i32 = -32603;
+const RESOURCE_NOT_FOUND: i32 = -32002;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ToolResult<'a> {
+    content: [TextBlock<'a>; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    structured_content: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_error: bool,
+}
+
+#[derive(Serialize)]
+struct TextBlock<'a> {
+    r#type: &'static str,
+    text: &'a str,
+}
+
+fn server_info() -> Value {
+    json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") })
+}
+
+/// A result, with what the stateless revision adds to every one, and to those that may be cached.
+fn result(
+    id: &Value,
+    body: impl Serialize,
+    revision: Revision,
+    cacheable: bool,
+) -> Result<Outgoing, Fault> {
+    #[derive(Serialize)]
+    struct Envelope<T> {
+        #[serde(flatten)]
+        body: T,
+        #[serde(flatten)]
+        additions: Value,
+    }
+    let mut additions = json!({});
+    if revision.is_stateless() {
+        additions = json!({ "resultType": "complete", "_meta": { "io.modelcontextprotocol/serverInfo": server_info() } });
+        if cacheable {
+            (additions["ttlMs"], additions["cacheScope"]) = (0.into(), "private".into());
+        }
+    }
+    let result = to_raw_value(&Envelope { body, additions })
+        .map_err(|cause| Fault::new(INTERNAL_ERROR, cause.to_string(), "Please report this."))?;
+    Ok(Outgoing::Response(Response {
+        jsonrpc: "2.0",
+        id: Some(id.clone()),
+        outcome: Outcome::Result(result),
+    }))
+}
+
+impl Server {
+    pub(super) fn dispatch(
+        &mut self,
+        id: &Value,
+        method: &str,
+        params: Value,
+    ) -> Result<Outgoing, Fault> {
+        let capabilities = json!({ "tools": {}, "resources": {} });
+        if method == "initialize" {
+            let revision = *self
+                .negotiated
+                .insert(Revision::negotiate(&params["protocolVersion"]));
+            let body = json!({ "protocolVersion": revision.name(), "capabilities": capabilities, "serverInfo": server_info(), "instructions": INSTRUCTIONS });
+            return result(id, body, revision, false);
+        }
+        let revision = Revision::of_request(&params)?
+            .or(self.negotiated)
+            .unwrap_or(Revision::LATEST_LEGACY);
+        let list = |body: Value| match params["cursor"] {
+            Value::Null => result(id, body, revision, true),
+            _ => Err(Fault::new(
+                INVALID_PARAMS,
+                "unknown cursor",
+                "Every list has one page: send no cursor.",
+            )),
+        };
+        match method {
+            "ping" if !revision.is_stateless() => result(id, json!({}), revision, false),
+            "server/discover" => result(
+                id,
+                json!({ "supportedVersions": Revision::names(), "capabilities": capabilities, "instructions": INSTRUCTIONS }),
+                Revision::V2026_07_28,
+                true,
+            ),
+            "tools/list" => list(json!({ "tools": self.list_tools(revision) })),
+            "resources/list" => list(json!({ "resources": RESOURCES })),
+            "resources/templates/list" => list(json!({ "resourceTemplates": [] })),
+            "resources/read" => result(id, self.read_resource(&params, revision)?, revision, true),
+            "tools/call" => self.call_tool(id, params, revision),
+            // Nothing ever changes, so the subscription is acknowledged as empty and stays open.
+            "subscriptions/listen" if revision.is_stateless() => {
+                Ok(Outgoing::Notification(Notification {
+                    jsonrpc: "2.0",
+                    method: "notifications/subscriptions/acknowledged",
+                    params: json!({ "notifications": {}, "_meta": { "io.modelcontextprotocol/subscriptionId": id } }),
+                }))
+            }
+            _ => Err(Fault::new(
+                METHOD_NOT_FOUND,
+                format!("unknown method `{}`", excerpt(method, 80)),
+                "This server has tools/list, tools/call, resources/list and resources/read.",
+            )),
+        }
+    }
+
+    fn list_tools(&self, revision: Revision) -> Vec<Value> {
+        let is_known = |key: &str| match key {
+            "annotations" => revision >= Revision::V2025_03_26,
+            "title" => revision >= Revision::V2025_06_18,
+            _ => true,
+        };
+        let mut tools: Vec<Value> = self
+            .toolbox
+            .definitions()
+            .iter()
+            .map(|definition| json!(definition))
+            .collect();
+        tools
+            .iter_mut()
+            .filter_map(Value::as_object_mut)
+            .for_each(|tool| tool.retain(|key, _| is_known(key)));
+        tools
+    }
+
+    fn read_resource(&self, params: &Value, revision: Revision) -> Result<Value, Fault> {
+        let uri = params["uri"].as_str().ok_or_else(|| {
+            Fault::new(
+                INVALID_PARAMS,
+                "`uri` is missing",
+                "resources/list gives the URIs.",
+            )
+        })?;
+        let code = if revision.is_stateless() {
+            INVALID_PARAMS
+        } else {
+            RESOURCE_NOT_FOUND
+        };
+        let Reply::Json(text) = self
+            .toolbox
+            .resource(uri)
+            .map_err(|error| Fault::new(code, error.diagnostic.message, error.hint))?;
+        Ok(json!({ "contents": [{ "uri": uri, "mimeType": "application/json", "text": text }] }))
+    }
+
+    fn call_tool(
+        &mut self,
+        id: &Value,
+        mut params: Value,
+        revision: Revision,
+    ) -> Result<Outgoing, Fault> {
+        let arguments = params
+            .get_mut("arguments")
+            .map(Value::take)
+            .unwrap_or_default();
+        let name = params["name"].as_str().ok_or_else(|| {
+            Fault::new(
+                INVALID_PARAMS,
+                "`name` is missing",
+                "tools/list gives the names.",
+            )
+        })?;
+        let reply = self.toolbox.call(name, arguments).ok_or_else(|| {
+            let hint = format!(
+                "The nearest tools are {}.",
+                nearest(name, self.toolbox.names(), 3).join(", ")
+            );
+            Fault::new(
+                INVALID_PARAMS,
+                format!("unknown tool `{}`", excerpt(name, 80)),
+                hint,
+            )
+        })?;
+        let (text, is_object, is_error) = match reply {
+            Ok(Reply::Json(json)) => {
+                let is_object = json.starts_with('{');
+                (json, is_object, false)
+            }
+            Err(error) => (error_json(&error), false, true),
+        };
+        let structured_content = (is_object && revision >= Revision::V2025_06_18)
+            .then(|| serde_json::from_str(&text).ok())
+            .flatten();
+        result(
+            id,
+            ToolResult {
+                content: [TextBlock {
+                    r#type: "text",
+                    text: &text,
+                }],
+                structured_content,
+                is_error,
+            },
+            revision,
+            false,
+        )
+    }
+}

@@ -1,0 +1,191 @@
+//! Operations on whole paragraphs and tables.
+
+use serde::Deserialize;
+
+use super::content::{self, Look, NewBlock, NewParagraph};
+use super::selector::Selector;
+use super::target::{Position, gap};
+use super::{Operation, Outcome};
+use crate::document::blocks::{Block, Side};
+use crate::edit::{Editor, Gap};
+use crate::error::{Code, Result};
+
+fn insert_paragraph(editor: &mut Editor, gap: &Gap, paragraph: &NewParagraph) -> Result<Outcome> {
+    let element = paragraph.element(editor, &Look::at(editor, gap))?;
+    let new = [editor.build(gap.container, &element)];
+    editor.insert_blocks(gap, &new)?;
+    Ok(Outcome::of(editor, &new))
+}
+
+fn resolve_blocks(editor: &Editor, target: &Selector) -> Result<Vec<Block>> {
+    target
+        .resolve(&editor.document)?
+        .own_blocks(&editor.document)
+}
+
+pub fn delete(editor: &mut Editor, blocks: &[Block]) -> Result<Outcome> {
+    let outcome = Outcome::of(editor, &blocks.iter().map(Block::last).collect::<Vec<_>>());
+    editor.delete_blocks(blocks)?;
+    Ok(outcome)
+}
+
+pub fn relocate(editor: &mut Editor, blocks: &[Block], gap: &Gap) -> Result<Outcome> {
+    let moved = editor.move_blocks(blocks, gap)?;
+    Ok(Outcome::of(editor, &moved))
+}
+
+pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Result<Outcome> {
+    if blocks.is_empty() {
+        return delete(editor, old);
+    }
+    let new = content::replace(editor, old, blocks)?;
+    Ok(Outcome::of(editor, &new))
+}
+
+#[derive(Deserialize)]
+pub struct AppendParagraph(NewParagraph);
+
+impl Operation for AppendParagraph {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.0.spans()?.iter().all(|span| span.text.is_empty()) {
+            return Err(Code::InvalidArguments.error(
+                "the paragraph has no words",
+                "For an empty paragraph, use insertBlocks.",
+            ));
+        }
+        insert_paragraph(editor, &gap(editor, None, Position::End)?, &self.0)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct InsertParagraph {
+    target: Selector,
+    #[serde(default)]
+    position: Position,
+    #[serde(flatten)]
+    paragraph: NewParagraph,
+}
+
+impl Operation for InsertParagraph {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        insert_paragraph(
+            editor,
+            &gap(editor, Some(&self.target), self.position)?,
+            &self.paragraph,
+        )
+    }
+}
+
+#[derive(Deserialize)]
+pub struct InsertBlocks {
+    blocks: Vec<NewBlock>,
+    target: Option<Selector>,
+    #[serde(default)]
+    position: Position,
+}
+
+impl Operation for InsertBlocks {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.blocks.is_empty() {
+            return Err(
+                Code::InvalidArguments.error("`blocks` is empty", "Send at least one block.")
+            );
+        }
+        let gap = gap(editor, self.target.as_ref(), self.position)?;
+        let new = content::build(editor, &self.blocks, &Look::at(editor, &gap), &gap)?;
+        editor.insert_blocks(&gap, &new)?;
+        Ok(Outcome::of(editor, &new))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct DeleteBlock {
+    target: Selector,
+}
+
+impl Operation for DeleteBlock {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        delete(editor, &resolve_blocks(editor, &self.target)?)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct MoveBlock {
+    pub target: Selector,
+    pub destination: Selector,
+    #[serde(default)]
+    pub position: Position,
+}
+
+impl Operation for MoveBlock {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        relocate(
+            editor,
+            &resolve_blocks(editor, &self.target)?,
+            &gap(editor, Some(&self.destination), self.position)?,
+        )
+    }
+}
+
+#[derive(Deserialize)]
+pub struct CloneBlock {
+    target: Selector,
+    destination: Option<Selector>,
+    #[serde(default)]
+    position: Position,
+}
+
+impl Operation for CloneBlock {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let blocks = resolve_blocks(editor, &self.target)?;
+        let gap = gap(
+            editor,
+            Some(self.destination.as_ref().unwrap_or(&self.target)),
+            self.position,
+        )?;
+        let copies = editor.copy_blocks(&blocks, gap.container)?;
+        editor.insert_blocks(&gap, &copies)?;
+        Ok(Outcome::of(editor, &copies))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ReplaceBlock {
+    target: Selector,
+    blocks: Vec<NewBlock>,
+}
+
+impl Operation for ReplaceBlock {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        replace(editor, &resolve_blocks(editor, &self.target)?, &self.blocks)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ReplaceBlockRange {
+    target: Selector,
+    through: Selector,
+    blocks: Vec<NewBlock>,
+}
+
+impl Operation for ReplaceBlockRange {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (first, last) = (
+            resolve_blocks(editor, &self.target)?.remove(0),
+            resolve_blocks(editor, &self.through)?.pop(),
+        );
+        let mut range = Vec::new();
+        for block in
+            std::iter::successors(Some(first), |block| editor.block_beside(block, Side::After))
+        {
+            range.push(block);
+            if range.last() == last.as_ref() {
+                break;
+            }
+        }
+        if range.last() != last.as_ref() {
+            return Err(Code::InvalidTarget.error("`through` does not follow `target` in the same story or cell", "Send the first block as `target` and the last as `through`. To take in a table, name the table and not a paragraph in it."));
+        }
+        replace(editor, &range, &self.blocks)
+    }
+}

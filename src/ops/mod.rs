@@ -1,0 +1,181 @@
+//! The operations of `document_transform`. Each is a schema file and a struct, thin over the primitives in `edit`.
+
+mod blocks;
+pub mod content;
+pub mod revisions;
+pub mod selector;
+pub mod target;
+pub mod words;
+
+use std::sync::OnceLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::document::blocks::Paragraph;
+use crate::document::view::View;
+use crate::edit::Editor;
+use crate::error::{Code, Result, excerpt, nearest};
+use crate::schema;
+use crate::xml::NodeId;
+
+pub trait Operation {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome>;
+}
+
+/// How many things an operation changed, and the ids of what it changed or made.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub count: usize,
+    pub ids: Vec<String>,
+}
+
+impl Outcome {
+    /// Of paragraphs, tables, rows or cells.
+    fn of(editor: &Editor, nodes: &[NodeId]) -> Self {
+        Outcome {
+            count: nodes.len(),
+            ids: nodes
+                .iter()
+                .map(|node| selector::element_id(&editor.document, *node))
+                .collect(),
+        }
+    }
+
+    fn add(&mut self, editor: &Editor, paragraph: &Paragraph, count: usize) {
+        self.count += count;
+        self.ids.push(
+            editor
+                .document
+                .paragraph_id(paragraph, View::Final)
+                .to_string(),
+        );
+    }
+}
+
+/// An operation's schema file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Specification {
+    pub op: String,
+    pub description: String,
+    /// Its fields in brief, for the tool's description.
+    pub fields: String,
+    pub tracking: Tracking,
+    pub schema: Value,
+    pub example: Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tracking {
+    Native,
+    Emulated,
+    None,
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    file: &'static str,
+    specification: OnceLock<Specification>,
+    decode: fn(Value, &Specification) -> Result<Box<dyn Operation>>,
+}
+
+impl Entry {
+    pub fn specification(&self) -> &Specification {
+        self.specification.get_or_init(|| schema::load(self.file))
+    }
+}
+
+macro_rules! catalog {
+    ($($name:literal => $operation:ty,)*) => {
+        pub static CATALOG: [Entry; [$($name),*].len()] = [$(Entry {
+            name: $name,
+            file: include_str!(concat!("../../schemas/operations/", $name, ".json")),
+            specification: OnceLock::new(),
+            decode: decode::<$operation>,
+        }),*];
+    };
+}
+
+catalog! {
+    "replaceText" => words::ReplaceText,
+    "replaceElementText" => words::ReplaceElementText,
+    "appendParagraph" => blocks::AppendParagraph,
+    "insertParagraph" => blocks::InsertParagraph,
+    "insertBlocks" => blocks::InsertBlocks,
+    "deleteBlock" => blocks::DeleteBlock,
+    "moveBlock" => blocks::MoveBlock,
+    "cloneBlock" => blocks::CloneBlock,
+    "replaceBlock" => blocks::ReplaceBlock,
+    "replaceBlockRange" => blocks::ReplaceBlockRange,
+    "replaceParagraphContent" => words::ReplaceParagraphContent,
+    "acceptChanges" => revisions::Settle<true>,
+    "rejectChanges" => revisions::Settle<false>,
+}
+
+fn decode<T: Operation + DeserializeOwned + 'static>(
+    arguments: Value,
+    specification: &Specification,
+) -> Result<Box<dyn Operation>> {
+    Ok(Box::new(schema::decode::<T>(
+        arguments,
+        &specification.schema,
+        || specification.usage(),
+    )?))
+}
+
+impl Specification {
+    fn usage(&self) -> String {
+        format!(
+            "{} takes: {}. Example: {}",
+            self.op, self.fields, self.example
+        )
+    }
+}
+
+pub fn find(name: &str) -> Result<&'static Entry> {
+    CATALOG
+        .iter()
+        .find(|entry| entry.name == name)
+        .ok_or_else(|| {
+            let near = nearest(name, CATALOG.iter().map(|entry| entry.name), 3).join(", ");
+            Code::InvalidArguments.error(
+                format!("unknown operation `{}`", excerpt(name, 80)),
+                format!(
+                    "Give `op` one of the names that `capabilities` lists. The nearest are {near}."
+                ),
+            )
+        })
+}
+
+/// One decoded operation of a batch.
+pub struct Step {
+    pub entry: &'static Entry,
+    operation: Box<dyn Operation>,
+}
+
+impl Step {
+    pub fn decode(arguments: Value) -> Result<Self> {
+        let Some(name) = arguments["op"].as_str() else {
+            return Err(Code::InvalidArguments.error(
+                "an operation is an object that has `op`",
+                CATALOG[0].specification().usage(),
+            ));
+        };
+        let entry = find(name)?;
+        Ok(Step {
+            entry,
+            operation: (entry.decode)(arguments, entry.specification())?,
+        })
+    }
+
+    pub fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        self.operation.apply(editor).map_err(|mut error| {
+            if error.code() == Code::InvalidArguments {
+                error.hint = format!("{} {}", error.hint, self.entry.specification().usage());
+            }
+            error
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! Accepting and rejecting changes.
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+use super::selector::{self, Selector};
+use super::target::Target;
+use super::{Operation, Outcome};
+use crate::document::Document;
+use crate::document::blocks::Block;
+use crate::edit::{Editor, Verdict};
+use crate::error::{Code, Result, excerpt};
+use crate::text::changes::{Change, Kind, changes};
+use crate::xml::{Node, NodeId};
+
+/// The id of a change or a comment.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "an id, such as 12")]
+pub enum AnnotationId {
+    Number(i64),
+    Text(String),
+}
+
+impl std::fmt::Display for AnnotationId {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            AnnotationId::Number(number) => number.fmt(f),
+            AnnotationId::Text(text) => excerpt(text.trim_start_matches('#'), 40).fmt(f),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Settle<const ACCEPT: bool> {
+    ids: Option<Vec<AnnotationId>>,
+    author: Option<String>,
+    target: Option<Selector>,
+}
+
+/// The elements that a target covers. An id may name what a pending change has deleted.
+fn extent(document: &Document, target: &Selector) -> Result<FxHashSet<NodeId>> {
+    let target = match target {
+        Selector::Id(id) => {
+            return Ok([selector::element(document, id)?.id()]
+                .into_iter()
+                .collect());
+        }
+        other => other.resolve(document)?,
+    };
+    Ok(match (&target, target.own_blocks(document).as_deref()) {
+        (_, Ok([Block::Paragraph(paragraph)])) => {
+            let first = crate::document::view::View::Final.namesake(document, paragraph);
+            paragraph
+                .members()
+                .skip_while(|member| *member != first)
+                .collect()
+        }
+        (Target::Column { .. }, _) => target
+            .passages(document)
+            .iter()
+            .filter_map(|passage| document.node(passage.paragraph.mark).ancestor("w:tc"))
+            .map(Node::id)
+            .collect(),
+        _ => [target.container(document).unwrap_or(target.node())]
+            .into_iter()
+            .collect(),
+    })
+}
+
+impl<const ACCEPT: bool> Settle<ACCEPT> {
+    /// The revisions to settle, in document order, and the ids of their changes.
+    fn choose(
+        &self,
+        document: &Document,
+        all: &[Change],
+    ) -> Result<(FxHashSet<NodeId>, Vec<String>)> {
+        let wanted: Option<FxHashSet<String>> = self
+            .ids
+            .as_ref()
+            .map(|ids| ids.iter().map(AnnotationId::to_string).collect());
+        let known: FxHashSet<&str> = all
+            .iter()
+            .flat_map(|change| &change.revisions)
+            .filter_map(|revision| revision.attribute("w:id"))
+            .collect();
+        if let Some(unknown) = wanted
+            .iter()
+            .flatten()
+            .find(|id| !known.contains(id.as_str()))
+        {
+            let listed: Vec<&str> = all.iter().take(30).map(Change::id).collect();
+            return Err(Code::NoMatch.error(
+                format!("there is no pending change {unknown}"),
+                format!(
+                    "The {} pending changes start with: {}.",
+                    all.len(),
+                    listed.join(", ")
+                ),
+            ));
+        }
+        let extent = self
+            .target
+            .as_ref()
+            .map(|target| extent(document, target))
+            .transpose()?;
+        let is_inside = |revision: &Node| {
+            extent.as_ref().is_none_or(|extent| {
+                revision
+                    .ancestors()
+                    .any(|outer| extent.contains(&outer.id()))
+            })
+        };
+        let is_named = |change: &Change| {
+            wanted.as_ref().is_none_or(|ids| {
+                change.revisions.iter().any(|revision| {
+                    revision
+                        .attribute("w:id")
+                        .is_some_and(|id| ids.contains(id))
+                })
+            })
+        };
+        let is_by_author = |change: &Change| {
+            self.author
+                .as_ref()
+                .is_none_or(|author| change.author().to_lowercase() == author.trim().to_lowercase())
+        };
+
+        let (mut chosen, mut groups, mut ids) =
+            (FxHashSet::default(), FxHashSet::default(), Vec::new());
+        for change in all.iter().filter(|change| {
+            is_named(change) && is_by_author(change) && change.revisions.iter().any(is_inside)
+        }) {
+            // Of paragraphs that came or went together, a target takes just its own. Nothing else can be divided.
+            let part = change.revisions[0].id().tree;
+            let is_words = |revision: &Node| {
+                revision.id().tree == part
+                    && revision.first_child().is_some()
+                    && matches!(revision.name(), "w:ins" | "w:del")
+            };
+            let has_rows = change.revisions.iter().any(|revision| {
+                revision.parent().is_some_and(|parent| parent.is("w:trPr"))
+                    && !is_inside(revision)
+                    && revision
+                        .ancestor("w:tr")
+                        .is_some_and(|row| row.descendants().any(|inner| is_inside(&inner)))
+            });
+            if matches!(change.kind, Kind::Insertion | Kind::Deletion)
+                && !has_rows
+                && change
+                    .revisions
+                    .iter()
+                    .any(|revision| is_words(revision) && !is_inside(revision))
+            {
+                let own = change
+                    .revisions
+                    .iter()
+                    .filter(|revision| is_inside(revision));
+                let notes: Vec<Node> = own
+                    .clone()
+                    .flat_map(|revision| revision.content())
+                    .filter(|node| {
+                        matches!(node.name(), "w:footnoteReference" | "w:endnoteReference")
+                    })
+                    .filter_map(|node| document.note(node))
+                    .collect();
+                chosen.extend(
+                    own.chain(
+                        change
+                            .revisions
+                            .iter()
+                            .filter(|revision| notes.iter().any(|note| revision.is_within(*note))),
+                    )
+                    .map(|revision| revision.id()),
+                );
+                ids.push(change.id().to_owned());
+            } else {
+                groups.insert(change.group);
+            }
+        }
+        for change in all.iter().filter(|change| groups.contains(&change.group)) {
+            chosen.extend(change.revisions.iter().map(|revision| revision.id()));
+            ids.push(change.id().to_owned());
+        }
+        Ok((chosen, ids))
+    }
+}
+
+impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let all = changes(&editor.document);
+        let (chosen, ids) = self.choose(&editor.document, &all)?;
+        if chosen.is_empty() {
+            let mut authors: Vec<&str> = all
+                .iter()
+                .map(Change::author)
+                .filter(|author| !author.is_empty())
+                .collect();
+            authors.sort_unstable();
+            authors.dedup();
+            let hint = if all.is_empty() {
+                "The document has no tracked changes.".into()
+            } else {
+                format!(
+                    "The document has {} changes, by: {}.",
+                    all.len(),
+                    excerpt(&authors.join(", "), 500)
+                )
+            };
+            return Err(Code::NoMatch.error("no pending change matches", hint));
+        }
+        let everything = self.ids.is_none() && self.author.is_none() && self.target.is_none();
+        let revisions = editor
+            .document
+            .parts()
+            .flat_map(|(_, root)| editor.revisions_in(root.id()));
+        let revisions: Vec<NodeId> = revisions
+            .filter(|revision| everything || chosen.contains(revision))
+            .collect();
+        editor.settle(
+            &revisions,
+            if ACCEPT {
+                Verdict::Accept
+            } else {
+                Verdict::Reject
+            },
+        );
+        Ok(Outcome {
+            count: ids.len(),
+            ids,
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! Operations on the words of paragraphs.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use super::selector::Selector;
+use super::target::{self, Passage, Target};
+use super::{Operation, Outcome};
+use crate::document::Document;
+use crate::document::blocks::{Block, Paragraph};
+use crate::document::view::View;
+use crate::edit::words::Rewrite;
+use crate::edit::{Editor, Span};
+use crate::error::{Code, Error, Result};
+use crate::text::diff::Typography;
+use crate::text::matcher::{self, Matcher, fold};
+use crate::text::outline::Outline;
+use crate::text::passages;
+
+/// The text in `target`, or in every story.
+pub fn scope(document: &Document, target: Option<&Selector>) -> Result<Vec<Passage>> {
+    target.map_or_else(
+        || Ok(target::passages(&Outline::of(document, View::Final))),
+        |target| Ok(target.resolve(document)?.passages(document)),
+    )
+}
+
+impl Passage {
+    pub fn holds(&self, found: &Range<usize>) -> bool {
+        self.range
+            .as_ref()
+            .is_none_or(|range| range.start <= found.start && found.end <= range.end)
+    }
+}
+
+pub fn no_match(document: &Document, searched: &[Passage], search: &str) -> Error {
+    passages::not_found(
+        Code::NoMatch,
+        document,
+        searched.iter().map(|passage| &passage.paragraph),
+        search,
+    )
+}
+
+/// Where the only difference is in quotes or spaces, that difference is what the caller wants.
+pub fn rewrite(old: &str, range: Range<usize>, text: String) -> Rewrite {
+    let typography = if fold(&old[range.clone()]) == fold(&text) {
+        Typography::Exact
+    } else {
+        Typography::Keep
+    };
+    Rewrite {
+        range,
+        text,
+        typography,
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReplaceText {
+    search: String,
+    replace_with: String,
+    all: Option<bool>,
+    target: Option<Selector>,
+    match_case: Option<bool>,
+    #[serde(default)]
+    whole_word: bool,
+    #[serde(default)]
+    regex: bool,
+}
+
+impl Operation for ReplaceText {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let options = matcher::Options {
+            ignore_case: self.match_case == Some(false),
+            whole_word: self.whole_word,
+            regex: self.regex,
+        };
+        let matcher = Matcher::new(&self.search, options, &editor.document.package.limits)?;
+        let most = if self.all == Some(false) {
+            1
+        } else {
+            usize::MAX
+        };
+        let (scope, mut outcome) = (
+            scope(&editor.document, self.target.as_ref())?,
+            Outcome::default(),
+        );
+        for passage in &scope {
+            let summary = passage.paragraph.summary(&editor.document);
+            let found = matcher
+                .replacements(&summary.haystack, &self.replace_with)
+                .into_iter()
+                .filter(|(range, _)| passage.holds(range));
+            let rewrites: Vec<_> = found
+                .take(most - outcome.count)
+                .map(|(range, text)| rewrite(&summary.haystack.text, range, text))
+                .collect();
+            if !rewrites.is_empty() {
+                outcome.add(editor, &passage.paragraph, rewrites.len());
+                editor.rewrite(&passage.paragraph, &rewrites)?;
+            }
+        }
+        if outcome.count == 0 {
+            return Err(no_match(&editor.document, &scope, &self.search));
+        }
+        Ok(outcome)
+    }
+}
+
+/// Makes some blocks into one paragraph that reads `text`. The first paragraph stays, with its id and look.
+pub fn set_text(editor: &mut Editor, blocks: &[Block], text: &str) -> Result<Paragraph> {
+    let paragraph = match blocks {
+        [Block::Paragraph(first), ..] => first.clone(),
+        _ => {
+            let new = editor.build(blocks[0].first(), &crate::xml::Element::new("w:p"));
+            editor.insert_blocks(
+                &editor.gap_beside(&blocks[0], crate::document::blocks::Side::Before),
+                &[new],
+            )?;
+            return set_text(
+                editor,
+                &[&[Block::Paragraph(Paragraph::single(new))], blocks].concat(),
+                text,
+            );
+        }
+    };
+    editor.set_content(&paragraph, &[Span::plain(text)])?;
+    let id = editor.document.paragraph_id(&paragraph, View::Final);
+    if blocks.len() > 1 {
+        editor.delete_blocks(&blocks[1..])?;
+    }
+    Ok(editor
+        .document
+        .paragraph(id)
+        .and_then(|member| View::Final.paragraph(member))
+        .unwrap_or(paragraph))
+}
+
+#[derive(Deserialize)]
+pub struct ReplaceElementText {
+    target: Selector,
+    text: String,
+}
+
+impl Operation for ReplaceElementText {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (target, mut outcome) = (self.target.resolve(&editor.document)?, Outcome::default());
+        let is_whole = matches!(
+            target,
+            Target::Item(
+                crate::text::outline::Item::Table(_)
+                    | crate::text::outline::Item::Story(crate::text::outline::Story::Body, _)
+            )
+        );
+        let paragraph = match (
+            target.blocks(&editor.document),
+            &target.passages(&editor.document)[..],
+        ) {
+            (Some(blocks), _) if !is_whole && !blocks.is_empty() => {
+                set_text(editor, &blocks, &self.text)?
+            }
+            (
+                None,
+                [
+                    Passage {
+                        paragraph,
+                        range: Some(range),
+                    },
+                ],
+            ) => {
+                editor.rewrite(
+                    paragraph,
+                    &[Rewrite {
+                        range: range.clone(),
+                        text: self.text.clone(),
+                        typography: Typography::Keep,
+                    }],
+                )?;
+                paragraph.clone()
+            }
+            _ => {
+                return Err(target.wrong_kind(
+                    "a paragraph, a cell or a content control",
+                    "Send one of those, or use replaceBlock.",
+                ));
+            }
+        };
+        outcome.add(editor, &paragraph, 1);
+        Ok(outcome)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ReplaceParagraphContent {
+    target: Selector,
+    content: Vec<Span>,
+}
+
+impl Operation for ReplaceParagraphContent {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (paragraph, mut outcome) = (
+            self.target
+                .resolve(&editor.document)?
+                .paragraph(&editor.document)?,
+            Outcome::default(),
+        );
+        outcome.add(editor, &paragraph, 1);
+        editor.set_content(&paragraph, &self.content)?;
+        Ok(outcome)
+    }
+}

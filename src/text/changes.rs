@@ -1,0 +1,333 @@
+//! Tracked changes as a reviewer counts them.
+//!
+//! One change is often many revision elements: adjoining runs and paragraph marks by one author, a
+//! row with all its content, a note reference with its note.
+
+use rustc_hash::FxHashMap;
+
+use crate::document::Document;
+use crate::document::view::{is_property_change, is_revision};
+use crate::document::wml::range_key;
+use crate::xml::{Node, NodeId};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Insertion,
+    Deletion,
+    MoveFrom,
+    MoveTo,
+    RunFormat,
+    ParagraphFormat,
+    Numbering,
+    /// Cells, columns, and the properties of a table, its rows and its cells.
+    Table,
+    Section,
+}
+
+pub struct Change<'a> {
+    pub kind: Kind,
+    /// In document order. Never empty.
+    pub revisions: Vec<Node<'a>>,
+    /// The halves of a replacement, or of a move, have the same group.
+    pub group: usize,
+}
+
+impl<'a> Change<'a> {
+    /// The revision whose id, author and date stand for the change.
+    fn head(&self) -> Node<'a> {
+        self.revisions
+            .iter()
+            .copied()
+            .find(|revision| revision.attribute("w:author").is_some())
+            .unwrap_or(self.revisions[0])
+    }
+
+    pub fn id(&self) -> &'a str {
+        self.head().attribute("w:id").unwrap_or("")
+    }
+
+    pub fn author(&self) -> &'a str {
+        self.head().attribute("w:author").unwrap_or("")
+    }
+
+    pub fn date(&self) -> Option<&'a str> {
+        self.head().attribute("w:date")
+    }
+}
+
+/// Whether a revision is on a paragraph's mark.
+pub fn is_on_mark(revision: Node) -> bool {
+    revision.parent().is_some_and(|parent| {
+        parent.is("w:rPr") && parent.parent().is_some_and(|outer| outer.is("w:pPr"))
+    })
+}
+
+/// The start of a range that belongs to a move, or to a tracked content control.
+pub fn is_revision_range(node: Node) -> bool {
+    node.name().ends_with("RangeStart") && !node.is("w:commentRangeStart")
+}
+
+fn kind_of(revision: Node) -> Kind {
+    match revision.name() {
+        "w:ins" if revision.parent().is_some_and(|parent| parent.is("w:numPr")) => Kind::Numbering,
+        "w:numberingChange" => Kind::Numbering,
+        "w:ins" | "w:customXmlInsRangeStart" => Kind::Insertion,
+        "w:del" | "w:customXmlDelRangeStart" => Kind::Deletion,
+        "w:moveFrom" | "w:moveFromRangeStart" | "w:customXmlMoveFromRangeStart" => Kind::MoveFrom,
+        "w:moveTo" | "w:moveToRangeStart" | "w:customXmlMoveToRangeStart" => Kind::MoveTo,
+        "w:rPrChange" => Kind::RunFormat,
+        "w:pPrChange" => Kind::ParagraphFormat,
+        "w:sectPrChange" => Kind::Section,
+        _ => Kind::Table,
+    }
+}
+
+/// Every pending change, in every part.
+pub fn changes(document: &Document) -> Vec<Change<'_>> {
+    let mut reader = Reader {
+        document,
+        changes: Vec::new(),
+        open: Vec::new(),
+        enclosing: Vec::new(),
+        table: Vec::new(),
+        moves: Vec::new(),
+        groups: FxHashMap::default(),
+        notes: FxHashMap::default(),
+    };
+    for (_, root) in document.parts() {
+        reader.open.clear();
+        reader.visit(root);
+    }
+    reader.changes
+}
+
+/// Numbers are positions in `changes`.
+struct Reader<'a> {
+    document: &'a Document,
+    changes: Vec<Change<'a>>,
+    /// Changes that reach up to here, so that the next revision may continue them.
+    open: Vec<usize>,
+    /// Changes that cover whatever comes next: wrappers, rows, cells and notes.
+    enclosing: Vec<usize>,
+    /// The current table's changes of `Kind::Table`.
+    table: Vec<usize>,
+    /// The starts of the move ranges that we are in.
+    moves: Vec<Node<'a>>,
+    /// By the name of a move.
+    groups: FxHashMap<&'a str, usize>,
+    /// For each note, the changes that cover its reference.
+    notes: FxHashMap<NodeId, Vec<usize>>,
+}
+
+impl<'a> Reader<'a> {
+    fn visit(&mut self, node: Node<'a>) {
+        let depth = self.enclosing.len();
+        match node.name() {
+            "mc:Fallback" | "w:pPr" | "w:trPr" | "w:tcPr"
+                if node
+                    .parent()
+                    .is_some_and(|owner| owner.properties() == Some(node))
+                    || node.is("mc:Fallback") => {}
+            "w:r" => self.run(node),
+            "w:p" => self.paragraph(node),
+            "w:tbl" => {
+                let outer = std::mem::take(&mut self.table);
+                node.children().for_each(|child| self.visit(child));
+                self.table = outer;
+            }
+            "w:tr" | "w:tc" => {
+                for revision in records(node.properties()) {
+                    let change = self.add(revision);
+                    self.enclosing
+                        .extend((!is_property_change(revision.name())).then_some(change));
+                }
+                self.close_others(&[]);
+                node.children().for_each(|child| self.visit(child));
+            }
+            "w:footnote" | "w:endnote" | "w:comment" | "w:style" => {
+                self.open.clear();
+                self.enclosing
+                    .extend(self.notes.remove(&node.id()).unwrap_or_default());
+                node.children().for_each(|child| self.visit(child));
+            }
+            "w:moveFromRangeEnd" | "w:moveToRangeEnd" => self
+                .moves
+                .retain(|start| range_key(*start) != range_key(node)),
+            name if is_revision(name) || is_revision_range(node) => {
+                self.moves.extend(node.attribute("w:name").map(|_| node));
+                let change = self.add(node);
+                if !is_property_change(name) {
+                    self.enclosing.push(change);
+                    node.children().for_each(|child| self.visit(child));
+                }
+            }
+            _ => node.children().for_each(|child| self.visit(child)),
+        }
+        self.enclosing.truncate(depth);
+    }
+
+    fn run(&mut self, run: Node<'a>) {
+        let own: Vec<usize> = records(run.properties())
+            .map(|revision| self.add(revision))
+            .collect();
+        let mut content = run
+            .children()
+            .filter(|child| {
+                !matches!(
+                    child.name(),
+                    "w:rPr" | "w:commentReference" | "w:lastRenderedPageBreak"
+                )
+            })
+            .peekable();
+        if content.peek().is_some() {
+            self.close_others(&own);
+        }
+        for child in content {
+            if matches!(child.name(), "w:footnoteReference" | "w:endnoteReference") {
+                self.notes.extend(
+                    self.document
+                        .note(child)
+                        .map(|note| (note.id(), self.enclosing.clone())),
+                );
+            } else if child.first_child().is_some() {
+                let open = std::mem::take(&mut self.open);
+                self.visit(child);
+                self.open = open;
+            }
+        }
+    }
+
+    fn paragraph(&mut self, paragraph: Node<'a>) {
+        let carried = self.open.clone();
+        paragraph.children().for_each(|child| self.visit(child));
+        let records: Vec<Node> = records(paragraph.properties()).collect();
+        // The last paragraph of a container comes or goes with the mark before it, and a change of
+        // its properties is part of that.
+        let borrows_mark = |change: &usize| {
+            self.open.contains(change)
+                && matches!(self.changes[*change].kind, Kind::Insertion | Kind::Deletion)
+        };
+        let whole = carried.into_iter().find(borrows_mark).filter(|_| {
+            records
+                .iter()
+                .all(|record| is_property_change(record.name()))
+        });
+        let mut own = Vec::new();
+        for revision in records {
+            match whole.filter(|change| self.is_same_sitting(*change, revision)) {
+                Some(change) => self.changes[change].revisions.push(revision),
+                None => own.push(self.add(revision)),
+            }
+        }
+        own.retain(|change| {
+            !matches!(
+                self.changes[*change].kind,
+                Kind::ParagraphFormat | Kind::Numbering | Kind::Section
+            )
+        });
+        self.close_others(&own);
+    }
+
+    /// Content ends every open change that does not cover it.
+    fn close_others(&mut self, own: &[usize]) {
+        self.open
+            .retain(|change| own.contains(change) || self.enclosing.contains(change));
+    }
+
+    fn is_same_sitting(&self, change: usize, revision: Node) -> bool {
+        let change = &self.changes[change];
+        change.author() == revision.attribute("w:author").unwrap_or("")
+            && change.date() == revision.attribute("w:date")
+    }
+
+    /// Files a revision under the change that it continues, or under a new one.
+    fn add(&mut self, revision: Node<'a>) -> usize {
+        let (kind, author) = (kind_of(revision), revision.attribute("w:author"));
+        let covers = |&change: &usize| {
+            let outer = &self.changes[change];
+            let moved_note = matches!(
+                (outer.kind, kind),
+                (Kind::MoveTo, Kind::Insertion) | (Kind::MoveFrom, Kind::Deletion)
+            ) && outer.head().id().tree != revision.id().tree;
+            let cell_content =
+                outer.kind == Kind::Table && matches!(kind, Kind::Insertion | Kind::Deletion);
+            Some(outer.author()) == author && (outer.kind == kind || moved_note || cell_content)
+        };
+        // A change to the grid has no author, and goes with the table's other changes.
+        let continues = |&change: &usize| {
+            let unsigned = kind == Kind::Table
+                && (author.is_none() || self.changes[change].author().is_empty());
+            self.changes[change].kind == kind
+                && revision.attribute("w:name").is_none()
+                && (unsigned || self.is_same_sitting(change, revision))
+        };
+        let candidates = if kind == Kind::Table {
+            &self.table
+        } else {
+            &self.open
+        };
+        if let Some(change) = self
+            .enclosing
+            .iter()
+            .copied()
+            .rfind(covers)
+            .or_else(|| candidates.iter().copied().rfind(continues))
+        {
+            self.changes[change].revisions.push(revision);
+            return change;
+        }
+        let new = self.changes.len();
+        let group = self.partner(kind, author).unwrap_or(new);
+        self.changes.push(Change {
+            kind,
+            revisions: vec![revision],
+            group,
+        });
+        if kind == Kind::Table {
+            &mut self.table
+        } else {
+            &mut self.open
+        }
+        .push(new);
+        new
+    }
+
+    /// The group of the other half of a replacement or a move.
+    fn partner(&mut self, kind: Kind, author: Option<&str>) -> Option<usize> {
+        let adjoining = |wanted: Kind| {
+            self.open.iter().copied().rfind(|&change| {
+                self.changes[change].kind == wanted && Some(self.changes[change].author()) == author
+            })
+        };
+        match kind {
+            Kind::Insertion => {
+                adjoining(Kind::Deletion).map(|deletion| self.changes[deletion].group)
+            }
+            // Word puts the new words first when they were typed before the old ones were deleted.
+            Kind::Deletion => adjoining(Kind::Insertion).filter(|&insertion| {
+                let insertion_is_words = self.changes[insertion]
+                    .revisions
+                    .iter()
+                    .all(|revision| revision.first_child().is_some());
+                insertion_is_words && self.changes[insertion].group == insertion
+            }),
+            Kind::MoveFrom | Kind::MoveTo => {
+                let name = self
+                    .moves
+                    .iter()
+                    .rfind(|start| kind_of(**start) == kind)?
+                    .attribute("w:name")?;
+                Some(*self.groups.entry(name).or_insert(self.changes.len()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The revisions in a properties element, apart from those in its records of former properties.
+fn records(properties: Option<Node>) -> impl Iterator<Item = Node> {
+    properties
+        .into_iter()
+        .flat_map(|found| found.descendants_where(|node| !is_revision(node.name())))
+        .filter(|node| is_revision(node.name()))
+}

@@ -1,0 +1,345 @@
+//! The one matcher, for finding and for editing.
+//!
+//! It works on a paragraph's joined text, so run boundaries do not exist for it. Straight and curly
+//! quotes are equal, as are the kinds of space, and optional hyphens are passed over.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+use regex::{Regex, RegexBuilder};
+use unicode_segmentation::GraphemeCursor;
+
+use crate::error::{Code, Result, excerpt};
+use crate::limits::{Limit, Limits};
+
+/// The character that stands for all those that match `character`, or `None` if matching ignores it.
+pub fn fold_character(character: char) -> Option<char> {
+    Some(match character {
+        '‘' | '’' | '‚' | '‛' => '\'',
+        '“' | '”' | '„' | '‟' => '"',
+        '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{205F}' | '\u{3000}' => ' ',
+        '\u{2010}' | '\u{2011}' => '-',
+        '\u{AD}' => return None,
+        other => other,
+    })
+}
+
+pub fn fold(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let (mut folded, mut copied) = (String::with_capacity(text.len()), 0);
+    // Everything that folds starts with one of these bytes.
+    for start in memchr::memchr3_iter(0xC2, 0xE2, 0xE3, text.as_bytes()) {
+        let character = text[start..].chars().next().unwrap_or_default();
+        folded += &text[copied..start];
+        folded.extend(fold_character(character));
+        copied = start + character.len_utf8();
+    }
+    Cow::Owned(folded + &text[copied..])
+}
+
+/// Text that is ready to be searched.
+#[derive(Default, Clone)]
+pub struct Haystack {
+    pub text: String,
+    /// Only where folding changes the text.
+    folded: Option<String>,
+}
+
+impl From<String> for Haystack {
+    fn from(text: String) -> Self {
+        let folded = match fold(&text) {
+            Cow::Owned(folded) if folded != text => Some(folded),
+            _ => None,
+        };
+        Haystack { text, folded }
+    }
+}
+
+impl Haystack {
+    pub fn folded(&self) -> &str {
+        self.folded.as_ref().unwrap_or(&self.text)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    pub ignore_case: bool,
+    pub whole_word: bool,
+    pub regex: bool,
+}
+
+pub struct Matcher {
+    pattern: Pattern,
+    options: Options,
+}
+
+enum Pattern {
+    Literal(Box<Finder<'static>>),
+    Regex(Regex),
+}
+
+impl Matcher {
+    pub fn literal(search: &str) -> Self {
+        Matcher {
+            pattern: Pattern::Literal(Box::new(Finder::new(fold(search).as_bytes()).into_owned())),
+            options: Options::default(),
+        }
+    }
+
+    pub fn new(search: &str, options: Options, limits: &Limits) -> Result<Self> {
+        if fold(search).is_empty() {
+            return Err(Code::InvalidArguments.error(
+                "the text to search for is empty",
+                "Quote some words from the document.",
+            ));
+        }
+        if !options.regex && !options.ignore_case {
+            return Ok(Matcher {
+                options,
+                ..Matcher::literal(search)
+            });
+        }
+        let source = if options.regex {
+            fold(search).into_owned()
+        } else {
+            regex::escape(&fold(search))
+        };
+        let largest = limits.get(Limit::RegexBytes);
+        match RegexBuilder::new(&source)
+            .case_insensitive(options.ignore_case)
+            .size_limit(largest as usize)
+            .build()
+        {
+            Ok(regex) => Ok(Matcher {
+                pattern: Pattern::Regex(regex),
+                options,
+            }),
+            Err(cause) => {
+                limits.check(
+                    Limit::RegexBytes,
+                    if matches!(cause, regex::Error::CompiledTooBig(_)) {
+                        u64::MAX
+                    } else {
+                        0
+                    },
+                )?;
+                let hint = "Use Rust regex syntax, which has no look-around or back-references, or leave `regex` out to search for plain text.";
+                Err(Code::InvalidArguments.error(excerpt(&cause.to_string(), 400), hint))
+            }
+        }
+    }
+
+    /// The matches, in order and without overlap, as ranges of `haystack.text`. None is empty, or cuts a
+    /// letter from its accents.
+    pub fn find(&self, haystack: &Haystack) -> Vec<Range<usize>> {
+        let mut offsets = Unfolder {
+            text: &haystack.text,
+            original: 0,
+            folded: 0,
+        };
+        let found = self.find_folded(haystack.folded());
+        found
+            .into_iter()
+            .map(|range| offsets.range(range))
+            .collect()
+    }
+
+    /// Each match, with what `replacement` means there: in a regex search, `$1` and `${name}` are its groups.
+    pub fn replacements(
+        &self,
+        haystack: &Haystack,
+        replacement: &str,
+    ) -> Vec<(Range<usize>, String)> {
+        let mut offsets = Unfolder {
+            text: &haystack.text,
+            original: 0,
+            folded: 0,
+        };
+        let expand = |found: Range<usize>| {
+            let (range, groups) = (
+                offsets.range(found.clone()),
+                self.groups(haystack, found.start),
+            );
+            let Some((regex, groups)) = groups else {
+                return (range, replacement.to_owned());
+            };
+            // Groups are cut from the document's own text, so that its quotes and spaces carry over.
+            let group_text = |index: usize, expanded: &mut String| {
+                let mut offsets = Unfolder {
+                    text: &haystack.text,
+                    original: range.start,
+                    folded: found.start,
+                };
+                expanded.extend(
+                    groups
+                        .get(index)
+                        .map(|group| &haystack.text[offsets.range(group.range())]),
+                );
+            };
+            let mut expanded = String::new();
+            let index_of = |name: &str| regex.capture_names().position(|known| known == Some(name));
+            regex_automata::util::interpolate::string(
+                replacement,
+                group_text,
+                index_of,
+                &mut expanded,
+            );
+            (range, expanded)
+        };
+        self.find_folded(haystack.folded())
+            .into_iter()
+            .map(expand)
+            .collect()
+    }
+
+    fn groups<'a>(
+        &self,
+        haystack: &'a Haystack,
+        start: usize,
+    ) -> Option<(&Regex, regex::Captures<'a>)> {
+        match &self.pattern {
+            Pattern::Regex(regex) if self.options.regex => {
+                Some((regex, regex.captures_at(haystack.folded(), start)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn find_folded(&self, text: &str) -> Vec<Range<usize>> {
+        let (mut found, mut from) = (Vec::new(), 0);
+        while from < text.len() {
+            let next = match &self.pattern {
+                Pattern::Literal(finder) => finder
+                    .find(&text.as_bytes()[from..])
+                    .map(|offset| from + offset..from + offset + finder.needle().len()),
+                Pattern::Regex(regex) => regex.find_at(text, from).map(|hit| hit.range()),
+            };
+            let Some(range) = next else { break };
+            if !range.is_empty()
+                && [range.start, range.end]
+                    .into_iter()
+                    .all(|edge| self.can_cut(text, edge))
+            {
+                from = range.end;
+                found.push(range);
+            } else {
+                from = range.start + text[range.start..].chars().next().map_or(1, char::len_utf8);
+            }
+        }
+        found
+    }
+
+    fn can_cut(&self, text: &str, offset: usize) -> bool {
+        let is_word = |character: Option<char>| {
+            character.is_some_and(|found| found.is_alphanumeric() || found == '_')
+        };
+        let inside_word = self.options.whole_word
+            && is_word(text[..offset].chars().next_back())
+            && is_word(text[offset..].chars().next());
+        !inside_word
+            && GraphemeCursor::new(offset, text.len(), true)
+                .is_boundary(text, 0)
+                .unwrap_or(true)
+    }
+}
+
+/// Turns rising offsets in folded text into offsets in the text itself.
+struct Unfolder<'a> {
+    text: &'a str,
+    original: usize,
+    folded: usize,
+}
+
+impl Unfolder<'_> {
+    fn range(&mut self, folded: Range<usize>) -> Range<usize> {
+        self.advance(folded.start)..self.advance(folded.end)
+    }
+
+    fn advance(&mut self, folded: usize) -> usize {
+        let mut characters = self.text[self.original..].chars();
+        while let Some(character) = characters.next().filter(|_| self.folded < folded) {
+            self.original += character.len_utf8();
+            self.folded += fold_character(character).map_or(0, char::len_utf8);
+        }
+        self.original
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str, search: &str, options: Options) -> Vec<String> {
+        let ranges = Matcher::new(search, options, &Limits::default())
+            .unwrap()
+            .find(&text.to_owned().into());
+        ranges
+            .into_iter()
+            .map(|range| text[range].to_owned())
+            .collect()
+    }
+
+    #[test]
+    fn quotes_spaces_and_optional_hyphens_do_not_matter() {
+        assert_eq!(
+            found(
+                "’ the “Char\u{AD}ges”\u{A0}due",
+                "\"Charges\" due",
+                Options::default()
+            ),
+            ["“Char\u{AD}ges”\u{A0}due"]
+        );
+    }
+
+    #[test]
+    fn case_is_ignored_beyond_ascii() {
+        assert_eq!(
+            found(
+                "ÉTÉ été",
+                "Été",
+                Options {
+                    ignore_case: true,
+                    ..Options::default()
+                }
+            ),
+            ["ÉTÉ", "été"]
+        );
+    }
+
+    #[test]
+    fn a_match_keeps_words_and_accents_whole() {
+        assert_eq!(
+            found(
+                "term terms (term)",
+                "term",
+                Options {
+                    whole_word: true,
+                    ..Options::default()
+                }
+            )
+            .len(),
+            2
+        );
+        assert!(found("cafe\u{301}", "cafe", Options::default()).is_empty());
+    }
+
+    #[test]
+    fn groups_keep_the_documents_own_quotes() {
+        let matcher = Matcher::new(
+            r#"("\w+") (?<n>\d+)"#,
+            Options {
+                regex: true,
+                ..Options::default()
+            },
+            &Limits::default(),
+        )
+        .unwrap();
+        assert_eq!(
+            matcher.replacements(&"’ “Fee” 30".to_owned().into(), "${n} $1")[0].1,
+            "30 “Fee”"
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! What the server says about itself: `instructions`, `capabilities` and the two resources.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Reply, Toolbox};
+use crate::error::{Code, Result, excerpt};
+use crate::limits::Limits;
+use crate::ops::{self, CATALOG, Specification};
+use crate::schema;
+
+pub const INSTRUCTIONS: &str = include_str!("../../schemas/instructions.txt");
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resource {
+    uri: &'static str,
+    name: &'static str,
+    description: &'static str,
+    mime_type: &'static str,
+}
+
+pub const RESOURCES: [Resource; 2] = [
+    Resource {
+        uri: "draftagent://capabilities",
+        name: "capabilities",
+        description: "Formats, limits, conventions, errors, and every schema.",
+        mime_type: "application/json",
+    },
+    Resource {
+        uri: "draftagent://transforms",
+        name: "transforms",
+        description: "Each operation of document_transform: its schema, an example, and how it is tracked.",
+        mime_type: "application/json",
+    },
+];
+
+/// `schemas/server.json`
+#[derive(Serialize, Deserialize)]
+struct Facts {
+    formats: Value,
+    conventions: Value,
+    errors: Value,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ToolSchemas {
+    name: String,
+    request_schema: Value,
+    response_schema: Value,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Overview {
+    #[serde(flatten)]
+    facts: Facts,
+    limits: Limits,
+    resources: &'static [Resource],
+    tools: Vec<ToolSchemas>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Capabilities {
+    schema_version: u32,
+    server_version: &'static str,
+    #[serde(flatten)]
+    overview: Option<Overview>,
+    operations: Vec<&'static Specification>,
+}
+
+impl Toolbox {
+    fn describe(
+        &self,
+        operations: Vec<&'static Specification>,
+        with_overview: bool,
+    ) -> Result<Reply> {
+        let overview = with_overview.then(|| {
+            let tools = self.definitions().into_iter().map(|tool| ToolSchemas {
+                name: tool.name,
+                request_schema: tool.input_schema,
+                response_schema: tool.response_schema,
+            });
+            Overview {
+                facts: schema::load(include_str!("../../schemas/server.json")),
+                limits: self.settings.limits,
+                resources: &RESOURCES,
+                tools: tools.collect(),
+            }
+        });
+        Reply::json(&Capabilities {
+            schema_version: 1,
+            server_version: env!("CARGO_PKG_VERSION"),
+            overview,
+            operations,
+        })
+    }
+
+    pub fn resource(&self, uri: &str) -> Result<Reply> {
+        match RESOURCES.iter().position(|resource| resource.uri == uri) {
+            Some(index) => self.describe(
+                CATALOG.iter().map(ops::Entry::specification).collect(),
+                index == 0,
+            ),
+            None => Err(Code::InvalidArguments.error(
+                format!("there is no resource `{}`", excerpt(uri, 100)),
+                format!("Send {} or {}.", RESOURCES[0].uri, RESOURCES[1].uri),
+            )),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    #[serde(default)]
+    operations: Vec<String>,
+}
+
+pub fn capabilities(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    if arguments.operations.is_empty() {
+        return toolbox.resource(RESOURCES[0].uri);
+    }
+    arguments
+        .operations
+        .iter()
+        .try_for_each(|name| ops::find(name).map(drop))?;
+    let named = CATALOG
+        .iter()
+        .filter(|entry| arguments.operations.iter().any(|name| name == entry.name));
+    toolbox.describe(named.map(ops::Entry::specification).collect(), false)
+}
+
+#[derive(Deserialize)]
+pub struct Uri {
+    uri: String,
+}
+
+pub fn read_resource(toolbox: &mut Toolbox, arguments: Uri) -> Result<Reply> {
+    toolbox.resource(&arguments.uri)
+}

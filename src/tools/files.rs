@@ -1,0 +1,104 @@
+//! `list_files`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Budget, Reply, Toolbox, json_size};
+use crate::document::FILE_TYPES;
+use crate::error::Result;
+use crate::workspace::folder::Name;
+
+const MOST_FILES: usize = 10_000;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    #[serde(default)]
+    directory: String,
+    #[serde(default)]
+    recursive: bool,
+    extension: Option<String>,
+    #[serde(default)]
+    offset: usize,
+    limit: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct File {
+    filename: Name,
+    size: u64,
+    modified: String,
+    content_type: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Listing {
+    files: Vec<File>,
+    truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+}
+
+pub fn content_type(name: &Name) -> &'static str {
+    match name.extension().as_str() {
+        "html" | "htm" => "text/html",
+        "pdf" => "application/pdf",
+        "txt" => "text/plain",
+        "md" => "text/markdown",
+        "json" => "application/json",
+        "png" => "image/png",
+        "jpg" | "jpeg" => "image/jpeg",
+        "gif" => "image/gif",
+        "doc" => "application/msword",
+        other => FILE_TYPES
+            .iter()
+            .find(|known| known.0 == other)
+            .map_or("application/octet-stream", |known| known.2),
+    }
+}
+
+pub fn list(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    let folder = toolbox.name(&arguments.directory)?;
+    let extension = arguments
+        .extension
+        .map(|extension| extension.trim_start_matches(['*', '.']).to_lowercase())
+        .filter(|extension| !extension.is_empty());
+    let most = arguments
+        .offset
+        .saturating_add(arguments.limit.unwrap_or(MOST_FILES).clamp(1, MOST_FILES));
+    let (found, more) =
+        toolbox
+            .workspace()?
+            .folder
+            .list(&folder, arguments.recursive, most, |name| {
+                extension
+                    .as_ref()
+                    .is_none_or(|wanted| name.extension() == *wanted)
+            })?;
+    let (total, mut budget) = (found.len(), Budget::new(arguments.limit.is_some()));
+    let files = found.into_iter().skip(arguments.offset).map(|file| {
+        let mut modified = String::new();
+        // A date outside the years 1970 to 9999 cannot be written, and is left empty.
+        if let Some(time) = file.modified.filter(|time| *time >= std::time::UNIX_EPOCH) {
+            let _ = std::fmt::write(
+                &mut modified,
+                format_args!("{}", humantime::format_rfc3339_seconds(time)),
+            );
+        }
+        File {
+            content_type: content_type(&file.name),
+            filename: file.name,
+            size: file.size,
+            modified,
+        }
+    });
+    let files: Vec<File> = files
+        .take_while(|file| budget.spend(json_size(file)))
+        .collect();
+    let next_offset = Some(arguments.offset + files.len()).filter(|next| more || *next < total);
+    Reply::json(&Listing {
+        files,
+        truncated: next_offset.is_some(),
+        next_offset,
+    })
+}

@@ -1,0 +1,187 @@
+//! Writing a document as DOCX, HTML or PDF, and `document_convert`.
+
+use std::io::Write;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+
+use super::{Reply, Source, Toolbox, files};
+use crate::document::view::View;
+use crate::document::{Document, FILE_TYPES};
+use crate::error::{Code, Error, Result, Warnings};
+use crate::render;
+use crate::workspace::folder::Name;
+use crate::workspace::{Checkout, Written};
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Docx,
+    Html,
+    Pdf,
+}
+
+impl Format {
+    pub fn of(name: &Name) -> Option<Self> {
+        match name.extension().as_str() {
+            "html" | "htm" => Some(Format::Html),
+            "pdf" => Some(Format::Pdf),
+            other => FILE_TYPES
+                .iter()
+                .any(|known| known.0 == other)
+                .then_some(Format::Docx),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Layout {
+    Flow,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    format: Option<Format>,
+    title: Option<String>,
+    view: Option<View>,
+    layout: Option<Layout>,
+}
+
+/// A file to write, checked before any work is done.
+pub struct Output {
+    pub name: Name,
+    pub format: Format,
+    options: Options,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Artifact {
+    filename: Name,
+    size: u64,
+    content_type: &'static str,
+    uri: String,
+    replaced: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pages: Option<usize>,
+}
+
+impl Toolbox {
+    pub(super) fn output(&mut self, file: &str, options: Options) -> Result<Output> {
+        let name = self.name(file)?;
+        let Some(format) = Format::of(&name)
+            .filter(|format| options.format.is_none_or(|wanted| wanted == *format))
+        else {
+            return Err(Code::InvalidPath.error(format!("the extension of `{name}` does not fit the format"), "End the name in .docx (or .docm, .dotx, .dotm), .html or .pdf. `format` can then be left out."));
+        };
+        Ok(Output {
+            name,
+            format,
+            options,
+        })
+    }
+
+    /// Writes `document`, which comes from `source`. As a Word file of another kind, `document` becomes that kind.
+    pub(super) fn write(
+        &mut self,
+        source: &Checkout,
+        document: &mut Document,
+        output: &Output,
+        warnings: &mut Warnings,
+    ) -> Result<(Artifact, Written)> {
+        let Output {
+            name,
+            format,
+            options,
+        } = output;
+        let settings = render::Options {
+            title: options.title.clone(),
+            view: options.view.unwrap_or(View::Markup),
+            now: self.now(),
+        };
+        let rendered = match (format, options.layout) {
+            (Format::Docx, _) => None,
+            (Format::Html, _) => Some(render::html(document, &settings)?),
+            (Format::Pdf, None | Some(Layout::Flow)) => {
+                Some(render::flow_pdf(document, &settings)?)
+            }
+        };
+        if rendered.is_none()
+            && (name.extension() != source.file.extension()
+                || document.version() != source.document.version())
+        {
+            document.set_file_type(&name.extension(), warnings)?;
+        }
+        let workspace = self.workspace()?;
+        let written = workspace.write(source, name, |file| match &rendered {
+            Some(rendered) => file
+                .write_all(&rendered.bytes)
+                .map_err(|cause| Error::io(&format!("write {name}"), cause)),
+            None => document.write(file),
+        })?;
+        if workspace.folder.is_open_elsewhere(name) {
+            warnings.add("FILE_OPEN_IN_WORD", format!("`{name}` seems to be open in Word. Close it there without saving, or this result will be overwritten."));
+        }
+        let pages = rendered.and_then(|rendered| {
+            warnings.extend(rendered.warnings);
+            rendered.pages
+        });
+        const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
+            .remove(b'/')
+            .remove(b'.')
+            .remove(b'-')
+            .remove(b'_')
+            .remove(b':');
+        let path = workspace
+            .folder
+            .path
+            .join(name.as_str())
+            .to_string_lossy()
+            .trim_start_matches(r"\\?\")
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        let uri = format!(
+            "file:///{}",
+            utf8_percent_encode(path.trim_start_matches('/'), UNSAFE)
+        );
+        Ok((
+            Artifact {
+                filename: name.clone(),
+                size: written.size,
+                content_type: files::content_type(name),
+                uri,
+                replaced: written.replaced,
+                pages,
+            },
+            written,
+        ))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Arguments {
+    #[serde(flatten)]
+    source: Source,
+    output_file: String,
+    #[serde(flatten)]
+    options: Options,
+}
+
+pub fn convert(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    #[derive(Serialize)]
+    struct Converted {
+        artifact: Artifact,
+        warnings: Warnings,
+    }
+    let output = toolbox.output(&arguments.output_file, arguments.options)?;
+    let (source, mut warnings) = (toolbox.open(&arguments.source)?, Warnings::default());
+    let (artifact, _) = toolbox.write(
+        &source,
+        &mut source.document.clone(),
+        &output,
+        &mut warnings,
+    )?;
+    Reply::json(&Converted { artifact, warnings })
+}

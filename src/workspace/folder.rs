@@ -1,0 +1,305 @@
+//! The one folder that the server may touch: confined paths, listings and atomic writes.
+
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Context;
+use cap_std::fs::{Dir, OpenOptions};
+
+use crate::error::{Code, Error, Result, excerpt, nearest};
+use crate::package::{Fingerprint, Snapshot};
+
+const TEMPORARY_SUFFIX: &str = ".draftagent-tmp";
+
+/// A path inside the workspace, with `/` between its names. Empty for the workspace itself.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+pub struct Name(String);
+
+impl Name {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        Path::new(&self.0)
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+    }
+
+    /// The folder, with its trailing `/` if it is not the workspace, and the last name.
+    fn split(&self) -> (&str, &str) {
+        self.0
+            .split_at(self.0.rfind('/').map_or(0, |slash| slash + 1))
+    }
+
+    fn path(&self) -> &str {
+        if self.0.is_empty() { "." } else { &self.0 }
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.path().fmt(f)
+    }
+}
+
+pub struct Listed {
+    pub name: Name,
+    pub size: u64,
+    pub modified: Option<SystemTime>,
+}
+
+pub struct Folder {
+    /// The system refuses any path that leads out of this.
+    directory: Dir,
+    pub path: PathBuf,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let context = || format!("cannot open the documents folder {}", path.display());
+        let path = path.canonicalize().with_context(context)?;
+        Ok(Folder {
+            directory: Dir::open_ambient_dir(&path, cap_std::ambient_authority())
+                .with_context(context)?,
+            path,
+        })
+    }
+
+    /// Checks a caller's path. Backslashes count as slashes.
+    pub fn name(&self, given: &str) -> Result<Name> {
+        let invalid = |cause: &str| {
+            let hint = "Give a path relative to the documents folder, such as contracts/msa.docx. list_files shows what is there.";
+            Code::InvalidPath.error(format!("`{}` {cause}", excerpt(given, 200)), hint)
+        };
+        let has_drive =
+            matches!(given.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        if given.starts_with(['/', '\\']) || has_drive || given.contains("://") {
+            return Err(invalid("is absolute"));
+        }
+        let mut name = Name::default();
+        for step in given
+            .split(['/', '\\'])
+            .filter(|step| !matches!(*step, "" | "."))
+        {
+            if step == ".." || step.contains('\0') {
+                return Err(invalid("has `..` or a null character"));
+            }
+            name.0
+                .extend([if name.0.is_empty() { "" } else { "/" }, step]);
+            if self
+                .directory
+                .symlink_metadata(&name.0)
+                .is_ok_and(|metadata| metadata.is_symlink())
+            {
+                return Err(invalid("passes through a symbolic link"));
+            }
+        }
+        Ok(name)
+    }
+
+    /// `None` if there is no such file.
+    pub fn try_read(&self, name: &Name) -> Result<Option<Snapshot>> {
+        let failed = |cause| Error::io(&format!("read {name}"), cause);
+        match self.directory.metadata(name.path()) {
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(None)
+            }
+            // Opening a pipe would wait for ever.
+            Ok(metadata) if !metadata.is_file() => Err(Code::InvalidPath.error(
+                format!("`{name}` is not a file"),
+                "Name a file; list_files shows them.",
+            )),
+            _ => self
+                .directory
+                .open(name.path())
+                .and_then(|file| Snapshot::take(file.into_std()))
+                .map(Some)
+                .map_err(failed),
+        }
+    }
+
+    pub fn read(&self, name: &Name) -> Result<Snapshot> {
+        self.try_read(name)?.ok_or_else(|| self.not_found(name))
+    }
+
+    pub fn fingerprint(&self, name: &Name) -> Option<Fingerprint> {
+        self.try_read(name)
+            .ok()
+            .flatten()
+            .map(|snapshot| snapshot.fingerprint())
+    }
+
+    fn not_found(&self, name: &Name) -> Error {
+        let (files, _) = self
+            .list(&Name::default(), true, 2_000, |_| true)
+            .unwrap_or_default();
+        let near = nearest(
+            name.as_str(),
+            files.iter().map(|file| file.name.as_str()),
+            5,
+        )
+        .join(", ");
+        let hint = if near.is_empty() {
+            "The documents folder is empty.".into()
+        } else {
+            format!("The nearest names are: {near}")
+        };
+        Code::FileNotFound.error(format!("`{name}` does not exist"), hint)
+    }
+
+    /// The first `most` files in order of name, and whether there are more. Links, hidden folders and lock files are left out.
+    pub fn list(
+        &self,
+        folder: &Name,
+        recursive: bool,
+        most: usize,
+        wanted: impl Fn(&Name) -> bool,
+    ) -> Result<(Vec<Listed>, bool)> {
+        if !self.directory.is_dir(folder.path()) {
+            return Err(Code::FileNotFound.error(
+                format!("the folder `{folder}` does not exist"),
+                "Call list_files with `recursive: true` to see every folder.",
+            ));
+        }
+        // Names to visit, the next one last. A folder's has its trailing slash, so that it sorts as its files do.
+        let mut pending = self
+            .entries(folder)
+            .map_err(|cause| Error::io(&format!("list {folder}"), cause))?;
+        let mut files = Vec::new();
+        while let Some(name) = pending.pop().filter(|_| files.len() <= most) {
+            match name.0.strip_suffix('/').map(|inner| Name(inner.to_owned())) {
+                Some(inner) if recursive && !inner.split().1.starts_with('.') => {
+                    pending.extend(self.entries(&inner).unwrap_or_default())
+                }
+                None if wanted(&name) => {
+                    let metadata = self.directory.metadata(&name.0);
+                    files.extend(metadata.ok().map(|found| Listed {
+                        size: found.len(),
+                        modified: found.modified().ok().map(|time| time.into_std()),
+                        name,
+                    }));
+                }
+                _ => {}
+            }
+        }
+        let truncated = files.len() > most;
+        files.truncate(most);
+        Ok((files, truncated))
+    }
+
+    fn entries(&self, folder: &Name) -> io::Result<Vec<Name>> {
+        let mut names = Vec::new();
+        for entry in self.directory.read_dir(folder.path())? {
+            let entry = entry?;
+            let (Ok(name), kind) = (entry.file_name().into_string(), entry.file_type()?) else {
+                continue;
+            };
+            let is_scratch = name.starts_with("~$")
+                || name.starts_with(".~lock.")
+                || name.ends_with(TEMPORARY_SUFFIX);
+            if !is_scratch && (kind.is_file() || kind.is_dir()) {
+                names.push(Name(
+                    [
+                        folder.as_str(),
+                        if folder.0.is_empty() { "" } else { "/" },
+                        &name,
+                        if kind.is_dir() { "/" } else { "" },
+                    ]
+                    .concat(),
+                ));
+            }
+        }
+        names.sort_by(|a, b| b.cmp(a));
+        Ok(names)
+    }
+
+    /// Whether Word or LibreOffice has left the mark of an open file beside it.
+    pub fn is_open_elsewhere(&self, name: &Name) -> bool {
+        let (folder, file) = name.split();
+        // Word drops up to two letters from the start of a long name.
+        let mut locks = file
+            .char_indices()
+            .take(3)
+            .map(|(start, _)| format!("{folder}~${}", &file[start..]))
+            .chain([format!("{folder}.~lock.{file}#")]);
+        locks.any(|lock| self.directory.exists(lock))
+    }
+
+    /// Writes a temporary file, syncs it, and renames it over `name`, so that the file is always the old
+    /// one or the new one. `approve` sees what is about to be replaced. Returns that, and the new content.
+    pub fn write(
+        &self,
+        name: &Name,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+        approve: impl FnOnce(Option<&Snapshot>) -> Result<()>,
+    ) -> Result<(Option<Snapshot>, Snapshot)> {
+        let failed = |cause| Error::io(&format!("write {name}"), cause);
+        let (folder, _) = name.split();
+        let existing = self
+            .directory
+            .metadata(name.path())
+            .ok()
+            .filter(|metadata| metadata.is_file());
+        if existing
+            .as_ref()
+            .is_some_and(|metadata| metadata.permissions().readonly())
+        {
+            return Err(Code::IoError.error(
+                format!("`{name}` is read-only"),
+                "Write to another name, or make the file writable.",
+            ));
+        }
+        if !folder.is_empty() {
+            self.directory.create_dir_all(folder).map_err(failed)?;
+        }
+        let nanoseconds = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .subsec_nanos();
+        let temporary = format!(
+            "{folder}.{}-{nanoseconds}{TEMPORARY_SUFFIX}",
+            std::process::id()
+        );
+        let file = self
+            .directory
+            .open_with(
+                &temporary,
+                OpenOptions::new().read(true).write(true).create_new(true),
+            )
+            .map_err(failed)?;
+        let written = (|| {
+            existing
+                .map_or(Ok(()), |metadata| {
+                    file.set_permissions(metadata.permissions())
+                })
+                .map_err(failed)?;
+            let file = file.into_std();
+            let mut writer = BufWriter::with_capacity(1 << 16, &file);
+            fill(&mut writer)?;
+            writer
+                .into_inner()
+                .map_err(|cause| failed(cause.into_error()))?
+                .sync_all()
+                .map_err(failed)?;
+            let (new, old) = (Snapshot::take(file).map_err(failed)?, self.try_read(name)?);
+            approve(old.as_ref())?;
+            self.directory
+                .rename(&temporary, &self.directory, name.path())
+                .map_err(failed)?;
+            Ok((old, new))
+        })();
+        if written.is_err() {
+            // The first failure is the one to report.
+            let _ = self.directory.remove_file(&temporary);
+        }
+        written
+    }
+}
