@@ -1,0 +1,3 @@
+//! Integration tests: they drive the real binary, on small documents that they build.
+
+mod support;

@@ -1,0 +1,182 @@
+//! Building small Word files, and reading what one holds without the product's help.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read, Write};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use roxmltree::Node;
+
+const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+const NAMESPACES: &str = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math" xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape" xmlns:v="urn:schemas-microsoft-com:vml""#;
+
+pub fn r(text: &str) -> String {
+    format!(r#"<w:r><w:t xml:space="preserve">{text}</w:t></w:r>"#)
+}
+
+/// A paragraph of plain text or, if `content` starts with a tag, of that markup.
+pub fn p(content: &str) -> String {
+    format!("<w:p>{}</w:p>", if content.starts_with('<') || content.is_empty() { content.to_owned() } else { r(content) })
+}
+
+/// The attributes of a revision, with an id of its own.
+pub fn by(author: &str) -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(100);
+    format!(r#"w:id="{}" w:author="{author}" w:date="2020-01-01T00:00:00Z""#, NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+pub fn ins(author: &str, text: &str) -> String {
+    format!("<w:ins {}>{}</w:ins>", by(author), r(text))
+}
+
+pub fn del(author: &str, text: &str) -> String {
+    format!("<w:del {}>{}</w:del>", by(author), r(text).replace("w:t", "w:delText"))
+}
+
+pub fn field(code: &str, result: &str) -> String {
+    let part = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
+    format!("{}<w:r><w:instrText>{code}</w:instrText></w:r>{}{}{}", part("begin"), part("separate"), r(result), part("end"))
+}
+
+/// Cells are separated by `|`. `a:2` spans two columns, `a^` starts a vertical merge and `^` continues one.
+pub fn table(rows: &[&str]) -> String {
+    let span = |cell: &str| cell.trim_end_matches('^').split_once(':').map_or(1, |(_, span)| span.parse().unwrap());
+    let cell = |cell: &str| {
+        let spanning = if span(cell) > 1 { format!(r#"<w:gridSpan w:val="{}"/>"#, span(cell)) } else { String::new() };
+        let text = cell.split([':', '^']).next().unwrap();
+        let merge = if !cell.ends_with('^') { "" } else if text.is_empty() { "<w:vMerge/>" } else { r#"<w:vMerge w:val="restart"/>"# };
+        format!(r#"<w:tc><w:tcPr><w:tcW w:w="{}" w:type="dxa"/>{spanning}{merge}</w:tcPr>{}</w:tc>"#, 2000 * span(cell), p(text))
+    };
+    let grid = r#"<w:gridCol w:w="2000"/>"#.repeat(rows.iter().map(|row| row.split('|').map(span).sum()).max().unwrap());
+    let rows: String = rows.iter().map(|row| format!("<w:tr>{}</w:tr>", row.split('|').map(cell).collect::<String>())).collect();
+    format!("<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>")
+}
+
+/// A paragraph of list 1, which `Docx::numbered` defines as 1., 1.1, (a).
+pub fn clause(level: u8, text: &str) -> String {
+    p(&format!(r#"<w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr></w:pPr>{}"#, r(text)))
+}
+
+#[derive(Clone)]
+pub struct Docx {
+    parts: BTreeMap<String, Vec<u8>>,
+    overrides: String,
+    relationships: String,
+}
+
+impl Docx {
+    pub fn new(body: &str) -> Self {
+        let main = r#"<Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>"#;
+        let docx = Docx { parts: BTreeMap::new(), overrides: main.into(), relationships: String::new() };
+        docx.raw("word/document.xml", format!("<w:document {NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>"))
+    }
+
+    /// Adds `word/KIND.xml`, whose relationship's id is also KIND.
+    pub fn part(mut self, kind: &str, content: &str) -> Self {
+        let root = match kind {
+            "header" => "hdr",
+            "footer" => "ftr",
+            other => other,
+        };
+        self.overrides += &format!(r#"<Override PartName="/word/{kind}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#);
+        self.related(kind, kind, &format!("{kind}.xml")).raw(&format!("word/{kind}.xml"), format!("<w:{root} {NAMESPACES}>{content}</w:{root}>"))
+    }
+
+    pub fn numbered(self) -> Self {
+        let level = |(level, (format, text)): (usize, (&str, &str))| format!(r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/></w:lvl>"#);
+        let levels: String = [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")].into_iter().enumerate().map(level).collect();
+        self.part("numbering", &format!(r#"<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>"#))
+    }
+
+    /// A relationship of the main part. A target with a colon is external.
+    pub fn related(mut self, id: &str, kind: &str, target: &str) -> Self {
+        let mode = if target.contains(':') { r#" TargetMode="External""# } else { "" };
+        self.relationships += &format!(r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{mode}/>"#);
+        self
+    }
+
+    pub fn raw(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.parts.insert(name.into(), bytes.into());
+        self
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let listed = |entries: &str| format!(r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{entries}</Relationships>"#);
+        let defaults = r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/>"#;
+        let mut parts = BTreeMap::from([
+            ("[Content_Types].xml".into(), format!(r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">{defaults}{}</Types>"#, self.overrides).into_bytes()),
+            ("_rels/.rels".into(), listed(&format!(r#"<Relationship Id="main" Type="{RELATIONSHIPS}/officeDocument" Target="word/document.xml"/>"#)).into_bytes()),
+            ("word/_rels/document.xml.rels".into(), listed(&self.relationships).into_bytes()),
+        ]);
+        parts.extend(self.parts.clone());
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in parts {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(&bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+}
+
+pub fn parts(bytes: &[u8]) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let read = |index| {
+        let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        (String::from_utf8_lossy(entry.name_raw()).into_owned(), String::from_utf8_lossy(&bytes).into_owned())
+    };
+    (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(read).collect()
+}
+
+/// The structure, text and formatting of the body, header and cited footnotes, whatever their run boundaries and ids.
+pub fn content(bytes: &[u8]) -> String {
+    let parts = parts(bytes);
+    let notes = parts.get("word/footnotes.xml").map(|xml| roxmltree::Document::parse(xml).unwrap());
+    let mut text = String::new();
+    for xml in ["word/document.xml", "word/header.xml"].iter().filter_map(|name| parts.get(*name)) {
+        describe(roxmltree::Document::parse(xml).unwrap().root_element(), notes.as_ref(), &mut String::new(), &mut text);
+    }
+    let note_count = notes.map_or(0, |notes| notes.root_element().children().count());
+    format!("{text}\n{note_count} notes")
+}
+
+fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    node.attributes().find(|found| found.name() == name).map(|found| found.value())
+}
+
+/// Properties, in an order of their own. Empty ones count as none.
+fn properties(node: Node) -> String {
+    let mut inner: Vec<String> = node.attributes().map(|found| format!("{}={}", found.name(), found.value())).chain(node.children().map(properties)).filter(|text| !text.is_empty()).collect();
+    if !node.has_tag_name("tblGrid") {
+        inner.sort();
+    }
+    let name = node.tag_name().name();
+    if inner.is_empty() && name.ends_with("Pr") && name != "sectPr" { String::new() } else { format!("{name}({})", inner.join(" ")) }
+}
+
+fn describe(node: Node, notes: Option<&roxmltree::Document>, format: &mut String, text: &mut String) {
+    let name = node.tag_name().name();
+    let mut inside = |text: &mut String| node.children().filter(Node::is_element).for_each(|child| describe(child, notes, format, text));
+    match name {
+        "pPr" | "tblPr" | "tblGrid" | "trPr" | "tcPr" | "sectPr" => *text += &properties(node),
+        "rPr" | "sdtPr" | "Fallback" | "bookmarkStart" | "bookmarkEnd" | "commentRangeStart" | "commentRangeEnd" | "commentReference" => {}
+        "t" | "instrText" => *text += node.text().unwrap_or(""),
+        "r" if node.children().any(|child| child.has_tag_name("commentReference")) => {}
+        "r" => {
+            let own = node.children().find(|child| child.has_tag_name("rPr")).map(properties).unwrap_or_default();
+            if own != *format {
+                *text += &format!("«{own}»");
+                *format = own;
+            }
+            node.children().for_each(|child| describe(child, notes, format, text));
+        }
+        "footnoteReference" => {
+            let note = notes.unwrap().root_element().children().find(|note| attribute(*note, "id") == attribute(node, "id"));
+            describe(note.expect("a reference has its note"), None, &mut String::new(), text);
+        }
+        _ => {
+            *text += &format!("{}<{name}>", if name == "p" { "\n" } else { "" });
+            inside(text);
+            *text += "</>";
+        }
+    }
+}
