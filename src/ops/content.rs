@@ -227,13 +227,11 @@ impl NewTable {
                 width_element("w:tblW", width * columns as i64),
                 conditions,
             ]))
-            .with_child(
-                Element::new("w:tblGrid").with_children(vec![
+            .with_child(Element::new("w:tblGrid").with_children(vec![
                     Element::new("w:gridCol")
                         .with("w:w", width);
                     columns
-                ]),
-            );
+                ]));
         for (index, texts) in self.rows.iter().enumerate() {
             let is_header = self.header && index == 0;
             let mut row = Element::new("w:tr").with_children(

@@ -15,13 +15,23 @@ pub fn r(text: &str) -> String {
 
 /// A paragraph of plain text or, if `content` starts with a tag, of that markup.
 pub fn p(content: &str) -> String {
-    format!("<w:p>{}</w:p>", if content.starts_with('<') || content.is_empty() { content.to_owned() } else { r(content) })
+    format!(
+        "<w:p>{}</w:p>",
+        if content.starts_with('<') || content.is_empty() {
+            content.to_owned()
+        } else {
+            r(content)
+        }
+    )
 }
 
 /// The attributes of a revision, with an id of its own.
 pub fn by(author: &str) -> String {
     static NEXT: AtomicU32 = AtomicU32::new(100);
-    format!(r#"w:id="{}" w:author="{author}" w:date="2020-01-01T00:00:00Z""#, NEXT.fetch_add(1, Ordering::Relaxed))
+    format!(
+        r#"w:id="{}" w:author="{author}" w:date="2020-01-01T00:00:00Z""#,
+        NEXT.fetch_add(1, Ordering::Relaxed)
+    )
 }
 
 pub fn ins(author: &str, text: &str) -> String {
@@ -29,31 +39,75 @@ pub fn ins(author: &str, text: &str) -> String {
 }
 
 pub fn del(author: &str, text: &str) -> String {
-    format!("<w:del {}>{}</w:del>", by(author), r(text).replace("w:t", "w:delText"))
+    format!(
+        "<w:del {}>{}</w:del>",
+        by(author),
+        r(text).replace("w:t", "w:delText")
+    )
 }
 
 pub fn field(code: &str, result: &str) -> String {
     let part = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
-    format!("{}<w:r><w:instrText>{code}</w:instrText></w:r>{}{}{}", part("begin"), part("separate"), r(result), part("end"))
+    format!(
+        "{}<w:r><w:instrText>{code}</w:instrText></w:r>{}{}{}",
+        part("begin"),
+        part("separate"),
+        r(result),
+        part("end")
+    )
 }
 
 /// Cells are separated by `|`. `a:2` spans two columns, `a^` starts a vertical merge and `^` continues one.
 pub fn table(rows: &[&str]) -> String {
-    let span = |cell: &str| cell.trim_end_matches('^').split_once(':').map_or(1, |(_, span)| span.parse().unwrap());
-    let cell = |cell: &str| {
-        let spanning = if span(cell) > 1 { format!(r#"<w:gridSpan w:val="{}"/>"#, span(cell)) } else { String::new() };
-        let text = cell.split([':', '^']).next().unwrap();
-        let merge = if !cell.ends_with('^') { "" } else if text.is_empty() { "<w:vMerge/>" } else { r#"<w:vMerge w:val="restart"/>"# };
-        format!(r#"<w:tc><w:tcPr><w:tcW w:w="{}" w:type="dxa"/>{spanning}{merge}</w:tcPr>{}</w:tc>"#, 2000 * span(cell), p(text))
+    let span = |cell: &str| {
+        cell.trim_end_matches('^')
+            .split_once(':')
+            .map_or(1, |(_, span)| span.parse().unwrap())
     };
-    let grid = r#"<w:gridCol w:w="2000"/>"#.repeat(rows.iter().map(|row| row.split('|').map(span).sum()).max().unwrap());
-    let rows: String = rows.iter().map(|row| format!("<w:tr>{}</w:tr>", row.split('|').map(cell).collect::<String>())).collect();
+    let cell = |cell: &str| {
+        let spanning = if span(cell) > 1 {
+            format!(r#"<w:gridSpan w:val="{}"/>"#, span(cell))
+        } else {
+            String::new()
+        };
+        let text = cell.split([':', '^']).next().unwrap();
+        let merge = if !cell.ends_with('^') {
+            ""
+        } else if text.is_empty() {
+            "<w:vMerge/>"
+        } else {
+            r#"<w:vMerge w:val="restart"/>"#
+        };
+        format!(
+            r#"<w:tc><w:tcPr><w:tcW w:w="{}" w:type="dxa"/>{spanning}{merge}</w:tcPr>{}</w:tc>"#,
+            2000 * span(cell),
+            p(text)
+        )
+    };
+    let grid = r#"<w:gridCol w:w="2000"/>"#.repeat(
+        rows.iter()
+            .map(|row| row.split('|').map(span).sum())
+            .max()
+            .unwrap(),
+    );
+    let rows: String = rows
+        .iter()
+        .map(|row| {
+            format!(
+                "<w:tr>{}</w:tr>",
+                row.split('|').map(cell).collect::<String>()
+            )
+        })
+        .collect();
     format!("<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>")
 }
 
 /// A paragraph of list 1, which `Docx::numbered` defines as 1., 1.1, (a).
 pub fn clause(level: u8, text: &str) -> String {
-    p(&format!(r#"<w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr></w:pPr>{}"#, r(text)))
+    p(&format!(
+        r#"<w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr></w:pPr>{}"#,
+        r(text)
+    ))
 }
 
 #[derive(Clone)]
@@ -66,8 +120,15 @@ pub struct Docx {
 impl Docx {
     pub fn new(body: &str) -> Self {
         let main = r#"<Override PartName="/word/document.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/>"#;
-        let docx = Docx { parts: BTreeMap::new(), overrides: main.into(), relationships: String::new() };
-        docx.raw("word/document.xml", format!("<w:document {NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>"))
+        let docx = Docx {
+            parts: BTreeMap::new(),
+            overrides: main.into(),
+            relationships: String::new(),
+        };
+        docx.raw(
+            "word/document.xml",
+            format!("<w:document {NAMESPACES}><w:body>{body}<w:sectPr/></w:body></w:document>"),
+        )
     }
 
     /// Adds `word/KIND.xml`, whose relationship's id is also KIND.
@@ -77,20 +138,43 @@ impl Docx {
             "footer" => "ftr",
             other => other,
         };
-        self.overrides += &format!(r#"<Override PartName="/word/{kind}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#);
-        self.related(kind, kind, &format!("{kind}.xml")).raw(&format!("word/{kind}.xml"), format!("<w:{root} {NAMESPACES}>{content}</w:{root}>"))
+        self.overrides += &format!(
+            r#"<Override PartName="/word/{kind}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#
+        );
+        self.related(kind, kind, &format!("{kind}.xml")).raw(
+            &format!("word/{kind}.xml"),
+            format!("<w:{root} {NAMESPACES}>{content}</w:{root}>"),
+        )
     }
 
     pub fn numbered(self) -> Self {
-        let level = |(level, (format, text)): (usize, (&str, &str))| format!(r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/></w:lvl>"#);
-        let levels: String = [("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")].into_iter().enumerate().map(level).collect();
+        let level = |(level, (format, text)): (usize, (&str, &str))| {
+            format!(
+                r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/></w:lvl>"#
+            )
+        };
+        let levels: String = [
+            ("decimal", "%1."),
+            ("decimal", "%1.%2"),
+            ("lowerLetter", "(%3)"),
+        ]
+        .into_iter()
+        .enumerate()
+        .map(level)
+        .collect();
         self.part("numbering", &format!(r#"<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>"#))
     }
 
     /// A relationship of the main part. A target with a colon is external.
     pub fn related(mut self, id: &str, kind: &str, target: &str) -> Self {
-        let mode = if target.contains(':') { r#" TargetMode="External""# } else { "" };
-        self.relationships += &format!(r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{mode}/>"#);
+        let mode = if target.contains(':') {
+            r#" TargetMode="External""#
+        } else {
+            ""
+        };
+        self.relationships += &format!(
+            r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{mode}/>"#
+        );
         self
     }
 
@@ -100,7 +184,11 @@ impl Docx {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let listed = |entries: &str| format!(r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{entries}</Relationships>"#);
+        let listed = |entries: &str| {
+            format!(
+                r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{entries}</Relationships>"#
+            )
+        };
         let defaults = r#"<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/>"#;
         let mut parts = BTreeMap::from([
             ("[Content_Types].xml".into(), format!(r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">{defaults}{}</Types>"#, self.overrides).into_bytes()),
@@ -110,7 +198,8 @@ impl Docx {
         parts.extend(self.parts.clone());
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in parts {
-            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.start_file(name, zip::write::SimpleFileOptions::default())
+                .unwrap();
             zip.write_all(&bytes).unwrap();
         }
         zip.finish().unwrap().into_inner()
@@ -122,56 +211,108 @@ pub fn parts(bytes: &[u8]) -> BTreeMap<String, String> {
     let read = |index| {
         let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
         entry.read_to_end(&mut bytes).unwrap();
-        (String::from_utf8_lossy(entry.name_raw()).into_owned(), String::from_utf8_lossy(&bytes).into_owned())
+        (
+            String::from_utf8_lossy(entry.name_raw()).into_owned(),
+            String::from_utf8_lossy(&bytes).into_owned(),
+        )
     };
-    (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(read).collect()
+    (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len())
+        .map(read)
+        .collect()
 }
 
 /// The structure, text and formatting of the body, header and cited footnotes, whatever their run boundaries and ids.
 pub fn content(bytes: &[u8]) -> String {
     let parts = parts(bytes);
-    let notes = parts.get("word/footnotes.xml").map(|xml| roxmltree::Document::parse(xml).unwrap());
+    let notes = parts
+        .get("word/footnotes.xml")
+        .map(|xml| roxmltree::Document::parse(xml).unwrap());
     let mut text = String::new();
-    for xml in ["word/document.xml", "word/header.xml"].iter().filter_map(|name| parts.get(*name)) {
-        describe(roxmltree::Document::parse(xml).unwrap().root_element(), notes.as_ref(), &mut String::new(), &mut text);
+    for xml in ["word/document.xml", "word/header.xml"]
+        .iter()
+        .filter_map(|name| parts.get(*name))
+    {
+        describe(
+            roxmltree::Document::parse(xml).unwrap().root_element(),
+            notes.as_ref(),
+            &mut String::new(),
+            &mut text,
+        );
     }
     let note_count = notes.map_or(0, |notes| notes.root_element().children().count());
     format!("{text}\n{note_count} notes")
 }
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.attributes().find(|found| found.name() == name).map(|found| found.value())
+    node.attributes()
+        .find(|found| found.name() == name)
+        .map(|found| found.value())
 }
 
 /// Properties, in an order of their own. Empty ones count as none.
 fn properties(node: Node) -> String {
-    let mut inner: Vec<String> = node.attributes().map(|found| format!("{}={}", found.name(), found.value())).chain(node.children().map(properties)).filter(|text| !text.is_empty()).collect();
+    let mut inner: Vec<String> = node
+        .attributes()
+        .map(|found| format!("{}={}", found.name(), found.value()))
+        .chain(node.children().map(properties))
+        .filter(|text| !text.is_empty())
+        .collect();
     if !node.has_tag_name("tblGrid") {
         inner.sort();
     }
     let name = node.tag_name().name();
-    if inner.is_empty() && name.ends_with("Pr") && name != "sectPr" { String::new() } else { format!("{name}({})", inner.join(" ")) }
+    if inner.is_empty() && name.ends_with("Pr") && name != "sectPr" {
+        String::new()
+    } else {
+        format!("{name}({})", inner.join(" "))
+    }
 }
 
-fn describe(node: Node, notes: Option<&roxmltree::Document>, format: &mut String, text: &mut String) {
+fn describe(
+    node: Node,
+    notes: Option<&roxmltree::Document>,
+    format: &mut String,
+    text: &mut String,
+) {
     let name = node.tag_name().name();
-    let mut inside = |text: &mut String| node.children().filter(Node::is_element).for_each(|child| describe(child, notes, format, text));
+    let mut inside = |text: &mut String| {
+        node.children()
+            .filter(Node::is_element)
+            .for_each(|child| describe(child, notes, format, text))
+    };
     match name {
         "pPr" | "tblPr" | "tblGrid" | "trPr" | "tcPr" | "sectPr" => *text += &properties(node),
-        "rPr" | "sdtPr" | "Fallback" | "bookmarkStart" | "bookmarkEnd" | "commentRangeStart" | "commentRangeEnd" | "commentReference" => {}
+        "rPr" | "sdtPr" | "Fallback" | "bookmarkStart" | "bookmarkEnd" | "commentRangeStart"
+        | "commentRangeEnd" | "commentReference" => {}
         "t" | "instrText" => *text += node.text().unwrap_or(""),
-        "r" if node.children().any(|child| child.has_tag_name("commentReference")) => {}
+        "r" if node
+            .children()
+            .any(|child| child.has_tag_name("commentReference")) => {}
         "r" => {
-            let own = node.children().find(|child| child.has_tag_name("rPr")).map(properties).unwrap_or_default();
+            let own = node
+                .children()
+                .find(|child| child.has_tag_name("rPr"))
+                .map(properties)
+                .unwrap_or_default();
             if own != *format {
                 *text += &format!("«{own}»");
                 *format = own;
             }
-            node.children().for_each(|child| describe(child, notes, format, text));
+            node.children()
+                .for_each(|child| describe(child, notes, format, text));
         }
         "footnoteReference" => {
-            let note = notes.unwrap().root_element().children().find(|note| attribute(*note, "id") == attribute(node, "id"));
-            describe(note.expect("a reference has its note"), None, &mut String::new(), text);
+            let note = notes
+                .unwrap()
+                .root_element()
+                .children()
+                .find(|note| attribute(*note, "id") == attribute(node, "id"));
+            describe(
+                note.expect("a reference has its note"),
+                None,
+                &mut String::new(),
+                text,
+            );
         }
         _ => {
             *text += &format!("{}<{name}>", if name == "p" { "\n" } else { "" });

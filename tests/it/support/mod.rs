@@ -26,17 +26,36 @@ pub struct Server {
 
 fn spawn(folder: &TempDir, options: &[String]) -> (Child, BufReader<ChildStdout>) {
     let mut command = command();
-    command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).arg("--documents").arg(folder.path()).args(options);
-    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command
+        .env("PATH", std::env::var_os("PATH").unwrap_or_default())
+        .arg("--documents")
+        .arg(folder.path())
+        .args(options);
+    let mut process = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let replies = BufReader::new(process.stdout.take().unwrap());
     (process, replies)
 }
 
 impl Server {
     pub fn start(options: &[&str]) -> Self {
-        let (folder, options) = (TempDir::new().unwrap(), options.iter().map(|option| option.to_string()).collect::<Vec<_>>());
+        let (folder, options) = (
+            TempDir::new().unwrap(),
+            options
+                .iter()
+                .map(|option| option.to_string())
+                .collect::<Vec<_>>(),
+        );
         let (process, replies) = spawn(&folder, &options);
-        Server { folder, options, process, replies }
+        Server {
+            folder,
+            options,
+            process,
+            replies,
+        }
     }
 
     /// With `docx` as `in.docx`.
@@ -74,14 +93,25 @@ impl Server {
     }
 
     pub fn part(&self, file: &str, part: &str) -> String {
-        docx::parts(&self.bytes(file)).remove(part).unwrap_or_else(|| panic!("{file} has no {part}"))
+        docx::parts(&self.bytes(file))
+            .remove(part)
+            .unwrap_or_else(|| panic!("{file} has no {part}"))
     }
 
     /// The body's XML, without what differs from run to run: ids, authors, dates and `xml:space`.
     pub fn body(&self, file: &str) -> String {
         let xml = self.part(file, "word/document.xml");
-        let body = xml.split_once("<w:body>").unwrap().1.rsplit_once("<w:sectPr/></w:body>").unwrap().0;
-        regex::Regex::new(r#" (w14:paraId|w:id|w:author|w:date|xml:space)="[^"]*""#).unwrap().replace_all(body, "").into_owned()
+        let body = xml
+            .split_once("<w:body>")
+            .unwrap()
+            .1
+            .rsplit_once("<w:sectPr/></w:body>")
+            .unwrap()
+            .0;
+        regex::Regex::new(r#" (w14:paraId|w:id|w:author|w:date|xml:space)="[^"]*""#)
+            .unwrap()
+            .replace_all(body, "")
+            .into_owned()
     }
 
     pub fn send(&mut self, line: &str) {
@@ -97,15 +127,26 @@ impl Server {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
-        self.exchange(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string())
+        self.exchange(
+            &json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string(),
+        )
     }
 
     /// The result, as JSON or else as a string; or the error object.
     pub fn try_call(&mut self, tool: &str, arguments: Value) -> Result<Value, Value> {
-        let reply = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
-        let text = reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}"));
+        let reply = self.request(
+            "tools/call",
+            json!({ "name": tool, "arguments": arguments }),
+        );
+        let text = reply["result"]["content"][0]["text"]
+            .as_str()
+            .unwrap_or_else(|| panic!("{reply}"));
         let value = serde_json::from_str(text).unwrap_or_else(|_| json!(text));
-        if reply["result"]["isError"] == true { Err(value["error"].clone()) } else { Ok(value) }
+        if reply["result"]["isError"] == true {
+            Err(value["error"].clone())
+        } else {
+            Ok(value)
+        }
     }
 
     #[track_caller]
@@ -119,15 +160,31 @@ impl Server {
     /// Asserts the error's code, and returns its message and hint.
     #[track_caller]
     pub fn fail(&mut self, tool: &str, arguments: Value, code: &str) -> String {
-        let error = self.try_call(tool, arguments).expect_err("the call succeeded");
+        let error = self
+            .try_call(tool, arguments)
+            .expect_err("the call succeeded");
         assert_eq!(error["code"], code, "{error}");
         assert_ne!(error["hint"], "");
-        format!("{} {}", error["message"].as_str().unwrap(), error["hint"].as_str().unwrap())
+        format!(
+            "{} {}",
+            error["message"].as_str().unwrap(),
+            error["hint"].as_str().unwrap()
+        )
     }
 
     #[track_caller]
-    pub fn transform(&mut self, input: &str, output: &str, track: bool, operations: Value) -> Value {
-        let operations = if operations.is_array() { operations } else { json!([operations]) };
+    pub fn transform(
+        &mut self,
+        input: &str,
+        output: &str,
+        track: bool,
+        operations: Value,
+    ) -> Value {
+        let operations = if operations.is_array() {
+            operations
+        } else {
+            json!([operations])
+        };
         self.call("document_transform", json!({ "inputFile": input, "outputFile": output, "track": track, "fresh": true, "operations": operations }))
     }
 
@@ -136,8 +193,16 @@ impl Server {
     pub fn edit(&mut self, operations: Value) -> Value {
         self.transform("in.docx", "tracked.docx", true, operations.clone());
         let result = self.transform("in.docx", "direct.docx", false, operations);
-        assert_eq!(self.settled("tracked.docx", false), self.settled("in.docx", false), "rejecting");
-        assert_eq!(self.settled("tracked.docx", true), self.settled("direct.docx", true), "accepting");
+        assert_eq!(
+            self.settled("tracked.docx", false),
+            self.settled("in.docx", false),
+            "rejecting"
+        );
+        assert_eq!(
+            self.settled("tracked.docx", true),
+            self.settled("direct.docx", true),
+            "accepting"
+        );
         result
     }
 
@@ -163,12 +228,18 @@ impl Server {
 
     pub fn elements(&mut self, file: &str, kind: &str, view: &str) -> Vec<Value> {
         let arguments = json!({ "inputFile": file, "detail": "full", "filter": { "kinds": [kind] }, "view": view, "limit": 5000 });
-        self.call("document_inspect", arguments)["elements"].as_array().unwrap().clone()
+        self.call("document_inspect", arguments)["elements"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// One field of every paragraph.
     pub fn each(&mut self, file: &str, view: &str, field: &str) -> Vec<String> {
-        self.elements(file, "paragraph", view).iter().map(|paragraph| paragraph[field].as_str().unwrap_or("").to_owned()).collect()
+        self.elements(file, "paragraph", view)
+            .iter()
+            .map(|paragraph| paragraph[field].as_str().unwrap_or("").to_owned())
+            .collect()
     }
 
     pub fn texts(&mut self, file: &str) -> Vec<String> {
@@ -191,5 +262,10 @@ impl Drop for Server {
 }
 
 pub fn warning_codes(result: &Value) -> Vec<&str> {
-    result["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].as_str().unwrap()).collect()
+    result["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|warning| warning["code"].as_str().unwrap())
+        .collect()
 }
