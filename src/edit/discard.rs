@@ -267,13 +267,14 @@ impl Editor {
             let mut notes: FxHashSet<NodeId> = notes.into_iter().collect();
             for node in self.document.story_parts().flat_map(Node::content) {
                 match node.name() {
-                    "w:footnoteReference" | "w:endnoteReference" => drop(
-                        self.document
+                    "w:footnoteReference" | "w:endnoteReference" => {
+                        _ = self
+                            .document
                             .note(node)
-                            .map(|note| notes.remove(&note.id())),
-                    ),
+                            .map(|note| notes.remove(&note.id()))
+                    }
                     "w:commentReference" => {
-                        drop(comments.remove(node.attribute("w:id").unwrap_or("")))
+                        _ = comments.remove(node.attribute("w:id").unwrap_or(""))
                     }
                     _ => {}
                 }

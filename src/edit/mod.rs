@@ -45,6 +45,7 @@ pub struct Editor {
     pub warnings: Warnings,
     pub authorship: Authorship,
     original: Document,
+    /// Nodes whose version is later than this were changed by this transaction.
     began: Version,
     annotation_ids: Option<Numbers>,
     drawing_ids: Option<Numbers>,
@@ -132,11 +133,6 @@ impl Editor {
             );
         }
         Ok((self.document, self.warnings))
-    }
-
-    /// Nodes whose version is later than this were changed by this transaction.
-    pub fn began(&self) -> Version {
-        self.began
     }
 
     pub fn node(&self, id: NodeId) -> Node<'_> {

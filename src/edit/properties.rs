@@ -181,7 +181,7 @@ impl Editor {
                 .iter()
                 .position(|element| !in_sequence && **element == present)
             {
-                Some(index) => drop(missing.remove(index)),
+                Some(index) => _ = missing.remove(index),
                 None => self.detach(child),
             }
         }

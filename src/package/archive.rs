@@ -1,6 +1,6 @@
 //! The zip file under a package.
 
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
@@ -22,7 +22,7 @@ pub struct Archive {
 
 pub enum Entry<'a> {
     /// Copied from the source archive without being inflated.
-    Stored(usize),
+    Stored(&'a str, usize),
     New(&'a str, std::borrow::Cow<'a, [u8]>),
 }
 
@@ -35,7 +35,9 @@ impl Archive {
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(damaged)?;
             total = total.saturating_add(entry.size());
-            names.push(String::from_utf8_lossy(entry.name_raw()).into_owned());
+            names.push(
+                header_name(snapshot.reader(), entry.central_header_start()).map_err(damaged)?,
+            );
             limits
                 .check(Limit::ZipEntryBytes, entry.size())
                 .map_err(|error| error.in_part(&names[index]))?;
@@ -74,8 +76,8 @@ impl Archive {
         let failed = |cause: zip::result::ZipError| Error::io("write the file", cause);
         for entry in entries {
             match entry {
-                Entry::Stored(index) => zip
-                    .raw_copy_file(source.by_index_raw(index).map_err(damaged)?)
+                Entry::Stored(name, index) => zip
+                    .raw_copy_file_rename(source.by_index_raw(index).map_err(damaged)?, name)
                     .map_err(failed)?,
                 Entry::New(name, bytes) => {
                     zip.start_file(name, options).map_err(failed)?;
@@ -86,6 +88,17 @@ impl Archive {
         }
         zip.finish().map(drop).map_err(failed)
     }
+}
+
+/// The name in an entry's own header. The zip crate prefers one from an extra field, which a package
+/// does not use: following it could show other text than Word does.
+fn header_name(mut reader: Reader, header: u64) -> std::io::Result<String> {
+    let mut fixed = [0; 46];
+    reader.seek(SeekFrom::Start(header))?;
+    reader.read_exact(&mut fixed)?;
+    let mut name = vec![0; u16::from_le_bytes([fixed[28], fixed[29]]).into()];
+    reader.read_exact(&mut name)?;
+    Ok(String::from_utf8_lossy(&name).into_owned())
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {

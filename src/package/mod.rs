@@ -110,7 +110,7 @@ impl Package {
             return Ok(None);
         };
         match self.entry(index) {
-            Entry::Stored(index) => self
+            Entry::Stored(_, index) => self
                 .archive
                 .read(index)
                 .map(Some)
@@ -254,7 +254,7 @@ impl Package {
                 Entry::New(&part.name, Cow::Owned(tree.to_xml().into_bytes()))
             }
             (_, Content::Bytes(bytes)) => Entry::New(&part.name, Cow::Borrowed(bytes)),
-            _ => Entry::Stored(index),
+            _ => Entry::Stored(&part.name, index),
         }
     }
 

@@ -54,7 +54,7 @@ pub fn resolve(owner: &str, target: &str) -> String {
     for segment in target.split(['/', '\\']) {
         match segment {
             "" | "." => {}
-            ".." => drop(segments.pop()),
+            ".." => _ = segments.pop(),
             _ => segments.push(segment),
         }
     }

@@ -162,12 +162,6 @@ impl Paragraph {
             .for_each(|member| walk(document.node(member), view, &mut visit));
     }
 
-    pub fn inlines<'a>(&self, document: &'a Document, view: View) -> Vec<Inline<'a>> {
-        let mut inlines = Vec::new();
-        self.walk(document, view, |inline| inlines.push(inline));
-        inlines
-    }
-
     /// In the markup view, changes read `{++inserted++}` and `{--deleted--}`. A changed paragraph mark
     /// reads `¶`, unless the whole paragraph came or went with it.
     pub fn text(&self, document: &Document, view: View) -> String {

@@ -5,7 +5,9 @@ pub mod docx;
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -108,10 +110,10 @@ impl Server {
             .rsplit_once("<w:sectPr/></w:body>")
             .unwrap()
             .0;
-        regex::Regex::new(r#" (w14:paraId|w:id|w:author|w:date|xml:space)="[^"]*""#)
-            .unwrap()
-            .replace_all(body, "")
-            .into_owned()
+        static VARYING: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#" (w14:paraId|w:id|w:author|w:date|xml:space)="[^"]*""#).unwrap()
+        });
+        VARYING.replace_all(body, "").into_owned()
     }
 
     pub fn send(&mut self, line: &str) {

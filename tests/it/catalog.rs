@@ -1,0 +1,149 @@
+//! The schema files agree with the decoders, the real replies and the docs.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use crate::support::Server;
+
+const SAMPLE: &[u8] = include_bytes!("../../examples/contract.docx");
+
+fn assert_valid(schema: &Value, value: &Value) {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:schema", schema.clone()).unwrap();
+    let index = compiler.compile("urn:schema", &mut schemas).unwrap();
+    schemas
+        .validate(value, index)
+        .unwrap_or_else(|error| panic!("{value}: {error:#}"));
+}
+
+fn list(server: &mut Server, key: &str) -> Vec<Value> {
+    server.call("capabilities", json!({}))[key]
+        .as_array()
+        .unwrap()
+        .clone()
+}
+
+fn assert_fully_typed(schema: &Value) {
+    assert!(
+        schema["type"].is_string()
+            && ["$ref", "$schema", "oneOf", "anyOf"]
+                .iter()
+                .all(|key| schema.get(key).is_none()),
+        "{schema}"
+    );
+    match schema["type"].as_str().unwrap() {
+        "object" => schema["properties"]
+            .as_object()
+            .unwrap()
+            .values()
+            .for_each(assert_fully_typed),
+        "array" => assert_fully_typed(&schema["items"]),
+        _ => {}
+    }
+}
+
+#[test]
+fn advertised_schemas_are_small_and_plain() {
+    let listed = Server::start(&[]).request("tools/list", json!({}));
+    assert!(listed.to_string().len() < 28_000);
+    for tool in listed["result"]["tools"].as_array().unwrap() {
+        assert_fully_typed(&tool["inputSchema"]);
+        assert!(
+            tool["inputSchema"].to_string().len() <= 4750
+                && tool["description"].as_str().unwrap().chars().count() <= 4000,
+            "{}",
+            tool["name"]
+        );
+    }
+}
+
+#[test]
+fn every_example_fits_its_schema_and_runs() {
+    let mut server = Server::start(&[]);
+    server.put("in.docx", SAMPLE);
+    for operation in list(&mut server, "operations") {
+        assert_valid(&operation["schema"], &operation["example"]);
+        let result = match operation["tracking"].as_str().unwrap() {
+            "none" => server.transform(
+                "in.docx",
+                "direct.docx",
+                false,
+                operation["example"].clone(),
+            ),
+            _ => server.edit(operation["example"].clone()),
+        };
+        assert!(
+            result["results"][0]["count"].as_u64().unwrap() > 0
+                && server.bytes("direct.docx") != SAMPLE,
+            "{}",
+            operation["op"]
+        );
+    }
+}
+
+#[test]
+fn real_replies_fit_the_response_schemas() {
+    let mut server = Server::start(&[]);
+    server.put("contract.docx", SAMPLE);
+    let mut calls: Vec<Value> = include_str!("../../examples/redline.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["params"].clone())
+        .collect();
+    calls.extend([
+        json!({ "name": "list_files", "arguments": {} }),
+        json!({ "name": "document_inspect", "arguments": { "inputFile": "contract.docx", "detail": "full", "view": "markup" } }),
+        json!({ "name": "capabilities", "arguments": { "operations": ["deleteBlock"] } }),
+        json!({ "name": "read_capability_resource", "arguments": { "uri": "draftagent://transforms" } }),
+    ]);
+    let tools = list(&mut server, "tools");
+    for call in &calls {
+        let tool = tools
+            .iter()
+            .find(|tool| tool["name"] == call["name"])
+            .unwrap();
+        assert_valid(
+            &tool["responseSchema"],
+            &server.call(call["name"].as_str().unwrap(), call["arguments"].clone()),
+        );
+    }
+    assert!(
+        tools
+            .iter()
+            .all(|tool| calls.iter().any(|call| call["name"] == tool["name"])),
+        "a tool has no call here"
+    );
+    assert!(
+        server
+            .markup("out/redline.docx")
+            .iter()
+            .any(|text| text.contains("{--six--}{++twelve++} months"))
+    );
+    assert!(
+        server.bytes("out/redline.pdf").starts_with(b"%PDF")
+            && server
+                .bytes("out/redline.html")
+                .windows(4)
+                .any(|tag| tag == b"<ins")
+    );
+}
+
+/// With `UPDATE_DOCS` set, this writes the page.
+#[test]
+fn the_operations_page_is_generated_from_the_schemas() {
+    let mut page = "# Operations\n\n<!-- Generated from schemas/operations by `UPDATE_DOCS=1 cargo test operations_page`. -->\n\n".to_owned();
+    page += "The operations of `document_transform`. `?` marks an optional field, and each example runs on `examples/contract.docx`. [Tools](tools.md) explains selectors, blocks, formats and tracking.\n";
+    for operation in list(&mut Server::start(&[]), "operations") {
+        let [name, description, fields, tracking] =
+            ["op", "description", "fields", "tracking"].map(|key| operation[key].as_str().unwrap());
+        write!(page, "\n## {name}\n\n{description}\n\nFields: `{fields}`. Tracking: {tracking}.\n\n```json\n{}\n```\n", operation["example"]).unwrap();
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/operations.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap().replace('\r', "") == page,
+        "run UPDATE_DOCS=1 cargo test operations_page"
+    );
+}

@@ -1,0 +1,233 @@
+//! Accepting and rejecting.
+
+use serde_json::{Value, json};
+
+use crate::support::docx::by;
+use crate::support::{Docx, Server, del, ins, p, r, table, warning_codes};
+
+fn settle(server: &mut Server, input: &str, operation: Value) -> Vec<String> {
+    server.transform(input, "out.docx", false, operation);
+    server.markup("out.docx")
+}
+
+fn change_id(server: &mut Server, file: &str, text: &str) -> Value {
+    let paragraphs = server.elements(file, "paragraph", "markup");
+    let mut runs = paragraphs
+        .iter()
+        .flat_map(|paragraph| paragraph["runs"].as_array().unwrap());
+    runs.find(|run| run["text"] == text && run["change"].is_object())
+        .unwrap()["change"]["id"]
+        .clone()
+}
+
+#[test]
+fn changes_are_chosen_by_id_author_or_target() {
+    let mut server = Server::with_body(
+        &[
+            p(&[del("Ann", "a"), ins("Ann", "b"), r(" "), ins("Ann", "c")].concat()),
+            p(&ins("Bob", "d")),
+        ]
+        .concat(),
+    );
+    let id = change_id(&mut server, "in.docx", "b");
+    assert_eq!(
+        settle(
+            &mut server,
+            "in.docx",
+            json!({ "op": "acceptChanges", "ids": [id] })
+        ),
+        ["b {++c++}", "{++d++}"]
+    );
+    assert_eq!(
+        settle(
+            &mut server,
+            "in.docx",
+            json!({ "op": "rejectChanges", "author": "Ann" })
+        ),
+        ["a ", "{++d++}"]
+    );
+    assert_eq!(
+        settle(
+            &mut server,
+            "in.docx",
+            json!({ "op": "acceptChanges", "target": "/body/p[1]" })
+        ),
+        ["{--a--}{++b++} {++c++}", "d"]
+    );
+    assert!(
+        server
+            .refuse(json!({ "op": "acceptChanges", "author": "Cy" }), "NO_MATCH")
+            .contains("Ann, Bob")
+    );
+    server.refuse(json!({ "op": "acceptChanges", "ids": [1] }), "NO_MATCH");
+}
+
+#[test]
+fn one_half_of_a_move_takes_the_other_along() {
+    let mut server = Server::with_body(&[p("a"), p("b"), p("c")].concat());
+    server.edit(json!({ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" }));
+    let id = change_id(&mut server, "tracked.docx", "a");
+    assert_eq!(
+        settle(
+            &mut server,
+            "tracked.docx",
+            json!({ "op": "acceptChanges", "ids": [id] })
+        ),
+        ["b", "a", "c"]
+    );
+    assert!(!server.body("out.docx").contains("move"));
+}
+
+#[test]
+fn a_target_takes_just_its_own_of_several_new_paragraphs() {
+    let mut server = Server::with_body(&[p("a"), p("b")].concat());
+    server.edit(json!({ "op": "insertBlocks", "target": "/body/p[0]", "blocks": [{ "type": "paragraph", "text": "x" }, { "type": "paragraph", "text": "y" }] }));
+    assert_eq!(
+        settle(
+            &mut server,
+            "tracked.docx",
+            json!({ "op": "rejectChanges", "target": { "text": "x" } })
+        ),
+        ["a", "{++y++}", "b"]
+    );
+}
+
+#[test]
+fn an_appended_paragraph_is_one_change_with_its_mark_and_format() {
+    let mut server = Server::with_body(&p("a"));
+    server.edit(json!({ "op": "appendParagraph", "text": "x", "styleId": "Quote" }));
+    let id = change_id(&mut server, "tracked.docx", "x");
+    settle(
+        &mut server,
+        "tracked.docx",
+        json!({ "op": "rejectChanges", "ids": [id] }),
+    );
+    assert_eq!(server.body("out.docx"), server.body("in.docx"));
+}
+
+#[test]
+fn every_kind_of_revision_is_settled() {
+    let who = || by("Ann");
+    let changed = |name: &str, now: &str, former: &str| {
+        format!(
+            "<w:{name}>{now}<w:{name}Change {}><w:{name}>{former}</w:{name}></w:{name}Change></w:{name}>",
+            who()
+        )
+    };
+    let cell = |properties: &str| format!("<w:tc>{properties}<w:p/></w:tc>");
+    let in_table = |rows: &str| format!("<w:tbl><w:tblPr/>{rows}</w:tbl><w:p/>");
+    let in_row = |cells: &str| in_table(&format!("<w:tr>{cells}</w:tr>"));
+    let numbered = |record: &str| {
+        p(&format!(
+            r#"<w:pPr><w:numPr><w:numId w:val="1"/>{record}</w:numPr></w:pPr>"#
+        ))
+    };
+    let control = "<w:sdt><w:sdtPr/><w:sdtContent><w:r/></w:sdtContent></w:sdt>";
+    let tracked_control = format!(
+        r#"<w:customXmlInsRangeStart w:id="1" w:author="Ann"/>{}"#,
+        control.replace("<w:r/>", r#"<w:customXmlInsRangeEnd w:id="1"/><w:r/>"#)
+    );
+    let equation = |more: &str| p(&format!("<m:oMath><m:r><m:t>x</m:t></m:r>{more}</m:oMath>"));
+    for (body, accepted, rejected) in [
+        (
+            p(&format!(
+                "<w:r>{}</w:r>",
+                changed("rPr", "<w:b/>", "<w:i/>")
+            )),
+            p("<w:r><w:rPr><w:b/></w:rPr></w:r>"),
+            p("<w:r><w:rPr><w:i/></w:rPr></w:r>"),
+        ),
+        (
+            p(&changed("pPr", "<w:keepNext/><w:sectPr/>", "")),
+            p("<w:pPr><w:keepNext/><w:sectPr/></w:pPr>"),
+            p("<w:pPr><w:sectPr/></w:pPr>"),
+        ),
+        (
+            p(&format!(
+                "<w:pPr>{}</w:pPr>",
+                changed("sectPr", "<w:titlePg/>", "")
+            )),
+            p("<w:pPr><w:sectPr><w:titlePg/></w:sectPr></w:pPr>"),
+            p("<w:pPr><w:sectPr/></w:pPr>"),
+        ),
+        (
+            numbered(&format!("<w:ins {}/>", who())),
+            numbered(""),
+            "<w:p/>".into(),
+        ),
+        (
+            in_row(&cell(&changed("tcPr", "<w:noWrap/>", ""))),
+            in_row(&cell("<w:tcPr><w:noWrap/></w:tcPr>")),
+            in_row(&cell("")),
+        ),
+        (
+            in_row(&(cell("") + &cell(&format!("<w:tcPr><w:cellIns {}/></w:tcPr>", who())))),
+            in_row(&cell("").repeat(2)),
+            in_row(&cell("")),
+        ),
+        (
+            in_row(&cell(&format!(
+                r#"<w:tcPr><w:cellMerge {} w:vMerge="cont"/></w:tcPr>"#,
+                who()
+            ))),
+            in_row(&cell("<w:tcPr><w:vMerge/></w:tcPr>")),
+            in_row(&cell("")),
+        ),
+        (
+            in_row(&format!("<w:trPr><w:del {}/></w:trPr>{}", who(), cell(""))),
+            "<w:p/>".into(),
+            in_row(&cell("")),
+        ),
+        (p(&tracked_control), p(control), p("<w:r/>")),
+        (
+            equation(&format!("<m:r><w:del {}><m:t>y</m:t></w:del></m:r>", who())),
+            equation(""),
+            equation("<m:r><m:t>y</m:t></m:r>"),
+        ),
+    ] {
+        let mut server = Server::with_body(&body);
+        for (accept, expected) in [(true, accepted), (false, rejected)] {
+            server.settled("in.docx", accept);
+            assert_eq!(server.body("settled.docx"), expected, "{body}");
+        }
+    }
+}
+
+#[test]
+fn a_comment_outlives_its_paragraph_but_not_its_table() {
+    let commented = p(&format!(
+        r#"<w:commentRangeStart w:id="1"/>{}<w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>"#,
+        r("a")
+    ));
+    for (block, target, survives) in [
+        (commented.clone(), "/body/p[0]", true),
+        (
+            table(&["a"]).replace(&p("a"), &commented),
+            "/body/tbl[0]",
+            false,
+        ),
+    ] {
+        let mut server = Server::with(Docx::new(&(block + &p("b"))).part(
+            "comments",
+            &format!(
+                r#"<w:comment w:id="1" w:author="Ann">{}</w:comment>"#,
+                p("why")
+            ),
+        ));
+        let result = server.edit(json!({ "op": "deleteBlock", "target": target }));
+        assert_eq!(
+            server
+                .part("direct.docx", "word/comments.xml")
+                .contains("why"),
+            survives
+        );
+        assert_eq!(
+            server.body("direct.docx").matches("<w:comment").count(),
+            if survives { 3 } else { 0 }
+        );
+        assert_eq!(
+            warning_codes(&result).contains(&"COMMENT_REMOVED"),
+            !survives
+        );
+    }
+}
