@@ -215,13 +215,22 @@ impl Editor {
         self.document.add(properties, &revision);
     }
 
-    /// Marks a new paragraph, table, row or note, with all that is in it, if edits are tracked.
+    /// Marks a new paragraph, table, row, cell or note, with all that is in it, if edits are tracked.
     pub(super) fn mark_inserted(&mut self, node: NodeId) {
         if !self.tracks() {
             return;
         }
-        if matches!(self.node(node).name(), "w:p" | "w:tr") {
-            self.revise(node, "w:ins");
+        match self.node(node).name() {
+            "w:p" | "w:tr" => self.revise(node, "w:ins"),
+            "w:tc"
+                if self
+                    .node(node)
+                    .ancestor("w:tr")
+                    .is_some_and(|row| !self.is_own_new(row.id())) =>
+            {
+                self.revise(node, "w:cellIns")
+            }
+            _ => {}
         }
         if !self.node(node).is("w:p") {
             return items(self.node(node))

@@ -231,7 +231,7 @@ impl Editor {
     }
 
     /// Removes a paragraph that has no content. What anchors it still holds go to the start of `host`.
-    fn dissolve(&mut self, paragraph: NodeId, host: Option<NodeId>) {
+    pub(super) fn dissolve(&mut self, paragraph: NodeId, host: Option<NodeId>) {
         self.keep_only_anchors(paragraph);
         if let Some(host) = host {
             let point = self.start_of(host);

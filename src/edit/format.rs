@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::resolve::styles::Styles;
 use crate::units::Unit;
 use crate::xml::Element;
 
@@ -307,7 +308,25 @@ fn replace(
 }
 
 impl ParagraphPatch {
-    pub fn apply(&self, properties: &mut Element) {
+    /// `styles` are asked for inherited attributes that would override the new values, and these are switched off.
+    pub fn apply_over(&self, properties: &mut Element, styles: &Styles) {
+        let style = properties
+            .child("w:pStyle")
+            .and_then(|style| style.attribute("w:val"))
+            .map(str::to_owned);
+        let overriding = |(element, attributes): Attributes| {
+            let inherited = attributes
+                .iter()
+                .filter(|name| {
+                    name.ends_with("Chars")
+                        || name.ends_with("Lines")
+                        || name.ends_with("Autospacing")
+                })
+                .filter(|name| styles.style_sets(style.as_deref(), element, name));
+            inherited
+                .map(|name| (*name, "0".to_owned()))
+                .collect::<Vec<_>>()
+        };
         let twips = |points: f32| Unit::Twip.count(points).to_string();
         if let Some(alignment) = self.alignment {
             properties.put(Element::valued(
@@ -330,7 +349,11 @@ impl ParagraphPatch {
             .chain(indents)
             .filter_map(|(points, names)| Some((points?, names)))
         {
-            replace(properties, names, &[(names.1[0], twips(points))]);
+            replace(
+                properties,
+                names,
+                &[vec![(names.1[0], twips(points))], overriding(names)].concat(),
+            );
         }
         if let Some(Bounded(multiple)) = self.line_spacing {
             replace(
@@ -346,14 +369,18 @@ impl ParagraphPatch {
             replace(
                 properties,
                 INDENT_FIRST_LINE,
-                &[(
-                    if points < 0.0 {
-                        "w:hanging"
-                    } else {
-                        "w:firstLine"
-                    },
-                    twips(points.abs()),
-                )],
+                &[
+                    vec![(
+                        if points < 0.0 {
+                            "w:hanging"
+                        } else {
+                            "w:firstLine"
+                        },
+                        twips(points.abs()),
+                    )],
+                    overriding(INDENT_FIRST_LINE),
+                ]
+                .concat(),
             );
         }
         for (on, name) in [
@@ -363,6 +390,74 @@ impl ParagraphPatch {
         ] {
             on.into_iter()
                 .for_each(|on| properties.put(Element::flag(name, on)));
+        }
+    }
+}
+
+/// A name in `RunPatch`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum RunProperty {
+    Bold,
+    Italic,
+    Strike,
+    Underline,
+    Color,
+    Highlight,
+    FontFamily,
+    FontSize,
+    VerticalAlign,
+    Caps,
+    SmallCaps,
+}
+
+impl RunProperty {
+    pub fn remove_from(self, properties: &mut Element) {
+        properties.remove(match self {
+            Self::Bold => &["w:b", "w:bCs"],
+            Self::Italic => &["w:i", "w:iCs"],
+            Self::Strike => &["w:strike", "w:dstrike"],
+            Self::Underline => &["w:u"],
+            Self::Color => &["w:color", "w14:textFill"],
+            Self::Highlight => &["w:highlight"],
+            Self::FontFamily => &["w:rFonts"],
+            Self::FontSize => &["w:sz", "w:szCs"],
+            Self::VerticalAlign => &["w:vertAlign"],
+            Self::Caps => &["w:caps"],
+            Self::SmallCaps => &["w:smallCaps"],
+        });
+    }
+}
+
+/// A name in `ParagraphPatch`.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ParagraphProperty {
+    Alignment,
+    SpaceBefore,
+    SpaceAfter,
+    LineSpacing,
+    IndentLeft,
+    IndentRight,
+    IndentFirstLine,
+    KeepNext,
+    KeepLines,
+    PageBreakBefore,
+}
+
+impl ParagraphProperty {
+    pub fn remove_from(self, properties: &mut Element) {
+        match self {
+            Self::Alignment => properties.remove(&["w:jc"]),
+            Self::SpaceBefore => replace(properties, SPACE_BEFORE, &[]),
+            Self::SpaceAfter => replace(properties, SPACE_AFTER, &[]),
+            Self::LineSpacing => replace(properties, LINE_SPACING, &[]),
+            Self::IndentLeft => replace(properties, INDENT_LEFT, &[]),
+            Self::IndentRight => replace(properties, INDENT_RIGHT, &[]),
+            Self::IndentFirstLine => replace(properties, INDENT_FIRST_LINE, &[]),
+            Self::KeepNext => properties.remove(&["w:keepNext"]),
+            Self::KeepLines => properties.remove(&["w:keepLines"]),
+            Self::PageBreakBefore => properties.remove(&["w:pageBreakBefore"]),
         }
     }
 }

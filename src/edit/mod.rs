@@ -5,14 +5,18 @@
 
 mod blocks;
 mod check;
+pub mod columns;
 mod comments;
 mod controls;
 mod copy;
 mod discard;
 pub mod format;
+mod merges;
 mod moves;
+pub mod numbering;
 mod pieces;
 pub mod properties;
+mod rows;
 mod runs;
 mod settle;
 pub mod styles;

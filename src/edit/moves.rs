@@ -163,8 +163,18 @@ impl Editor {
                     .descendants()
                     .any(|node| is_revision(node.name()))
         });
-        let copies = self.copy_blocks(blocks, gap.container)?;
-        let mut pairs = Vec::new();
+        let copies = self.succeed(blocks, gap.container)?;
+        self.place_blocks(gap, self.point_of(gap), &copies, true);
+        self.remove_blocks(blocks, false)?;
+        if is_plain && self.tracks() {
+            self.present_as_move(members, &copies);
+        }
+        Ok(copies)
+    }
+
+    /// Copies of `blocks` for the container `home`, which are to take their place.
+    pub(super) fn succeed(&mut self, blocks: &[Block], home: NodeId) -> Result<Vec<NodeId>> {
+        let (copies, mut pairs) = (self.copy_blocks(blocks, home)?, Vec::new());
         for (block, &copy) in blocks.iter().zip(&copies) {
             match block {
                 Block::Paragraph(paragraph) => pairs.push((paragraph.clone(), copy)),
@@ -174,11 +184,6 @@ impl Editor {
             }
         }
         self.hand_over(&pairs);
-        self.place_blocks(gap, self.point_of(gap), &copies, true);
-        self.remove_blocks(blocks, false)?;
-        if is_plain && self.tracks() {
-            self.present_as_move(members, &copies);
-        }
         Ok(copies)
     }
 

@@ -34,14 +34,16 @@ pub fn plain(properties: Option<Node>, name: &'static str) -> Element {
     )
 }
 
-/// Equal but for the order of children and attributes.
+/// Equal but for the order of attributes, and of children where that means nothing.
 fn equivalent(a: &Element, b: &Element) -> bool {
     let sorted = |element: &Element| {
         let mut children = element.children.clone();
         children
             .iter_mut()
             .for_each(|child| child.attributes.sort());
-        children.sort();
+        if element.name != "w:tblGrid" {
+            children.sort();
+        }
         children
     };
     sorted(a) == sorted(b)
@@ -117,7 +119,7 @@ impl Editor {
         match record {
             _ if !self.tracks() => {}
             Some(record)
-                if self.is_own(record)
+                if (self.is_own(record) || name == "w:tblGrid")
                     && equivalent(&plain(record.first_child(), name), &after) =>
             {
                 self.detach(record.id())
@@ -144,7 +146,7 @@ impl Editor {
     }
 
     /// Whether rejecting this author's changes takes the owner away, former properties and all.
-    fn is_own_new(&self, owner: NodeId) -> bool {
+    pub(super) fn is_own_new(&self, owner: NodeId) -> bool {
         let node = self.node(owner);
         let is_new = |node: Node| {
             Pending::of(node)

@@ -123,8 +123,11 @@ pub fn serve(toolbox: Toolbox, mut input: impl BufRead, mut output: impl Write) 
 impl Server {
     fn refuse(&self, id: Option<Value>, fault: Fault) -> Outgoing {
         log::warn!("refused a request with code {}", fault.code);
-        // JSON-RPC wants a null for an id that cannot be read. The newest legacy revision wants it left out.
-        let id = id.or((self.negotiated != Some(Revision::LATEST_LEGACY)).then_some(Value::Null));
+        // JSON-RPC wants a null for an id that cannot be read. The two newest revisions want it left out.
+        let id = id.or(self
+            .negotiated
+            .filter(|revision| *revision < Revision::V2025_11_25)
+            .map(|_| Value::Null));
         Outgoing::Response(Response {
             jsonrpc: "2.0",
             id,

@@ -61,6 +61,11 @@ impl Revision {
             return Ok(None);
         };
         match Revision::named(requested) {
+            None if !requested.is_string() => Err(Fault::new(
+                INVALID_PARAMS,
+                "the protocol version is not a string",
+                "server/discover lists the versions.",
+            )),
             None => Err(Fault {
                 code: UNSUPPORTED_VERSION,
                 message: "unsupported protocol version".into(),

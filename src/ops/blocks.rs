@@ -9,12 +9,22 @@ use super::{Operation, Outcome};
 use crate::document::blocks::{Block, Side};
 use crate::edit::{Editor, Gap};
 use crate::error::{Code, Result};
+use crate::xml::Element;
 
-fn insert_paragraph(editor: &mut Editor, gap: &Gap, paragraph: &NewParagraph) -> Result<Outcome> {
-    let element = paragraph.element(editor, &Look::at(editor, gap))?;
-    let new = [editor.build(gap.container, &element)];
+pub fn insert(editor: &mut Editor, gap: &Gap, block: &Element) -> Result<Outcome> {
+    let new = [editor.build(gap.container, block)];
     editor.insert_blocks(gap, &new)?;
     Ok(Outcome::of(editor, &new))
+}
+
+pub fn insert_paragraph(
+    editor: &mut Editor,
+    gap: &Gap,
+    paragraph: &NewParagraph,
+    look: &Look,
+) -> Result<Outcome> {
+    let element = paragraph.element(editor, look)?;
+    insert(editor, gap, &element)
 }
 
 fn resolve_blocks(editor: &Editor, target: &Selector) -> Result<Vec<Block>> {
@@ -53,7 +63,8 @@ impl Operation for AppendParagraph {
                 "For an empty paragraph, use insertBlocks.",
             ));
         }
-        insert_paragraph(editor, &gap(editor, None, Position::End)?, &self.0)
+        let gap = gap(editor, None, Position::End)?;
+        insert_paragraph(editor, &gap, &self.0, &Look::at(editor, &gap))
     }
 }
 
@@ -68,11 +79,8 @@ pub struct InsertParagraph {
 
 impl Operation for InsertParagraph {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        insert_paragraph(
-            editor,
-            &gap(editor, Some(&self.target), self.position)?,
-            &self.paragraph,
-        )
+        let gap = gap(editor, Some(&self.target), self.position)?;
+        insert_paragraph(editor, &gap, &self.paragraph, &Look::at(editor, &gap))
     }
 }
 

@@ -124,6 +124,13 @@ impl Look {
 }
 
 impl NewParagraph {
+    pub fn blank() -> Self {
+        NewParagraph {
+            text: Some(String::new()),
+            ..NewParagraph::default()
+        }
+    }
+
     pub fn spans(&self) -> Result<Vec<Span>> {
         match (&self.text, &self.content) {
             (Some(text), None) => Ok(vec![Span::plain(text)]),
@@ -154,9 +161,9 @@ impl NewParagraph {
             look.paragraph
                 .put(Element::valued("w:outlineLvl", level - 1));
         }
-        self.format
-            .iter()
-            .for_each(|patch| patch.apply(&mut look.paragraph));
+        self.format.iter().for_each(|patch| {
+            patch.apply_over(&mut look.paragraph, &Styles::new(&editor.document))
+        });
         look.paragraph(editor, &self.spans()?)
     }
 }
@@ -283,7 +290,10 @@ pub fn build(
 
 /// Puts `blocks` in the place of `old`, which are neighbours. They look like the first old paragraph.
 pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Result<Vec<NodeId>> {
-    let gap = editor.gap_beside(&old[0], Side::Before);
+    let first = old
+        .first()
+        .ok_or_else(|| crate::edit::refusal("there is nothing to replace", "Use insertBlocks."))?;
+    let gap = editor.gap_beside(first, Side::Before);
     let look = if let Block::Paragraph(paragraph) = &old[0] {
         Look::of(editor, paragraph)
     } else {

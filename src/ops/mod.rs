@@ -1,9 +1,13 @@
 //! The operations of `document_transform`. Each is a schema file and a struct, thin over the primitives in `edit`.
 
 mod blocks;
+mod cells;
 pub mod content;
+pub mod formatting;
+mod lists;
 pub mod revisions;
 pub mod selector;
+mod tables;
 pub mod target;
 pub mod words;
 
@@ -110,6 +114,35 @@ catalog! {
     "replaceBlock" => blocks::ReplaceBlock,
     "replaceBlockRange" => blocks::ReplaceBlockRange,
     "replaceParagraphContent" => words::ReplaceParagraphContent,
+    "setHeadingLevel" => formatting::SetHeadingLevel,
+    "setRunFormat" => formatting::SetRun,
+    "setRunStyle" => formatting::SetRun,
+    "applyRunFormat" => formatting::ApplyRunFormat,
+    "removeRunFormat" => formatting::RemoveRunFormat,
+    "setParagraphStyle" => formatting::SetParagraphStyle,
+    "applyParagraphFormat" => formatting::ApplyParagraphFormat,
+    "removeParagraphFormat" => formatting::RemoveParagraphFormat,
+    "applyList" => lists::ApplyList,
+    "setListLevel" => lists::SetListLevel,
+    "removeList" => lists::RemoveList,
+    "insertListItem" => lists::InsertListItem,
+    "moveListItem" => lists::MoveListItem,
+    "deleteListItem" => lists::DeleteListItem,
+    "addTable" => tables::AddTable,
+    "moveTable" => tables::MoveTable,
+    "deleteTable" => tables::DeleteTable,
+    "deleteRow" => tables::DeleteRow,
+    "deleteColumn" => tables::DeleteColumn,
+    "splitCell" => cells::SplitCell,
+    "addRow" => tables::NewRow<false>,
+    "addColumn" => tables::NewColumn<false>,
+    "insertRow" => tables::NewRow<true>,
+    "insertColumn" => tables::NewColumn<true>,
+    "setCellText" => cells::SetCellText,
+    "replaceCellContent" => cells::ReplaceCellContent,
+    "mergeCells" => cells::MergeCells,
+    "setRowShading" => cells::SetShading<true>,
+    "setCellShading" => cells::SetShading<false>,
     "acceptChanges" => revisions::Settle<true>,
     "rejectChanges" => revisions::Settle<false>,
 }

@@ -68,7 +68,7 @@ fn extent(document: &Document, target: &Selector) -> Result<FxHashSet<NodeId>> {
 }
 
 impl<const ACCEPT: bool> Settle<ACCEPT> {
-    /// The revisions to settle, in document order, and the ids of their changes.
+    /// The revisions to settle, and the ids of their changes.
     fn choose(
         &self,
         document: &Document,

@@ -255,7 +255,7 @@ fn by_position(
     let grid = Grid::of(document.node(table), View::Final);
     let outside = || {
         let hint = format!(
-            "Table {index} has {} rows and {} grid columns, counted from 0; a row can be shorter than the grid.",
+            "Table {index} has {} rows and {} grid columns, counted from 0.",
             grid.rows.len(),
             grid.columns
         );
@@ -271,8 +271,7 @@ fn by_position(
             cell: grid
                 .rows
                 .get(row)
-                .and_then(|row| row.cell_at(column))
-                .ok_or_else(outside)?
+                .filter(|_| column < grid.columns).ok_or_else(outside)?.cell_at(column).ok_or_else(|| Code::InvalidTableGeometry.error(format!("row {row} has no cell in column {column}"), "The row is shorter than the grid. document_inspect gives each cell's `column`."))?
                 .node,
             column,
         },

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::selector::Selector;
@@ -249,4 +250,58 @@ pub fn gap(editor: &Editor, target: Option<&Selector>, position: Position) -> Re
     } else {
         gap
     })
+}
+
+/// `target`, `targets` or both. A table, row, cell or story stands for the paragraphs in it.
+#[derive(Default, Deserialize)]
+pub struct Targets {
+    pub target: Option<Selector>,
+    #[serde(default)]
+    pub targets: Vec<Selector>,
+}
+
+impl Targets {
+    pub fn is_empty(&self) -> bool {
+        self.target.is_none() && self.targets.is_empty()
+    }
+
+    /// Each passage once, in the order given.
+    pub fn passages(&self, document: &Document) -> Result<Vec<Passage>> {
+        if self.is_empty() {
+            return Err(Code::InvalidArguments.error(
+                "`target` is missing",
+                "Send one selector as `target`, or several as `targets`.",
+            ));
+        }
+        let (mut passages, mut seen) = (Vec::new(), FxHashSet::default());
+        for selector in self.target.iter().chain(&self.targets) {
+            let target = selector.resolve(document)?;
+            // A paragraph's text boxes are stories of their own, and are not meant here.
+            let own = if let Target::Item(Item::Paragraph(paragraph)) = target {
+                vec![Passage {
+                    paragraph,
+                    range: None,
+                }]
+            } else {
+                target.passages(document)
+            };
+            passages
+                .extend(own.into_iter().filter(|passage| {
+                    seen.insert((passage.paragraph.mark, passage.range.clone()))
+                }));
+        }
+        if passages.is_empty() {
+            return Err(Code::InvalidTarget
+                .error("the target holds no paragraph", "Choose another target."));
+        }
+        Ok(passages)
+    }
+
+    pub fn paragraphs(&self, document: &Document) -> Result<Vec<Paragraph>> {
+        Ok(self
+            .passages(document)?
+            .into_iter()
+            .map(|passage| passage.paragraph)
+            .collect())
+    }
 }

@@ -113,6 +113,12 @@ impl Operation for ReplaceText {
 /// Makes some blocks into one paragraph that reads `text`. The first paragraph stays, with its id and look.
 pub fn set_text(editor: &mut Editor, blocks: &[Block], text: &str) -> Result<Paragraph> {
     let paragraph = match blocks {
+        [] => {
+            return Err(crate::edit::refusal(
+                "the cell is damaged: it has no paragraph",
+                "Add one with insertParagraph.",
+            ));
+        }
         [Block::Paragraph(first), ..] => first.clone(),
         _ => {
             let new = editor.build(blocks[0].first(), &crate::xml::Element::new("w:p"));

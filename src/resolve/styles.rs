@@ -165,6 +165,26 @@ impl<'a> Styles<'a> {
         }
     }
 
+    /// Whether a paragraph style, or else the default one, puts its paragraphs in a list.
+    pub fn is_numbered_style(&self, id: Option<&str>) -> bool {
+        self.inherit(self.chain(Kind::Paragraph, id))
+            .num_id
+            .is_some_and(|list| list != 0)
+    }
+
+    /// Whether a paragraph style or the defaults give an attribute of a paragraph property.
+    pub fn style_sets(&self, id: Option<&str>, property: &str, attribute: &str) -> bool {
+        let inherited = self
+            .chain(Kind::Paragraph, id)
+            .into_iter()
+            .filter_map(|style| style.child("w:pPr"));
+        inherited.chain(self.paragraph_defaults).any(|properties| {
+            properties
+                .child(property)
+                .is_some_and(|found| found.attribute(attribute).is_some())
+        })
+    }
+
     /// A paragraph's direct properties, and its style.
     fn paragraph_style(&self, paragraph: Node, view: View) -> (Option<Node<'a>>, Rc<Style<'a>>) {
         let direct = view.properties(self.document.node(paragraph.id()));

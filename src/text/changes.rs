@@ -26,7 +26,7 @@ pub enum Kind {
 
 pub struct Change<'a> {
     pub kind: Kind,
-    /// In document order. Never empty.
+    /// Never empty.
     pub revisions: Vec<Node<'a>>,
     /// The halves of a replacement, or of a move, have the same group.
     pub group: usize,
@@ -35,11 +35,7 @@ pub struct Change<'a> {
 impl<'a> Change<'a> {
     /// The revision whose id, author and date stand for the change.
     fn head(&self) -> Node<'a> {
-        self.revisions
-            .iter()
-            .copied()
-            .find(|revision| revision.attribute("w:author").is_some())
-            .unwrap_or(self.revisions[0])
+        self.revisions[0]
     }
 
     pub fn id(&self) -> &'a str {
@@ -132,7 +128,28 @@ impl<'a> Reader<'a> {
             "w:p" => self.paragraph(node),
             "w:tbl" => {
                 let outer = std::mem::take(&mut self.table);
-                node.children().for_each(|child| self.visit(child));
+                node.children()
+                    .filter(|child| !child.is("w:tblGrid"))
+                    .for_each(|child| self.visit(child));
+                // A change to the grid has no author, and goes with the change that adds or removes cells.
+                let has_cells = |change: &usize| {
+                    self.changes[*change]
+                        .revisions
+                        .iter()
+                        .any(|revision| matches!(revision.name(), "w:cellIns" | "w:cellDel"))
+                };
+                let owner = self
+                    .table
+                    .iter()
+                    .copied()
+                    .find(has_cells)
+                    .or(self.table.first().copied());
+                for revision in records(node.child("w:tblGrid")) {
+                    match owner {
+                        Some(change) => self.changes[change].revisions.push(revision),
+                        None => _ = self.add(revision),
+                    }
+                }
                 self.table = outer;
             }
             "w:tr" | "w:tc" => {
@@ -253,13 +270,10 @@ impl<'a> Reader<'a> {
                 outer.kind == Kind::Table && matches!(kind, Kind::Insertion | Kind::Deletion);
             Some(outer.author()) == author && (outer.kind == kind || moved_note || cell_content)
         };
-        // A change to the grid has no author, and goes with the table's other changes.
         let continues = |&change: &usize| {
-            let unsigned = kind == Kind::Table
-                && (author.is_none() || self.changes[change].author().is_empty());
             self.changes[change].kind == kind
                 && revision.attribute("w:name").is_none()
-                && (unsigned || self.is_same_sitting(change, revision))
+                && self.is_same_sitting(change, revision)
         };
         let candidates = if kind == Kind::Table {
             &self.table

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::inline::{self, Kind};
 use super::matcher::Haystack;
-use crate::document::blocks::{Block, Paragraph};
+use crate::document::blocks::{Block, Paragraph, items};
 use crate::document::view::View;
 use crate::document::{Document, PartKind};
 use crate::xml::{Node, NodeId};
@@ -255,12 +255,40 @@ impl Outline {
 
 /// The body's tables in the final view, in document order and nested ones included: what `tableIndex` counts.
 pub fn body_tables(document: &Document) -> Vec<NodeId> {
-    let outline = Outline::of(document, View::Final);
-    let body = &outline.entries[..outline.entries[0].end];
-    body.iter()
-        .filter(|entry| matches!(entry.item, Item::Table(_)))
-        .map(|entry| entry.item.node())
-        .collect()
+    // Operations ask again after every edit, so this passes over all that it can without building the outline.
+    fn collect(document: &Document, container: Node, has_boxes: bool, tables: &mut Vec<NodeId>) {
+        for item in items(container) {
+            if item.is("w:tbl") {
+                let within = || {
+                    let mut found: Vec<NodeId> =
+                        View::Final.rows(item).take(1).map(|_| item.id()).collect();
+                    View::Final
+                        .rows(item)
+                        .flat_map(|row| View::Final.cells(row))
+                        .for_each(|cell| collect(document, cell, has_boxes, &mut found));
+                    Tables(found)
+                };
+                tables.extend(&document.cache.get(item, within).0);
+            } else if has_boxes {
+                Summary::of(document, item.id(), View::Final)
+                    .text_boxes
+                    .iter()
+                    .for_each(|story| collect(document, document.node(*story), true, tables));
+            }
+        }
+    }
+    struct Tables(Vec<NodeId>);
+    let (body, mut tables) = (document.body(), Vec::new());
+    collect(
+        document,
+        body,
+        document
+            .package
+            .tree(body.id().tree)
+            .may_contain("w:txbxContent"),
+        &mut tables,
+    );
+    tables
 }
 
 struct Builder<'a> {

@@ -209,7 +209,7 @@ pub struct Reader<'a> {
     table_indexes: FxHashMap<NodeId, usize>,
     grids: FxHashMap<NodeId, Rc<Grid>>,
     /// Most documents hide nothing, and need no run resolved to say so.
-    may_hide_text: Option<bool>,
+    may_hide_text: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -235,7 +235,12 @@ impl<'a> Reader<'a> {
                 .collect(),
             final_outline,
             grids: FxHashMap::default(),
-            may_hide_text: None,
+            may_hide_text: document.parts().any(|(_, root)| {
+                document
+                    .package
+                    .tree(root.id().tree)
+                    .may_contain("w:vanish")
+            }),
         }
     }
 
@@ -440,17 +445,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn describe_paragraph(&mut self, found: &Found, full: bool) -> Details {
+    fn describe_paragraph(&self, found: &Found, full: bool) -> Details {
         let (document, view) = (self.document, self.view);
-        let may_hide = *self.may_hide_text.get_or_insert_with(|| {
-            document
-                .parts()
-                .any(|(_, root)| root.descendant("w:vanish").is_some())
-        });
         let (mark, label) = (document.node(found.node), self.labels.get(found.node));
         let runs = self
             .paragraph(found)
-            .filter(|_| full || may_hide)
+            .filter(|_| full || self.may_hide_text)
             .map(|paragraph| self.runs(paragraph));
         Details {
             text: Some(self.text(found)),

@@ -120,6 +120,11 @@ impl Tree {
             .filter(|node| node.is_attached())
     }
 
+    /// `false` is certain, and costs no walk.
+    pub fn may_contain(&self, name: &str) -> bool {
+        self.names.iter().any(|known| &*known.canonical == name)
+    }
+
     pub fn is_changed(&self) -> bool {
         !self.slots[0].verbatim
     }

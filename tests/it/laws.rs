@@ -1,6 +1,8 @@
 //! Random edits on generated documents: rejecting the tracked run gives the original, accepting it
 //! gives the direct run, and ids survive a save and a reload.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -108,7 +110,7 @@ impl Generator {
     }
 
     fn block(&mut self) -> String {
-        match self.rng.u8(..14) {
+        match self.rng.u8(..9) {
             0 => {
                 table(&["a|b|c", "d|e|f"]).replacen(&p("e"), &self.paragraph(), 1)
                     + &self.paragraph()
@@ -153,6 +155,22 @@ fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
             .to_owned()
     };
     let (target, other, text) = (pick(rng), pick(rng), words(rng));
+    let mut such = |wanted: fn(&Value) -> bool| {
+        rng.choice(
+            paragraphs
+                .iter()
+                .filter(|found| wanted(found))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap_or(&paragraphs[0])["path"]
+            .clone()
+    };
+    let in_cell = |paragraph: &Value| paragraph["path"].as_str().unwrap().contains("/tc[");
+    let (item, cell, corner) = (
+        such(|paragraph| paragraph["label"].is_string()),
+        such(in_cell),
+        such(in_cell),
+    );
     let position = ["before", "after", "after", "start", "end"][rng.usize(..5)];
     let content = json!([{ "text": words(rng) + " ", "format": { "bold": rng.bool() } }, { "text": text }, { "text": " link", "url": "https://example.com" }]);
     let kinds = [
@@ -176,6 +194,35 @@ fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "op": "replaceBlock", "target": target, "blocks": blocks }),
         json!({ "op": "replaceBlockRange", "target": target, "through": other, "blocks": blocks }),
         json!({ "op": "replaceParagraphContent", "target": target, "content": content }),
+        json!({ "op": "setHeadingLevel", "target": target, "level": rng.u8(1..4) }),
+        json!({ "op": "setRunFormat", "targets": [target, other], "format": { "italic": rng.bool() } }),
+        json!({ "op": "setRunStyle", "search": search, "styleId": "Strong" }),
+        json!({ "op": "applyRunFormat", "target": target, "search": rng.bool().then_some(&search), "format": { "bold": rng.bool(), "fontSize": 9 } }),
+        json!({ "op": "removeRunFormat", "target": target, "properties": ["bold", "italic"] }),
+        json!({ "op": "setParagraphStyle", "target": target, "styleId": "Quote", "format": {} }),
+        json!({ "op": "applyParagraphFormat", "targets": [target, other], "format": { "indentLeft": rng.u8(..3) } }),
+        json!({ "op": "removeParagraphFormat", "target": target, "properties": ["alignment", "keepNext"] }),
+        json!({ "op": "applyList", "targets": [target, other], "listType": if rng.bool() { "bullet" } else { "number" }, "restart": rng.bool() }),
+        json!({ "op": "setListLevel", "target": item, "level": rng.u8(..5) }),
+        json!({ "op": "removeList", "target": item }),
+        json!({ "op": "insertListItem", "target": item, "position": position, "text": text, "level": rng.u8(..3) }),
+        json!({ "op": "moveListItem", "target": item, "destination": other, "position": position }),
+        json!({ "op": "deleteListItem", "target": item }),
+        json!({ "op": "addTable", "target": target, "position": position, "rows": [["v", "w"], ["x", ""]], "header": true }),
+        json!({ "op": "deleteTable", "target": cell }),
+        json!({ "op": "moveTable", "target": cell, "destination": other, "position": position }),
+        json!({ "op": "addRow", "target": cell, "cells": [text] }),
+        json!({ "op": "insertRow", "target": cell, "position": position }),
+        json!({ "op": "deleteRow", "target": cell }),
+        json!({ "op": "addColumn", "target": cell, "cells": [text] }),
+        json!({ "op": "insertColumn", "target": cell, "position": position }),
+        json!({ "op": "deleteColumn", "target": cell }),
+        json!({ "op": "setCellText", "target": cell, "text": text }),
+        json!({ "op": "replaceCellContent", "target": cell, "blocks": blocks }),
+        json!({ "op": "mergeCells", "target": cell, "through": corner }),
+        json!({ "op": "splitCell", "target": cell }),
+        json!({ "op": "setRowShading", "target": cell, "fill": "ABCDEF" }),
+        json!({ "op": "setCellShading", "target": cell, "fill": rng.bool().then_some("123456") }),
     ];
     choices[rng.usize(..choices.len())].clone()
 }
@@ -194,7 +241,7 @@ fn apply(
         .map_err(|error| format!("{} {}", error["code"], error["message"]))
 }
 
-fn check(server: &mut Server, seed: u64) -> Result<usize, String> {
+fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
     let (original, mut rng, mut done) = (document(seed).bytes(), Rng::with_seed(!seed), Vec::new());
     ["in.docx", "direct.docx", "tracked.docx"]
         .iter()
@@ -247,11 +294,7 @@ fn check(server: &mut Server, seed: u64) -> Result<usize, String> {
                 &format!("{shown:?}"),
             ));
         }
-        done.extend(
-            direct
-                .ok()
-                .map(|()| format!("{author} {}", operation["op"].as_str().unwrap())),
-        );
+        done.extend(direct.ok().map(|()| operation["op"].to_string()));
     }
     for file in ["direct.docx", "tracked.docx"] {
         // Under another name the file is parsed afresh.
@@ -262,7 +305,7 @@ fn check(server: &mut Server, seed: u64) -> Result<usize, String> {
             ));
         }
     }
-    Ok(done.len())
+    Ok(done)
 }
 
 /// Set `LAW_SEEDS` to try more.
@@ -285,7 +328,77 @@ fn random_edits_keep_both_laws_and_their_ids() {
         failures[..failures.len().min(4)].join("\n\n")
     );
     assert!(
-        passed.into_iter().flatten().sum::<usize>() > seeds().count() * 3,
-        "most operations were refused"
+        passed.into_iter().flatten().collect::<BTreeSet<_>>().len() == 40,
+        "an operation never succeeded"
     );
+}
+
+/// Ann changes the body and Bob a copy of it that follows, so they change different things.
+#[test]
+fn rejecting_one_authors_changes_leaves_the_others() {
+    let mut server = Server::start(&[]);
+    for seed in seeds().step_by(3) {
+        let (mut rng, half) = (
+            Rng::with_seed(seed),
+            [
+                clause(0, "fee"),
+                clause(1, "alpha term"),
+                table(&["g:2|h", "i^|j|k", "^|l|m"]),
+                p("beta 30"),
+            ]
+            .concat(),
+        );
+        let original = Docx::new(&[&half, &*p("middle").repeat(3), &half].concat())
+            .numbered()
+            .bytes();
+        ["both.docx", "bob.docx"]
+            .iter()
+            .for_each(|file| server.put(file, &original));
+        for author in ["Bob", "Ann", "Bob", "Ann"] {
+            let paragraphs = server.elements("both.docx", "paragraph", "final");
+            let is_middle = |paragraph: &Value| paragraph["text"] == "middle";
+            let own = if author == "Ann" {
+                paragraphs.split(is_middle).next()
+            } else {
+                paragraphs.rsplit(is_middle).next()
+            };
+            let Some(own) = own.filter(|own| !own.is_empty()) else {
+                continue;
+            };
+            let operation = operation(&mut rng, own);
+            // These reach beyond their target, or name numbering that the other author's edits would shift.
+            if operation["target"].is_null()
+                || operation["op"] == "applyList"
+                || ["start", "end"]
+                    .iter()
+                    .any(|far| operation["position"] == *far)
+            {
+                continue;
+            }
+            if apply(&mut server, "both.docx", true, author, &operation).is_ok() && author == "Bob"
+            {
+                let reject = json!({ "inputFile": "both.docx", "outputFile": "bob.docx", "fresh": true, "operations": [{ "op": "rejectChanges", "author": "Ann" }] });
+                if server.try_call("document_transform", reject).is_err() {
+                    server.put("bob.docx", &server.bytes("both.docx"));
+                }
+                let (both, bob) = (
+                    server.settled("both.docx", true),
+                    server.settled("bob.docx", true),
+                );
+                server.put("in.docx", &original);
+                let untouched = server.settled("in.docx", false);
+                assert_eq!(
+                    bob.split("middle").next(),
+                    untouched.split("middle").next(),
+                    "seed {seed}"
+                );
+                assert_eq!(
+                    bob.rsplit("middle").next().map(str::trim),
+                    both.rsplit("middle").next().map(str::trim),
+                    "seed {seed}"
+                );
+                assert_eq!(server.settled("bob.docx", false), untouched, "seed {seed}");
+            }
+        }
+    }
 }

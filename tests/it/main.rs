@@ -11,3 +11,6 @@ mod render;
 mod revisions;
 mod support;
 mod words;
+mod formatting;
+mod lists;
+mod tables;

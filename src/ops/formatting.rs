@@ -1,0 +1,292 @@
+//! Operations on the formatting of runs and paragraphs.
+
+use serde::Deserialize;
+
+use super::target::{self, Passage, Targets};
+use super::words::no_match;
+use super::{Operation, Outcome};
+use crate::document::view::View;
+use crate::edit::Editor;
+use crate::edit::format::{Level, ParagraphPatch, ParagraphProperty, RunPatch, RunProperty};
+use crate::edit::styles::StyleKind;
+use crate::error::{Code, Error, Result};
+use crate::resolve::styles::Styles;
+use crate::text::matcher::{self, Matcher};
+use crate::text::outline::Outline;
+use crate::xml::Element;
+
+/// What a run's properties say besides how it looks, which replacing its formatting leaves alone.
+const RUN_FACTS: [&str; 9] = [
+    "w:rStyle",
+    "w:lang",
+    "w:rtl",
+    "w:cs",
+    "w:noProof",
+    "w:vanish",
+    "w:specVanish",
+    "w:webHidden",
+    "w:oMath",
+];
+const PARAGRAPH_FACTS: [&str; 6] = [
+    "w:pStyle",
+    "w:numPr",
+    "w:outlineLvl",
+    "w:bidi",
+    "w:framePr",
+    "w:cnfStyle",
+];
+
+fn keep_only(properties: &mut Element, names: &[&str]) {
+    properties
+        .children
+        .retain(|child| names.contains(&&*child.name));
+}
+
+fn nothing_to_do(fields: &str) -> Error {
+    Code::InvalidArguments.error(
+        format!("{fields} is needed, with something in it"),
+        "Say what to change.",
+    )
+}
+
+/// Whole paragraphs, or the matches of a search in them or in every story.
+#[derive(Deserialize)]
+struct Runs {
+    #[serde(flatten)]
+    targets: Targets,
+    search: Option<String>,
+}
+
+impl Runs {
+    fn format(&self, editor: &mut Editor, change: impl Fn(&mut Element)) -> Result<Outcome> {
+        let passages = match &self.search {
+            Some(_) if self.targets.is_empty() => {
+                target::passages(&Outline::of(&editor.document, View::Final))
+            }
+            _ => self.targets.passages(&editor.document)?,
+        };
+        let matcher = self
+            .search
+            .as_ref()
+            .map(|search| {
+                Matcher::new(
+                    search,
+                    matcher::Options::default(),
+                    &editor.document.package.limits,
+                )
+            })
+            .transpose()?;
+        let mut outcome = Outcome::default();
+        for passage @ Passage { paragraph, range } in &passages {
+            let summary = paragraph.summary(&editor.document);
+            let ranges = match &matcher {
+                Some(matcher) => matcher
+                    .find(&summary.haystack)
+                    .into_iter()
+                    .filter(|found| passage.holds(found))
+                    .collect(),
+                None => vec![range.clone().unwrap_or(0..summary.haystack.text.len())],
+            };
+            if !ranges.is_empty() {
+                outcome.add(editor, paragraph, ranges.len());
+                editor.format_runs(paragraph, &ranges, &change)?;
+            }
+            // The mark formats the list label, and whatever is typed into an empty paragraph.
+            if matcher.is_none() && range.is_none() {
+                editor.update_mark(paragraph.mark, &change);
+            }
+        }
+        match &self.search {
+            Some(search) if outcome.count == 0 => {
+                Err(no_match(&editor.document, &passages, search))
+            }
+            _ => Ok(outcome),
+        }
+    }
+}
+
+/// `setRunFormat` and `setRunStyle`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SetRun {
+    #[serde(flatten)]
+    runs: Runs,
+    style_id: Option<String>,
+    format: Option<RunPatch>,
+}
+
+impl Operation for SetRun {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.style_id.is_none() && self.format.is_none() {
+            return Err(nothing_to_do("`format`, or for setRunStyle `styleId`,"));
+        }
+        let style = self
+            .style_id
+            .as_ref()
+            .map(|name| editor.style_id(name, StyleKind::Character))
+            .transpose()?;
+        self.runs.format(editor, |properties| {
+            if let Some(patch) = &self.format {
+                keep_only(properties, &RUN_FACTS);
+                patch.apply(properties);
+            }
+            style
+                .iter()
+                .for_each(|id| properties.put(Element::valued("w:rStyle", id)));
+        })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ApplyRunFormat {
+    #[serde(flatten)]
+    runs: Runs,
+    format: RunPatch,
+}
+
+impl Operation for ApplyRunFormat {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let mut effect = Element::new("w:rPr");
+        self.format.apply(&mut effect);
+        if effect.children.is_empty() {
+            return Err(nothing_to_do("`format`"));
+        }
+        self.runs
+            .format(editor, |properties| self.format.apply(properties))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RemoveRunFormat {
+    #[serde(flatten)]
+    runs: Runs,
+    properties: Vec<RunProperty>,
+}
+
+impl Operation for RemoveRunFormat {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.properties.is_empty() {
+            return Err(nothing_to_do("`properties`"));
+        }
+        self.runs.format(editor, |format| {
+            self.properties
+                .iter()
+                .for_each(|property| property.remove_from(format))
+        })
+    }
+}
+
+/// Changes each target paragraph's properties, and then applies `patch`.
+fn format_paragraphs(
+    editor: &mut Editor,
+    targets: &Targets,
+    patch: Option<&ParagraphPatch>,
+    change: impl Fn(&mut Element),
+) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    for paragraph in targets.paragraphs(&editor.document)? {
+        let (mut properties, _) = editor.look_of(&paragraph);
+        change(&mut properties);
+        if let Some(patch) = patch {
+            patch.apply_over(&mut properties, &Styles::new(&editor.document));
+        }
+        editor.update_properties(paragraph.mark, |own| *own = properties);
+        outcome.add(editor, &paragraph, 1);
+    }
+    Ok(outcome)
+}
+
+/// A style that is numbered brings its own number and indent. Any style brings its own outline level.
+fn restyle(editor: &mut Editor, name: &str) -> Result<impl Fn(&mut Element) + use<>> {
+    let id = editor.style_id(name, StyleKind::Paragraph)?;
+    let is_numbered = Styles::new(&editor.document).is_numbered_style(Some(&id));
+    Ok(move |properties: &mut Element| {
+        properties.remove(if is_numbered {
+            &["w:outlineLvl", "w:numPr", "w:ind"]
+        } else {
+            &["w:outlineLvl"]
+        });
+        properties.put(Element::valued("w:pStyle", &id));
+    })
+}
+
+#[derive(Deserialize)]
+pub struct SetHeadingLevel {
+    #[serde(flatten)]
+    targets: Targets,
+    level: Level<1, 9>,
+}
+
+impl Operation for SetHeadingLevel {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let change = restyle(editor, &format!("heading {}", self.level.0))?;
+        format_paragraphs(editor, &self.targets, None, change)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SetParagraphStyle {
+    #[serde(flatten)]
+    pub targets: Targets,
+    pub style_id: Option<String>,
+    pub format: Option<ParagraphPatch>,
+}
+
+impl Operation for SetParagraphStyle {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.style_id.is_none() && self.format.is_none() {
+            return Err(nothing_to_do("`styleId` or `format`"));
+        }
+        let restyle = self
+            .style_id
+            .as_ref()
+            .map(|name| restyle(editor, name))
+            .transpose()?;
+        format_paragraphs(editor, &self.targets, self.format.as_ref(), |properties| {
+            restyle.iter().for_each(|restyle| restyle(properties));
+            if self.format.is_some() {
+                keep_only(properties, &PARAGRAPH_FACTS);
+            }
+        })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ApplyParagraphFormat {
+    #[serde(flatten)]
+    targets: Targets,
+    format: ParagraphPatch,
+}
+
+impl Operation for ApplyParagraphFormat {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let mut effect = Element::new("w:pPr");
+        self.format
+            .apply_over(&mut effect, &Styles::new(&editor.document));
+        if effect.children.is_empty() {
+            return Err(nothing_to_do("`format`"));
+        }
+        format_paragraphs(editor, &self.targets, Some(&self.format), |_| {})
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RemoveParagraphFormat {
+    #[serde(flatten)]
+    targets: Targets,
+    properties: Vec<ParagraphProperty>,
+}
+
+impl Operation for RemoveParagraphFormat {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        if self.properties.is_empty() {
+            return Err(nothing_to_do("`properties`"));
+        }
+        format_paragraphs(editor, &self.targets, None, |format| {
+            self.properties
+                .iter()
+                .for_each(|property| property.remove_from(format))
+        })
+    }
+}

@@ -1,0 +1,427 @@
+//! Operations on numbered and bulleted lists.
+
+use serde::Deserialize;
+
+use super::blocks::{self, MoveBlock};
+use super::content::{Look, NewParagraph};
+use super::selector::Selector;
+use super::target::{self, Position, Targets};
+use super::{Operation, Outcome};
+use crate::document::blocks::{Block, Paragraph, Side, beside};
+use crate::document::view::{Pending, View};
+use crate::edit::format::Level;
+use crate::edit::numbering::{Definition, ListType};
+use crate::edit::{Editor, Gap};
+use crate::error::{Code, Error, Result};
+use crate::resolve::styles::{ListMembership, Styles};
+use crate::xml::{Element, Node};
+
+fn not_an_item() -> Error {
+    Code::InvalidTarget.error(
+        "the target is not in a list",
+        "Send a paragraph that has a `label` in document_inspect, or make it one with applyList.",
+    )
+}
+
+/// Reads the lists around a paragraph.
+struct Lists<'a> {
+    editor: &'a Editor,
+    styles: Styles<'a>,
+}
+
+impl<'a> Lists<'a> {
+    fn new(editor: &'a Editor) -> Self {
+        Lists {
+            editor,
+            styles: Styles::new(&editor.document),
+        }
+    }
+
+    fn membership(&self, paragraph: &Paragraph) -> Option<ListMembership> {
+        self.styles
+            .list_membership(self.editor.node(paragraph.mark), View::Final)
+    }
+
+    fn item(&self, target: &Selector) -> Result<(Paragraph, ListMembership)> {
+        let paragraph = target
+            .resolve(&self.editor.document)?
+            .paragraph(&self.editor.document)?;
+        self.membership(&paragraph)
+            .map(|membership| (paragraph, membership))
+            .ok_or_else(not_an_item)
+    }
+
+    fn kind(&self, num_id: i64, level: u8) -> Option<ListType> {
+        let numbering = self.styles.numbering();
+        ListType::of(
+            numbering
+                .level(num_id, level)
+                .or_else(|| numbering.level(num_id, 0))?,
+        )
+    }
+
+    fn count_together(&self, one: i64, other: i64) -> bool {
+        one == other
+            || self.styles.numbering().definition(one) == self.styles.numbering().definition(other)
+    }
+
+    /// The list items on one side of a paragraph, in its container, nearest first.
+    fn items_beside(
+        &self,
+        paragraph: &Paragraph,
+        side: Side,
+    ) -> impl Iterator<Item = (Node<'a>, ListMembership)> {
+        let nodes = std::iter::successors(
+            beside(self.editor.node(paragraph.mark), side),
+            move |node| beside(*node, side),
+        );
+        nodes
+            .filter(|node| node.is("w:p") && Pending::of(*node).deleted.is_none())
+            .filter_map(|node| Some((node, self.styles.list_membership(node, View::Final)?)))
+    }
+
+    /// The nearest other item of the same list that is at `level`.
+    fn peer(&self, paragraph: &Paragraph, num_id: i64, level: u8) -> Option<Paragraph> {
+        let near = |side| self.items_beside(paragraph, side).take(200);
+        let peer = near(Side::Before)
+            .chain(near(Side::After))
+            .find(|(_, other)| other.level == level && self.count_together(other.num_id, num_id));
+        View::Final.paragraph(peer?.0)
+    }
+
+    /// An item, its sub-items, and whatever stands between them.
+    fn with_sub_items(&self, item: &Paragraph, own: ListMembership) -> Vec<Block> {
+        let indent = |paragraph: &Paragraph| {
+            self.styles
+                .paragraph(self.editor.node(paragraph.mark), View::Final)
+                .indent_left
+        };
+        let (mut blocks, mut count) = (vec![Block::Paragraph(item.clone())], 1);
+        while let Some(next) = self
+            .editor
+            .block_beside(&blocks[blocks.len() - 1], Side::After)
+        {
+            if let Block::Paragraph(paragraph) = &next {
+                match self.membership(paragraph) {
+                    Some(other)
+                        if if self.count_together(other.num_id, own.num_id) {
+                            other.level > own.level
+                        } else {
+                            indent(paragraph) > indent(item)
+                        } =>
+                    {
+                        count = blocks.len() + 1
+                    }
+                    None if self
+                        .styles
+                        .heading_level(self.editor.node(paragraph.mark), View::Final)
+                        .is_none()
+                        && (blocks.len() == count || indent(paragraph) > 0.0) => {}
+                    _ => break,
+                }
+            }
+            blocks.push(next);
+        }
+        blocks.truncate(count);
+        blocks
+    }
+
+    /// Like `target::gap`, but after a list item means after its sub-items too.
+    fn gap(&self, target: &Selector, position: Position, moved: &[Block]) -> Result<Gap> {
+        match self.item(target) {
+            Ok((item, membership)) if position == Position::After => {
+                let blocks = self.with_sub_items(&item, membership);
+                Ok(self.editor.gap_beside(
+                    blocks
+                        .iter()
+                        .rfind(|block| !moved.contains(block))
+                        .unwrap_or(&blocks[0]),
+                    Side::After,
+                ))
+            }
+            _ => target::gap(self.editor, Some(target), position),
+        }
+    }
+
+    /// Gives `properties`, those of `paragraph` or of a new one beside it, a place in a list, with the style and indent that go with it there.
+    fn enlist(&self, properties: &mut Element, paragraph: &Paragraph, num_id: i64, level: u8) {
+        let style_at = |num_id: i64, level: u8| {
+            self.styles
+                .numbering()
+                .level(num_id, level)?
+                .value_of("w:pStyle")
+        };
+        let style = properties
+            .child("w:pStyle")
+            .and_then(|style| style.attribute("w:val"));
+        let had_levels_style = style.is_some()
+            && self
+                .membership(paragraph)
+                .is_some_and(|old| style_at(old.num_id, old.level) == style);
+        if let Some(linked) =
+            style_at(num_id, level).filter(|_| had_levels_style || style.is_none())
+        {
+            properties.put(Element::valued("w:pStyle", linked));
+        }
+        let peer = self
+            .peer(paragraph, num_id, level)
+            .map(|peer| self.editor.look_of(&peer).0);
+        properties.remove(&["w:ind"]);
+        peer.and_then(|peer| peer.child("w:ind").cloned())
+            .into_iter()
+            .for_each(|indent| properties.put(indent));
+        properties.put(numbering(num_id, level));
+    }
+}
+
+fn numbering(num_id: i64, level: u8) -> Element {
+    Element::new("w:numPr").with_children([
+        Element::valued("w:ilvl", level),
+        Element::valued("w:numId", num_id),
+    ])
+}
+
+fn set_place(editor: &mut Editor, paragraph: &Paragraph, num_id: i64, level: u8) {
+    if Lists::new(editor)
+        .membership(paragraph)
+        .is_some_and(|old| (old.num_id, old.level) == (num_id, level))
+    {
+        return;
+    }
+    editor.ensure_levels(num_id, level);
+    let (mut properties, _) = editor.look_of(paragraph);
+    Lists::new(editor).enlist(&mut properties, paragraph, num_id, level);
+    editor.update_properties(paragraph.mark, |own| *own = properties);
+}
+
+/// The targets that are list items. It is an error if none is.
+fn items(editor: &Editor, targets: &Targets) -> Result<Vec<(Paragraph, ListMembership)>> {
+    let lists = Lists::new(editor);
+    let items: Vec<_> = targets
+        .paragraphs(&editor.document)?
+        .into_iter()
+        .filter_map(|paragraph| {
+            lists
+                .membership(&paragraph)
+                .map(|membership| (paragraph, membership))
+        })
+        .collect();
+    if items.is_empty() {
+        Err(not_an_item())
+    } else {
+        Ok(items)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ApplyList {
+    #[serde(flatten)]
+    targets: Targets,
+    list_type: ListType,
+    level: Option<Level<0, 8>>,
+    #[serde(default)]
+    restart: bool,
+}
+
+impl ApplyList {
+    /// The list to join and the level in it, or else what to make a new list from.
+    fn choose(&self, lists: &Lists, paragraphs: &[Paragraph]) -> (Result<i64, Definition>, u8) {
+        let (first, asked) = (&paragraphs[0], self.level.map(|level| level.0));
+        let fits = |list: &ListMembership| {
+            lists.kind(list.num_id, asked.unwrap_or(list.level)) == Some(self.list_type)
+        };
+        let neighbour = match lists
+            .editor
+            .block_beside(&Block::Paragraph(first.clone()), Side::Before)
+        {
+            Some(Block::Paragraph(before)) => lists.membership(&before).filter(|_| {
+                lists
+                    .styles
+                    .heading_level(lists.editor.node(before.mark), View::Final)
+                    .is_none()
+            }),
+            _ => None,
+        };
+        // A list further back is taken up only if it is a plain one: a contract's clause numbering is not.
+        let is_plain = |list: &ListMembership| {
+            list.level == 0
+                && lists
+                    .styles
+                    .numbering()
+                    .level(list.num_id, 0)
+                    .is_some_and(|level| level.child("w:pStyle").is_none())
+        };
+        let earlier = || {
+            lists
+                .items_beside(first, Side::Before)
+                .take(200)
+                .find(|(node, list)| {
+                    fits(list)
+                        && is_plain(list)
+                        && lists.styles.heading_level(*node, View::Final).is_none()
+                })
+        };
+        let own = lists.membership(first).filter(fits);
+        let Some(model) = own
+            .or(neighbour.filter(fits))
+            .or_else(|| Some(earlier()?.1))
+        else {
+            return (
+                Err(Definition::Standard(self.list_type)),
+                asked.unwrap_or(0),
+            );
+        };
+        match (self.restart, own) {
+            (false, _) => (Ok(model.num_id), asked.unwrap_or(model.level)),
+            // Restarting within a list renumbers what follows. A new list leaves other lists' counters alone.
+            (true, Some(own)) => (
+                Err(Definition::SharedWith(own.num_id)),
+                asked.unwrap_or(own.level),
+            ),
+            (true, None)
+                if lists.kind(model.num_id, asked.unwrap_or(0)) == Some(self.list_type) =>
+            {
+                (Err(Definition::Like(model.num_id)), asked.unwrap_or(0))
+            }
+            (true, None) => (
+                Err(Definition::Standard(self.list_type)),
+                asked.unwrap_or(0),
+            ),
+        }
+    }
+}
+
+impl Operation for ApplyList {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let paragraphs = self.targets.paragraphs(&editor.document)?;
+        let (list, level) = self.choose(&Lists::new(editor), &paragraphs);
+        let (num_id, mut outcome) = (
+            list.or_else(|definition| editor.add_list(definition, level))?,
+            Outcome::default(),
+        );
+        for paragraph in &paragraphs {
+            // Items keep their nesting unless a level is given.
+            let lists = Lists::new(editor);
+            let nested = lists
+                .membership(paragraph)
+                .map(|old| old.level)
+                .filter(|old| {
+                    self.level.is_none() && lists.kind(num_id, *old) == Some(self.list_type)
+                });
+            drop(lists);
+            set_place(editor, paragraph, num_id, nested.unwrap_or(level));
+            outcome.add(editor, paragraph, 1);
+        }
+        Ok(outcome)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct SetListLevel {
+    #[serde(flatten)]
+    targets: Targets,
+    level: Level<0, 8>,
+}
+
+impl Operation for SetListLevel {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        for (paragraph, list) in items(editor, &self.targets)? {
+            set_place(editor, &paragraph, list.num_id, self.level.0);
+            outcome.add(editor, &paragraph, 1);
+        }
+        Ok(outcome)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RemoveList(Targets);
+
+impl Operation for RemoveList {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        for (paragraph, _) in items(editor, &self.0)? {
+            let mark = editor.node(paragraph.mark);
+            let by_style = Styles::new(&editor.document).is_numbered_style(
+                mark.properties()
+                    .and_then(|found| found.value_of("w:pStyle")),
+            );
+            let has_list_style = editor.has_style_named(mark, &["list paragraph"]);
+            editor.update_properties(paragraph.mark, |properties| {
+                properties.remove(if has_list_style {
+                    &["w:numPr", "w:ind", "w:pStyle"]
+                } else {
+                    &["w:numPr", "w:ind"]
+                });
+                if by_style && !has_list_style {
+                    properties.put(numbering(0, 0));
+                }
+            });
+            outcome.add(editor, &paragraph, 1);
+        }
+        Ok(outcome)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct InsertListItem {
+    target: Selector,
+    #[serde(default)]
+    position: Position,
+    level: Option<Level<0, 8>>,
+    #[serde(flatten)]
+    paragraph: NewParagraph,
+}
+
+impl Operation for InsertListItem {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (item, list) = Lists::new(editor).item(&self.target)?;
+        let level = self.level.map_or(list.level, |level| level.0);
+        editor.ensure_levels(list.num_id, level);
+        let lists = Lists::new(editor);
+        let (gap, mut look) = (
+            lists.gap(&self.target, self.position, &[])?,
+            Look::of(editor, &item),
+        );
+        if level != list.level {
+            match lists.peer(&item, list.num_id, level) {
+                Some(peer) => look = Look::of(editor, &peer),
+                None => lists.enlist(&mut look.paragraph, &item, list.num_id, level),
+            }
+            // The peer may be in a stretch of the list that restarts.
+            if look.paragraph.child("w:numPr").is_some() {
+                look.paragraph.put(numbering(list.num_id, level));
+            }
+        }
+        drop(lists);
+        blocks::insert_paragraph(editor, &gap, &self.paragraph, &look)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct MoveListItem(MoveBlock);
+
+impl Operation for MoveListItem {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let lists = Lists::new(editor);
+        let (item, list) = lists.item(&self.0.target)?;
+        let moved = lists.with_sub_items(&item, list);
+        let gap = lists.gap(&self.0.destination, self.0.position, &moved)?;
+        drop(lists);
+        blocks::relocate(editor, &moved, &gap)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct DeleteListItem {
+    target: Selector,
+}
+
+impl Operation for DeleteListItem {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (item, list) = Lists::new(editor).item(&self.target)?;
+        let doomed = Lists::new(editor).with_sub_items(&item, list);
+        blocks::delete(editor, &doomed)
+    }
+}

@@ -1,0 +1,401 @@
+//! Operations on whole tables, their rows and their columns.
+
+use serde::Deserialize;
+
+use super::blocks::{self, MoveBlock};
+use super::content::{Look, MOST_COLUMNS, NewTable, available_width};
+use super::selector::Selector;
+use super::target::{Position, Target, gap};
+use super::{Operation, Outcome};
+use crate::document::blocks::{Block, Side};
+use crate::document::grid::{Cell, Grid};
+use crate::document::view::View;
+use crate::edit::columns::NewCell;
+use crate::edit::properties::plain;
+use crate::edit::{Editor, Span};
+use crate::error::{Code, Error, Result};
+use crate::xml::Element;
+
+pub fn geometry(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Code::InvalidTableGeometry.error(message, hint)
+}
+
+/// A target that is in a table, or is one.
+pub struct InTable {
+    pub grid: Grid,
+    target: Target,
+}
+
+impl InTable {
+    pub fn resolve(editor: &Editor, selector: &Selector) -> Result<Self> {
+        let target = selector.resolve(&editor.document)?;
+        let table = target.enclosing(&editor.document, "w:tbl").ok_or_else(|| {
+            target.wrong_kind(
+                "in a table",
+                r#"Send {"tableIndex":0}, or the id of anything in the table."#,
+            )
+        })?;
+        Ok(InTable {
+            grid: Grid::of(table, View::Final),
+            target,
+        })
+    }
+
+    pub fn row(&self, editor: &Editor) -> Result<usize> {
+        let row = self
+            .target
+            .enclosing(&editor.document, "w:tr")
+            .and_then(|row| {
+                self.grid
+                    .rows
+                    .iter()
+                    .position(|known| known.node == row.id())
+            });
+        row.ok_or_else(|| {
+            self.target.wrong_kind(
+                "a row",
+                r#"Send {"tableIndex":0,"row":1}, or the id of anything in the row."#,
+            )
+        })
+    }
+
+    /// For part of a merged cell, its top part.
+    pub fn cell(&self, editor: &Editor) -> Result<&Cell> {
+        let found = self
+            .target
+            .enclosing(&editor.document, "w:tc")
+            .and_then(|cell| self.grid.locate(cell.id()));
+        let cell = found.and_then(|(row, cell)| self.grid.cell_at(row, cell.columns.start));
+        cell.ok_or_else(|| {
+            self.target.wrong_kind(
+                "a cell",
+                r#"Send {"tableIndex":0,"row":1,"column":2}, or the id of anything in the cell."#,
+            )
+        })
+    }
+
+    /// One grid column, or all those that a cell spans.
+    fn columns(&self, editor: &Editor) -> Result<std::ops::Range<usize>> {
+        match self.target {
+            Target::Column { column, .. } | Target::Position { column, .. } => {
+                Ok(column..column + 1)
+            }
+            _ => self
+                .cell(editor)
+                .map(|cell| cell.columns.clone())
+                .map_err(|_| {
+                    self.target.wrong_kind(
+                        "a column",
+                        r#"Send {"tableIndex":0,"column":1}, or the id of anything in the column."#,
+                    )
+                }),
+        }
+    }
+
+    /// The width that the table may take.
+    pub fn room(&self, editor: &Editor) -> f32 {
+        available_width(editor, self.grid.table)
+    }
+}
+
+/// That of a cell's first paragraph.
+fn look_in(editor: &Editor, cell: &Cell) -> Look {
+    match View::Final.blocks(editor.node(cell.node)).first() {
+        Some(Block::Paragraph(paragraph)) => Look::of(editor, paragraph),
+        _ => Look::default(),
+    }
+}
+
+#[derive(Deserialize)]
+pub struct AddTable {
+    target: Option<Selector>,
+    #[serde(default)]
+    position: Position,
+    #[serde(flatten)]
+    table: NewTable,
+}
+
+impl Operation for AddTable {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let gap = gap(editor, self.target.as_ref(), self.position)?;
+        let table = self.table.element(editor, &Look::at(editor, &gap), &gap)?;
+        blocks::insert(editor, &gap, &table)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct DeleteTable {
+    target: Selector,
+}
+
+impl Operation for DeleteTable {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        blocks::delete(
+            editor,
+            &[Block::Table(
+                InTable::resolve(editor, &self.target)?.grid.table,
+            )],
+        )
+    }
+}
+
+#[derive(Deserialize)]
+pub struct MoveTable(MoveBlock);
+
+impl Operation for MoveTable {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let table = Block::Table(InTable::resolve(editor, &self.0.target)?.grid.table);
+        blocks::relocate(
+            editor,
+            &[table],
+            &gap(editor, Some(&self.0.destination), self.0.position)?,
+        )
+    }
+}
+
+/// `addRow` and, with `BESIDE`, `insertRow`.
+#[derive(Deserialize)]
+pub struct NewRow<const BESIDE: bool> {
+    target: Selector,
+    position: Option<Position>,
+    #[serde(default)]
+    cells: Vec<String>,
+}
+
+impl<const BESIDE: bool> NewRow<BESIDE> {
+    /// The row to copy for a new one above row `below`: the nearest that is not a header and has room for the cells.
+    fn model(
+        &self,
+        grid: &Grid,
+        is_header: impl Fn(usize) -> bool,
+        target: usize,
+        below: usize,
+    ) -> usize {
+        // Only the row below says how wide the merged cells are that the new row passes through.
+        if grid
+            .rows
+            .get(below)
+            .is_some_and(|row| row.cells.iter().any(|cell| cell.continues))
+        {
+            return below;
+        }
+        let rank = |index: &usize| {
+            (
+                is_header(*index) || *index == 0,
+                grid.rows[*index].cells.len() < self.cells.len(),
+                index.abs_diff(target),
+            )
+        };
+        (0..grid.rows.len()).min_by_key(rank).unwrap_or(target)
+    }
+}
+
+impl<const BESIDE: bool> Operation for NewRow<BESIDE> {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let found = InTable::resolve(editor, &self.target)?;
+        let (grid, position) = (
+            &found.grid,
+            self.position.filter(|_| BESIDE).unwrap_or(if BESIDE {
+                Position::After
+            } else {
+                Position::End
+            }),
+        );
+        let target = match position {
+            Position::Start => 0,
+            Position::End => grid.rows.len() - 1,
+            _ => found.row(editor)?,
+        };
+        let below = target + usize::from(position.side() == Side::After);
+        let is_header = |index: usize| {
+            grid.rows
+                .get(index)
+                .and_then(|row| editor.node(row.node).properties()?.flag("w:tblHeader"))
+                .unwrap_or(false)
+        };
+        let model = self.model(grid, is_header, target, below);
+        let (is_plainer, repeats) = (is_header(model) && !is_header(below), is_header(below));
+
+        let node = editor.node(grid.rows[model].node);
+        let mut properties = plain(node.properties(), "w:trPr");
+        properties.remove(&["w:tblHeader", "w:cnfStyle"]);
+        // Word repeats header rows only while they come first.
+        if repeats {
+            properties.put(Element::new("w:tblHeader"));
+        }
+        let mut row = Element::new("w:tr").with_children(
+            [plain(node.child("w:tblPrEx"), "w:tblPrEx"), properties]
+                .into_iter()
+                .filter(|found| !found.children.is_empty()),
+        );
+        let cells = &grid.rows[model].cells;
+        let continues = |cell: &Cell| model == below && cell.continues;
+        let (is_positional, mut texts) = (self.cells.len() == cells.len(), self.cells.iter());
+        for cell in cells {
+            let text = if continues(cell) && !is_positional {
+                None
+            } else {
+                texts.next()
+            }
+            .map_or("", String::as_str);
+            let (mut properties, mut look) = (
+                editor.cell_properties(cell, cell.columns.len()),
+                look_in(
+                    editor,
+                    grid.cell_at(model, cell.columns.start).unwrap_or(cell),
+                ),
+            );
+            if is_plainer {
+                properties.remove(&["w:shd"]);
+                [&mut look.run, &mut look.mark]
+                    .into_iter()
+                    .for_each(|format| format.remove(&["w:b", "w:bCs", "w:color"]));
+            }
+            if continues(cell) {
+                if !text.is_empty() {
+                    return Err(geometry(
+                        format!(
+                            "column {} of the new row is part of a merged cell",
+                            cell.columns.start
+                        ),
+                        "Send an empty string for it, or splitCell first.",
+                    ));
+                }
+                properties.put(Element::new("w:vMerge"));
+                look = Look::default();
+            }
+            row.children.push(
+                Element::new("w:tc")
+                    .with_children([properties, look.paragraph(editor, &[Span::plain(text)])?]),
+            );
+        }
+        if texts.next().is_some() {
+            return Err(geometry(
+                format!(
+                    "the row has {} cells, and `cells` gives {}",
+                    cells.len(),
+                    self.cells.len()
+                ),
+                "Send fewer, or addColumn first.",
+            ));
+        }
+        let new = editor.insert_row(grid.rows[target].node, position.side(), &row)?;
+        Ok(Outcome::of(editor, &[new]))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct DeleteRow {
+    target: Selector,
+}
+
+impl Operation for DeleteRow {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let found = InTable::resolve(editor, &self.target)?;
+        let index = found.row(editor)?;
+        let outcome = Outcome::of(editor, &[found.grid.rows[index].node]);
+        editor.delete_row_at(&found.grid, index).map(|()| outcome)
+    }
+}
+
+/// `addColumn` and, with `BESIDE`, `insertColumn`.
+#[derive(Deserialize)]
+pub struct NewColumn<const BESIDE: bool> {
+    target: Selector,
+    position: Option<Position>,
+    #[serde(default)]
+    cells: Vec<String>,
+}
+
+impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let found = InTable::resolve(editor, &self.target)?;
+        let (grid, position) = (
+            &found.grid,
+            self.position.filter(|_| BESIDE).unwrap_or(if BESIDE {
+                Position::After
+            } else {
+                Position::End
+            }),
+        );
+        let boundary = match position {
+            Position::Start => 0,
+            Position::End => grid.columns,
+            Position::Before => found.columns(editor)?.start,
+            Position::After => found.columns(editor)?.end,
+        };
+        if self.cells.len() > grid.rows.len() {
+            return Err(geometry(
+                format!(
+                    "the table has {} rows, and `cells` gives {}",
+                    grid.rows.len(),
+                    self.cells.len()
+                ),
+                "Send one string for each row, from the top.",
+            ));
+        }
+        if grid.columns >= MOST_COLUMNS {
+            return Err(geometry(
+                format!("Word allows {MOST_COLUMNS} columns"),
+                "Delete a column first.",
+            ));
+        }
+        let mut cells = Vec::new();
+        for (index, row) in grid.rows.iter().enumerate() {
+            let text = self.cells.get(index).map_or("", String::as_str);
+            if !text.is_empty()
+                && row
+                    .cell_at(boundary)
+                    .is_some_and(|cell| cell.columns.start < boundary)
+            {
+                return Err(geometry(
+                    format!("in row {index} the new column is part of a merged cell"),
+                    "Send an empty string for that row, or splitCell first.",
+                ));
+            }
+            let neighbour = if position.side() == Side::After {
+                boundary - 1
+            } else {
+                boundary
+            };
+            let mut look = look_in(
+                editor,
+                grid.cell_at(index, neighbour).unwrap_or(&row.cells[0]),
+            );
+            // Numbered rows keep their numbers.
+            look.paragraph.remove(&["w:numPr"]);
+            cells.push(NewCell {
+                paragraph: look.paragraph(editor, &[Span::plain(text)])?,
+                is_needed: !text.is_empty(),
+            });
+        }
+        let new =
+            editor.insert_column(grid, boundary, position.side(), cells, found.room(editor))?;
+        Ok(Outcome {
+            count: 1,
+            ..Outcome::of(editor, &new)
+        })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct DeleteColumn {
+    target: Selector,
+}
+
+impl Operation for DeleteColumn {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let found = InTable::resolve(editor, &self.target)?;
+        let (columns, room, table) = (found.columns(editor)?, found.room(editor), found.grid.table);
+        let outcome = Outcome {
+            count: columns.len(),
+            ..Outcome::of(editor, &[table])
+        };
+        columns
+            .rev()
+            .try_for_each(|column| {
+                editor.delete_column(&Grid::of(editor.node(table), View::Final), column, room)
+            })
+            .map(|()| outcome)
+    }
+}
