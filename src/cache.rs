@@ -21,6 +21,18 @@ impl Cache {
         self.get_at(node.id(), node.version(), compute)
     }
 
+    /// Says that what was worked out at `from` is still true at `to`.
+    pub fn renew<T: 'static>(&self, node: NodeId, from: Version, to: Version) {
+        if let Some((at, _)) = self
+            .0
+            .borrow_mut()
+            .get_mut(&(TypeId::of::<T>(), node))
+            .filter(|(at, _)| *at == from)
+        {
+            *at = to;
+        }
+    }
+
     /// For a value that reads several nodes: `version` is the latest of theirs.
     pub fn get_at<T: 'static>(
         &self,

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
+use clap::builder::FalseyValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use crate::error::nearest;
 use crate::limits::Limits;
-use crate::tools::{Definition, Reply, Settings, Toolbox, error_json};
+use crate::tools::{CustomTool, Definition, Reply, Settings, Surface, Toolbox, error_json};
 use crate::workspace::Workspace;
 use crate::workspace::folder::Folder;
 
@@ -66,6 +67,47 @@ struct Options {
     /// Author of revisions and comments [default: DraftAgent]
     #[arg(long, global = true, value_name = "NAME", env = "DRAFTAGENT_AUTHOR")]
     author: Option<String>,
+    /// The toolsets to serve, of documents and review [default: both]
+    #[arg(
+        long,
+        global = true,
+        value_name = "A,B",
+        env = "DRAFTAGENT_TOOLSETS",
+        value_delimiter = ','
+    )]
+    toolsets: Vec<String>,
+    /// Serve only these tools
+    #[arg(
+        long,
+        global = true,
+        value_name = "A,B",
+        env = "DRAFTAGENT_INCLUDE",
+        value_delimiter = ','
+    )]
+    include: Vec<String>,
+    /// Hide these tools
+    #[arg(
+        long,
+        global = true,
+        value_name = "A,B",
+        env = "DRAFTAGENT_EXCLUDE",
+        value_delimiter = ','
+    )]
+    exclude: Vec<String>,
+    /// Hide every tool that writes
+    #[arg(long, global = true, env = "DRAFTAGENT_READ_ONLY", value_parser = FalseyValueParser::new())]
+    read_only: bool,
+    /// Track every edit, and refuse whatever cannot be tracked
+    #[arg(long, global = true, env = "DRAFTAGENT_REQUIRE_TRACKING", value_parser = FalseyValueParser::new())]
+    require_tracking: bool,
+    /// A JSON file that lists programs to serve as tools
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        env = "DRAFTAGENT_CUSTOM_TOOLS"
+    )]
+    custom_tools: Option<std::ffi::OsString>,
     /// Change a limit that `capabilities` lists. Repeat it, or separate with commas
     #[arg(
         long,
@@ -83,7 +125,7 @@ fn is_set(value: &str) -> bool {
 }
 
 impl Options {
-    fn toolbox(self, needs_folder: bool) -> Result<Toolbox> {
+    fn toolbox(self, mut custom: Vec<CustomTool>, needs_folder: bool) -> Result<Toolbox> {
         let mut limits = Limits::default();
         self.limit
             .iter()
@@ -121,14 +163,36 @@ impl Options {
             .author
             .filter(|name| is_set(name))
             .unwrap_or("DraftAgent".into());
-        Ok(Toolbox::new(
-            Settings {
-                author,
-                fixed_time,
-                limits,
-            },
+        if let Some(file) = self
+            .custom_tools
+            .filter(|path| is_set(&path.to_string_lossy()))
+        {
+            custom.extend(CustomTool::load(file.as_ref())?);
+        }
+        let names = |list: Vec<String>| {
+            list.iter()
+                .filter(|name| is_set(name))
+                .map(|name| name.trim().to_owned())
+                .collect()
+        };
+        let surface = Surface {
+            toolsets: names(self.toolsets),
+            include: names(self.include),
+            exclude: names(self.exclude),
+            read_only: self.read_only,
+            custom,
+        };
+        let settings = Settings {
+            author,
+            fixed_time,
+            limits,
+            require_tracking: self.require_tracking,
+        };
+        Toolbox::new(
+            settings,
+            surface,
             folder.map(|folder| Workspace::new(folder, limits, seed)),
-        ))
+        )
     }
 }
 
@@ -153,7 +217,7 @@ fn call(mut toolbox: Toolbox, tool: &str, json: String) -> Result<ExitCode> {
     let arguments = serde_json::from_str(json.trim_start_matches('\u{FEFF}'))
         .context("the arguments are not JSON")?;
     let (text, code) = match toolbox.call(tool, arguments) {
-        Some(Ok(Reply::Json(text))) => (text, ExitCode::SUCCESS),
+        Some(Ok(Reply::Json(text) | Reply::Text(text))) => (text, ExitCode::SUCCESS),
         Some(Err(error)) => (error_json(&error), ExitCode::FAILURE),
         None => bail!(
             "unknown tool `{tool}`; the nearest are {}",
@@ -164,18 +228,20 @@ fn call(mut toolbox: Toolbox, tool: &str, json: String) -> Result<ExitCode> {
     Ok(code)
 }
 
-fn execute(cli: Cli) -> Result<ExitCode> {
+fn execute(cli: Cli, custom: Vec<CustomTool>) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Stdio) {
         Command::Stdio => crate::mcp::serve(
-            cli.options.toolbox(true)?,
+            cli.options.toolbox(custom, true)?,
             io::stdin().lock(),
             io::stdout().lock(),
         )?,
-        Command::Call { tool, json } => return call(cli.options.toolbox(true)?, &tool, json),
+        Command::Call { tool, json } => {
+            return call(cli.options.toolbox(custom, true)?, &tool, json);
+        }
         Command::Tools { format } => {
             let tools: Value = cli
                 .options
-                .toolbox(false)?
+                .toolbox(custom, false)?
                 .definitions()
                 .into_iter()
                 .map(|tool| schema_for(format, tool))
@@ -188,9 +254,14 @@ fn execute(cli: Cli) -> Result<ExitCode> {
 
 /// Runs the program with this process's arguments.
 pub fn run() -> ExitCode {
+    run_with(Vec::new())
+}
+
+/// Like [`run`], with more tools.
+pub fn run_with(tools: Vec<CustomTool>) -> ExitCode {
     // A program that embeds us may have a logger already.
     let _ = env_logger::try_init();
-    match execute(Cli::parse()) {
+    match execute(Cli::parse(), tools) {
         Ok(code) => code,
         // The reader has gone, which is how a host says that it is done.
         Err(error)

@@ -122,6 +122,10 @@ impl Warnings {
         });
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn extend(&mut self, other: Warnings) {
         other.0.into_iter().for_each(|warning| self.merge(warning));
     }

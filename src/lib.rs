@@ -21,4 +21,5 @@ mod units;
 mod workspace;
 mod xml;
 
-pub use cli::run;
+pub use cli::{run, run_with};
+pub use tools::CustomTool;

@@ -15,12 +15,15 @@ pub enum Limit {
     Operations,
     RegexBytes,
     CacheBytes,
+    UndoSteps,
+    UndoBytes,
+    CustomOutputBytes,
 }
 
 const MEBIBYTE: u64 = 1 << 20;
 
 /// In the order of `Limit`.
-const DEFAULTS: [(&str, u64); 9] = [
+const DEFAULTS: [(&str, u64); 12] = [
     ("zipEntries", 10_000),
     ("zipEntryBytes", 256 * MEBIBYTE),
     ("zipTotalBytes", 1024 * MEBIBYTE),
@@ -30,6 +33,11 @@ const DEFAULTS: [(&str, u64); 9] = [
     ("operations", 10_000),
     ("regexBytes", 10 * MEBIBYTE),
     ("cacheBytes", 128 * MEBIBYTE),
+    ("undoSteps", 50),
+    // Twenty steps of the largest file that is held in memory.
+    ("undoBytes", 160 * MEBIBYTE),
+    // Even if every byte needs the longest JSON escape, the reply stays under 2 MiB.
+    ("customOutputBytes", 300_000),
 ];
 
 #[derive(Debug, Clone, Copy)]

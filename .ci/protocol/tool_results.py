@@ -17,6 +17,9 @@ SAMPLE_ARGUMENTS: dict[str, list[Json]] = {
     ],
     "document_transform": [SOURCE | EDIT | {"dryRun": True}, SOURCE | EDIT | {"outputFile": "redline.docx"}],
     "document_convert": [SOURCE | {"outputFile": f"copy.{extension}"} for extension in ("docx", "html", "pdf")],
+    "read_document": [{"file": "contract.docx"}],
+    "find_text": [{"file": "contract.docx", "query": "liability"}],
+    "reply_comment": [{"file": "contract.docx", "commentId": 1, "text": "Noted."}],
     "capabilities": [{}, {"operations": ["replaceText"]}],
     "read_capability_resource": [{"uri": "draftagent://capabilities"}, {"uri": "draftagent://transforms"}],
 }

@@ -141,3 +141,24 @@ fn cells(row: Node, index: usize, above: Option<&Row>, view: View) -> Vec<Cell> 
     }
     cells
 }
+
+/// Each table's grid, read once.
+pub struct Grids {
+    view: View,
+    known: rustc_hash::FxHashMap<NodeId, Grid>,
+}
+
+impl Grids {
+    pub fn new(view: View) -> Self {
+        Grids {
+            view,
+            known: Default::default(),
+        }
+    }
+
+    pub fn of(&mut self, table: Node) -> &Grid {
+        self.known
+            .entry(table.id())
+            .or_insert_with(|| Grid::of(table, self.view))
+    }
+}

@@ -32,6 +32,7 @@ pub enum PartKind {
     CommentsExtended,
     CommentIds,
     CommentsExtensible,
+    People,
     Styles,
     Numbering,
     Settings,
@@ -39,7 +40,7 @@ pub enum PartKind {
 
 impl PartKind {
     /// In reading order.
-    const RELATED: [PartKind; 11] = [
+    const RELATED: [PartKind; 12] = [
         Self::Header,
         Self::Footer,
         Self::Footnotes,
@@ -48,6 +49,7 @@ impl PartKind {
         Self::CommentsExtended,
         Self::CommentIds,
         Self::CommentsExtensible,
+        Self::People,
         Self::Styles,
         Self::Numbering,
         Self::Settings,
@@ -65,6 +67,7 @@ impl PartKind {
             Self::CommentsExtended => ("commentsExtended", "w15:commentsEx"),
             Self::CommentIds => ("commentsIds", "w16cid:commentsIds"),
             Self::CommentsExtensible => ("commentsExtensible", "w16cex:commentsExtensible"),
+            Self::People => ("people", "w15:people"),
             Self::Styles => ("styles", "w:styles"),
             Self::Numbering => ("numbering", "w:numbering"),
             Self::Settings => ("settings", "w:settings"),
@@ -258,7 +261,7 @@ impl Document {
     /// The URI of one of the standard's relationship types, in this document's dialect.
     pub fn relationship_type(&self, kind: &str) -> String {
         match kind {
-            "commentsExtended" => {
+            "commentsExtended" | "people" => {
                 format!("http://schemas.microsoft.com/office/2011/relationships/{kind}")
             }
             "commentsIds" => {

@@ -12,6 +12,7 @@ fn sequence(parent: &str) -> &'static str {
         "w:tr" => "tblPrEx trPr *",
         "w:tc" => "tcPr *",
         "w:body" => "* sectPr",
+        "w16cex:commentsExtensible" => "* extLst",
         "w:tblGrid" => "gridCol * tblGridChange",
         "w:numPr" => "ilvl numId * numberingChange ins",
         "w:numbering" => "numPicBullet abstractNum num * numIdMacAtCleanup",
@@ -49,6 +50,7 @@ fn rank(parent: &str, child: &str) -> usize {
     let position = |wanted: &str| sequence(parent).split(' ').position(|name| name == wanted);
     child
         .strip_prefix("w:")
+        .or(child.strip_prefix("w16cex:"))
         .and_then(position)
         .or_else(|| position("*"))
         .unwrap_or(0)

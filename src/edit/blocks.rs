@@ -155,6 +155,7 @@ impl Editor {
         }
         for &block in &placed {
             self.put(block, point);
+            self.touched.blocks.push(block);
             if are_new {
                 self.mark_inserted(block);
             }
@@ -220,17 +221,8 @@ impl Editor {
         if !self.tracks() {
             return;
         }
-        match self.node(node).name() {
-            "w:p" | "w:tr" => self.revise(node, "w:ins"),
-            "w:tc"
-                if self
-                    .node(node)
-                    .ancestor("w:tr")
-                    .is_some_and(|row| !self.is_own_new(row.id())) =>
-            {
-                self.revise(node, "w:cellIns")
-            }
-            _ => {}
+        if matches!(self.node(node).name(), "w:p" | "w:tr") {
+            self.revise(node, "w:ins");
         }
         if !self.node(node).is("w:p") {
             return items(self.node(node))
@@ -319,6 +311,14 @@ impl Editor {
         for &member in &members {
             self.enter_controls(member)?;
         }
+        let neighbours = [(blocks.first(), Side::Before), (blocks.last(), Side::After)]
+            .map(|(edge, side)| self.block_beside(edge?, side));
+        self.touched.others.extend(
+            blocks
+                .iter()
+                .chain(neighbours.iter().rev().flatten())
+                .map(Block::last),
+        );
         self.empty_paragraphs(&members);
         for block in blocks {
             if let Block::Table(table) = block {
@@ -376,6 +376,7 @@ impl Editor {
             })
             .collect();
         self.emptied.extend(members);
+        self.deleted.extend(members);
         self.delete_inlines(&doomed);
     }
 
@@ -453,6 +454,13 @@ impl Editor {
     }
 
     pub(super) fn delete_row(&mut self, row: NodeId) {
+        let node = self.document.node(row);
+        self.touched.others.extend(
+            [Some(node), node.next(), node.ancestor("w:tbl")]
+                .into_iter()
+                .flatten()
+                .map(Node::id),
+        );
         if !self.tracks()
             || Pending::of(self.node(row))
                 .inserted

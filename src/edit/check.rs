@@ -104,6 +104,13 @@ impl<'a> Survey<'a> {
     }
 
     fn visit(&mut self, node: Node<'a>, mut pending: Pending<'a>) {
+        if node.is("w:p") || node.is("w:tr") {
+            self.unique(
+                "paragraph",
+                node.attribute("w14:paraId"),
+                "two paragraphs would have one id",
+            );
+        }
         let in_deletion = || pending.deleted.is_some_and(|deletion| deletion.is("w:del"));
         match node.name() {
             "mc:Fallback" => return,

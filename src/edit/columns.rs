@@ -151,12 +151,16 @@ impl Editor {
                         .with_children([self.cell_properties(model, span), paragraph]),
                 );
                 self.put(cell, self.point_by_item(beside, side));
+                if self.tracks() {
+                    self.revise(cell, "w:cellIns");
+                }
                 self.mark_inserted(cell);
                 beside = cell;
             }
             added.push(beside);
         }
         self.fit_widths(grid.table, &widths);
+        self.touched.blocks.extend(added.first());
         Ok(added)
     }
 

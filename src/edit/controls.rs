@@ -153,9 +153,18 @@ impl Editor {
                     .iter()
                     .any(|name| node.find(&["w:sdtPr", name]).is_some())
         };
+        let is_gone = |control: Node| {
+            !View::Final.reaches(control)
+                || paragraphs_of_control(control).iter().all(|paragraph| {
+                    self.deleted.contains(&paragraph.id()) && !View::Final.has_content(*paragraph)
+                        || !View::Final.reaches(*paragraph)
+                })
+        };
         let edited: Vec<NodeId> = controls
             .filter(|node| {
-                is_bound(node) && former(*node).is_some_and(|old| old != shown_text(*node).0)
+                is_bound(node)
+                    && !is_gone(*node)
+                    && former(*node).is_some_and(|old| old != shown_text(*node).0)
             })
             .map(Node::id)
             .collect();

@@ -78,6 +78,12 @@ impl Editor {
         self.settle(&self.revisions_in(copy), Verdict::Accept);
         let copy = self.transplant(copy, home)?;
         self.name_paragraphs(copy);
+        // A row's end mark has a paragraph id too.
+        for row in self.select(copy, |node| node.is("w:tr")) {
+            ["w14:paraId", "w14:textId"]
+                .into_iter()
+                .for_each(|name| self.document.tree_of(row).remove_attribute(row, name));
+        }
         for node in self.select(copy, |node| {
             matches!(
                 node.name(),

@@ -153,6 +153,12 @@ pub struct RunPatch {
 }
 
 impl RunPatch {
+    pub fn is_empty(&self) -> bool {
+        let mut effect = Element::new("w:rPr");
+        self.apply(&mut effect);
+        effect.children.is_empty()
+    }
+
     /// Values are absolute: `false` is written out, so that it wins over a style. Complex scripts
     /// and East Asian text follow, and a colour or font leaves no theme attribute to override it.
     pub fn apply(&self, properties: &mut Element) {

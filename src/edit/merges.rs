@@ -63,6 +63,7 @@ impl Editor {
         self.authorship.track = false;
         let result = change(self, &copies);
         self.authorship.track = true;
+        self.touched.blocks.push(result);
         copies.iter().for_each(|copy| self.mark_inserted(copy.node));
         rows.iter().for_each(|row| self.delete_row(row.node));
         Ok(result)

@@ -25,6 +25,7 @@ pub mod words;
 use rustc_hash::FxHashSet;
 
 pub use blocks::Gap;
+pub use comments::Anchor;
 pub use runs::Span;
 pub use settle::Verdict;
 
@@ -41,6 +42,8 @@ pub struct Authorship {
     /// As `w:date` has it.
     pub date: String,
     pub track: bool,
+    /// Whether pending changes under this name may be reworked in place, which leaves no trace.
+    pub owns_name: bool,
 }
 
 /// One transaction. It works on a clone, so dropping it is a rollback.
@@ -48,6 +51,8 @@ pub struct Editor {
     pub document: Document,
     pub warnings: Warnings,
     pub authorship: Authorship,
+    /// Since it was last cleared.
+    pub touched: comments::Touched,
     original: Document,
     /// Nodes whose version is later than this were changed by this transaction.
     began: Version,
@@ -56,6 +61,8 @@ pub struct Editor {
     lost: discard::Lost,
     /// Paragraphs that content was taken out of, which decides whose id survives a join.
     emptied: FxHashSet<NodeId>,
+    /// Paragraphs that were deleted as a whole, and the content controls in them with them.
+    deleted: FxHashSet<NodeId>,
 }
 
 /// Hands out numbers above all those in use or, when those reach too high, between them.
@@ -104,12 +111,14 @@ impl Editor {
             document: document.clone(),
             warnings: Warnings::default(),
             authorship,
+            touched: Default::default(),
             original: document.clone(),
             began: Version::next(),
             annotation_ids: None,
             drawing_ids: None,
             lost: discard::Lost::default(),
             emptied: FxHashSet::default(),
+            deleted: FxHashSet::default(),
         }
     }
 
@@ -148,7 +157,7 @@ impl Editor {
     }
 
     fn is_own(&self, revision: Node) -> bool {
-        revision.attribute("w:author") == Some(&self.authorship.author)
+        self.authorship.owns_name && revision.attribute("w:author") == Some(&self.authorship.author)
     }
 
     /// Revisions, bookmarks, comments and content controls all draw on one sequence, as in Word.

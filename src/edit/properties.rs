@@ -110,6 +110,12 @@ impl Editor {
         if equivalent(&before, &after) {
             return;
         }
+        let list = if self.node(owner).is("w:r") {
+            &mut self.touched.inlines
+        } else {
+            &mut self.touched.others
+        };
+        list.push(owner);
         let properties = self.document.ensure(owner, name);
         self.assign(properties, &after);
         let record = self
@@ -146,7 +152,7 @@ impl Editor {
     }
 
     /// Whether rejecting this author's changes takes the owner away, former properties and all.
-    pub(super) fn is_own_new(&self, owner: NodeId) -> bool {
+    fn is_own_new(&self, owner: NodeId) -> bool {
         let node = self.node(owner);
         let is_new = |node: Node| {
             Pending::of(node)

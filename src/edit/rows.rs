@@ -67,6 +67,7 @@ impl Editor {
         let row = self.build(beside, row);
         self.put(row, point);
         self.mark_inserted(row);
+        self.touched.blocks.push(row);
         Ok(row)
     }
 

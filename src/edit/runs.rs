@@ -284,6 +284,7 @@ impl Editor {
         for element in &new {
             let node = self.build(point.parent, element);
             self.put(node, point);
+            self.touched.inlines.push(node);
         }
     }
 
@@ -306,10 +307,14 @@ impl Editor {
         let mut open = None;
         for run in self.isolate(inlines) {
             if !self.tracks() || self.is_in_own_insertion(run) {
+                self.touched
+                    .others
+                    .extend(self.document.node(run).ancestor("w:p").map(Node::id));
                 self.remove_inline(run);
                 continue;
             }
             self.wrap(run, "w:del", &mut open);
+            self.touched.inlines.extend(open);
             self.retag_text(run);
             for note in self.notes_cited(run) {
                 self.delete_contents(note);

@@ -6,9 +6,11 @@ use super::pieces::{Field, Pieces, Role, format_of, holders};
 use super::runs::link_instruction;
 use super::{Editor, Point, Span};
 use crate::document::blocks::{Paragraph, Side};
-use crate::document::view::View;
+use crate::document::view::{Pending, View};
 use crate::error::Result;
+use crate::resolve::labels::Labels;
 use crate::text::diff::{self, Hunk, Typography};
+use crate::text::outline::Outline;
 use crate::text::{OBJECT, PAGE_BREAK};
 use crate::xml::{Element, Node, NodeId};
 
@@ -286,7 +288,38 @@ impl Editor {
         hunks.into_iter().map(splice).collect()
     }
 
+    /// Runs an edit of one paragraph's runs. The outline and the labels outlive it, unless the paragraph
+    /// anchors a note or a text box, or could lapse with its words.
+    fn within(
+        &mut self,
+        paragraph: &Paragraph,
+        edit: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let is_plain = paragraph.joined.is_empty()
+            && Pending::of(self.node(paragraph.mark)).deleted.is_none()
+            && !paragraph.summary(&self.document).anchors_stories();
+        let before = self.document.version();
+        edit(self)?;
+        if is_plain {
+            let (body, now) = (self.document.body().id(), self.document.version());
+            self.document.cache.renew::<Outline>(body, before, now);
+            self.document.cache.renew::<Labels>(body, before, now);
+        }
+        Ok(())
+    }
+
     fn splice(
+        &mut self,
+        paragraph: &Paragraph,
+        splices: Vec<Splice>,
+        manner: &Manner,
+    ) -> Result<()> {
+        self.within(paragraph, |editor| {
+            editor.apply_splices(paragraph, splices, manner)
+        })
+    }
+
+    fn apply_splices(
         &mut self,
         paragraph: &Paragraph,
         splices: Vec<Splice>,
@@ -510,7 +543,7 @@ impl Editor {
         let uncut = Pieces::of(&self.document, paragraph);
         let worth_cutting = |offset: &usize| {
             uncut.at(*offset).is_some_and(|index| {
-                uncut.all[index].role == Role::Text && differs(self, uncut.all[index].node)
+                uncut.all[index].role != Role::Text || differs(self, uncut.all[index].node)
             })
         };
         let offsets: Vec<usize> = ranges
@@ -537,6 +570,16 @@ impl Editor {
             .map(|index| pieces.all[index].node)
             .filter(|node| differs(self, *node))
             .collect();
+        if ranges
+            .iter()
+            .flat_map(|range| pieces.visible(range))
+            .any(|index| self.node(pieces.all[index].node).name().starts_with("m:"))
+        {
+            self.warnings.add(
+                "EQUATION_NOT_FORMATTED",
+                "An equation keeps its own formatting.",
+            );
+        }
         for run in self.isolate(&nodes) {
             self.update_properties(run, &change);
         }

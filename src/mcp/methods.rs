@@ -9,7 +9,7 @@ use super::{
     Server,
 };
 use crate::error::{excerpt, nearest};
-use crate::tools::{INSTRUCTIONS, RESOURCES, Reply, error_json};
+use crate::tools::{RESOURCES, Reply, error_json};
 
 const INTERNAL_ERROR: i32 = -32603;
 const RESOURCE_NOT_FOUND: i32 = -32002;
@@ -76,7 +76,7 @@ impl Server {
             let revision = *self
                 .negotiated
                 .insert(Revision::negotiate(&params["protocolVersion"]));
-            let body = json!({ "protocolVersion": revision.name(), "capabilities": capabilities, "serverInfo": server_info(), "instructions": INSTRUCTIONS });
+            let body = json!({ "protocolVersion": revision.name(), "capabilities": capabilities, "serverInfo": server_info(), "instructions": self.toolbox.instructions() });
             return result(id, body, revision, false);
         }
         let revision = Revision::of_request(&params)?
@@ -94,7 +94,7 @@ impl Server {
             "ping" if !revision.is_stateless() => result(id, json!({}), revision, false),
             "server/discover" => result(
                 id,
-                json!({ "supportedVersions": Revision::names(), "capabilities": capabilities, "instructions": INSTRUCTIONS }),
+                json!({ "supportedVersions": Revision::names(), "capabilities": capabilities, "instructions": self.toolbox.instructions() }),
                 Revision::V2026_07_28,
                 true,
             ),
@@ -151,7 +151,7 @@ impl Server {
         } else {
             RESOURCE_NOT_FOUND
         };
-        let Reply::Json(text) = self
+        let (Reply::Json(text) | Reply::Text(text)) = self
             .toolbox
             .resource(uri)
             .map_err(|error| Fault::new(code, error.diagnostic.message, error.hint))?;
@@ -191,6 +191,7 @@ impl Server {
                 let is_object = json.starts_with('{');
                 (json, is_object, false)
             }
+            Ok(Reply::Text(text)) => (text, false, false),
             Err(error) => (error_json(&error), false, true),
         };
         let structured_content = (is_object && revision >= Revision::V2025_06_18)

@@ -146,9 +146,7 @@ pub struct ApplyRunFormat {
 
 impl Operation for ApplyRunFormat {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let mut effect = Element::new("w:rPr");
-        self.format.apply(&mut effect);
-        if effect.children.is_empty() {
+        if self.format.is_empty() {
             return Err(nothing_to_do("`format`"));
         }
         self.runs

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod cells;
+pub mod comments;
 pub mod content;
 pub mod formatting;
 mod lists;
@@ -33,6 +34,8 @@ pub trait Operation {
 pub struct Outcome {
     pub count: usize,
     pub ids: Vec<String>,
+    /// Of the operation's `comment`.
+    pub comment_id: Option<i64>,
 }
 
 impl Outcome {
@@ -44,6 +47,7 @@ impl Outcome {
                 .iter()
                 .map(|node| selector::element_id(&editor.document, *node))
                 .collect(),
+            comment_id: None,
         }
     }
 
@@ -145,6 +149,10 @@ catalog! {
     "setCellShading" => cells::SetShading<false>,
     "acceptChanges" => revisions::Settle<true>,
     "rejectChanges" => revisions::Settle<false>,
+    "addComment" => comments::AddComment,
+    "replyComment" => comments::ReplyComment,
+    "resolveComment" => comments::ResolveComment,
+    "deleteComment" => comments::DeleteComment,
 }
 
 fn decode<T: Operation + DeserializeOwned + 'static>(
@@ -186,6 +194,7 @@ pub fn find(name: &str) -> Result<&'static Entry> {
 pub struct Step {
     pub entry: &'static Entry,
     operation: Box<dyn Operation>,
+    comment: Option<String>,
 }
 
 impl Step {
@@ -197,14 +206,38 @@ impl Step {
             ));
         };
         let entry = find(name)?;
+        let comment = serde_json::from_value::<Option<String>>(arguments["comment"].clone())
+            .map_err(|cause| {
+                Code::InvalidArguments
+                    .error(format!("`comment`: {cause}"), entry.specification().usage())
+            })?;
         Ok(Step {
             entry,
             operation: (entry.decode)(arguments, entry.specification())?,
+            comment: comment.filter(|text| !text.is_empty()),
         })
     }
 
+    /// Whether it changes the document only by tracked changes, or by adding to its comments.
+    pub fn leaves_a_trace(&self) -> bool {
+        self.entry.specification().tracking != Tracking::None
+            || matches!(
+                self.entry.name,
+                "addComment" | "replyComment" | "resolveComment"
+            )
+    }
+
+    fn run(&self, editor: &mut Editor) -> Result<Outcome> {
+        editor.touched = Default::default();
+        let mut outcome = self.operation.apply(editor)?;
+        if let Some(text) = &self.comment {
+            outcome.comment_id = Some(editor.add_comment(editor.anchor_on_touched()?, text)?);
+        }
+        Ok(outcome)
+    }
+
     pub fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        self.operation.apply(editor).map_err(|mut error| {
+        self.run(editor).map_err(|mut error| {
             if error.code() == Code::InvalidArguments {
                 error.hint = format!("{} {}", error.hint, self.entry.specification().usage());
             }

@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::document::blocks::Block;
 use crate::edit::{Editor, Verdict};
 use crate::error::{Code, Result, excerpt};
-use crate::text::changes::{Change, Kind, changes};
+use crate::text::changes::{Change, Kind, census, changes};
 use crate::xml::{Node, NodeId};
 
 /// The id of a change or a comment.
@@ -122,7 +122,7 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
         let is_by_author = |change: &Change| {
             self.author
                 .as_ref()
-                .is_none_or(|author| change.author().to_lowercase() == author.trim().to_lowercase())
+                .is_none_or(|author| change.is_by(author))
         };
 
         let (mut chosen, mut groups, mut ids) =
@@ -190,23 +190,7 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         let all = changes(&editor.document);
         let (chosen, ids) = self.choose(&editor.document, &all)?;
         if chosen.is_empty() {
-            let mut authors: Vec<&str> = all
-                .iter()
-                .map(Change::author)
-                .filter(|author| !author.is_empty())
-                .collect();
-            authors.sort_unstable();
-            authors.dedup();
-            let hint = if all.is_empty() {
-                "The document has no tracked changes.".into()
-            } else {
-                format!(
-                    "The document has {} changes, by: {}.",
-                    all.len(),
-                    excerpt(&authors.join(", "), 500)
-                )
-            };
-            return Err(Code::NoMatch.error("no pending change matches", hint));
+            return Err(Code::NoMatch.error("no pending change matches", census(&all)));
         }
         let everything = self.ids.is_none() && self.author.is_none() && self.target.is_none();
         let revisions = editor
@@ -227,6 +211,7 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         Ok(Outcome {
             count: ids.len(),
             ids,
+            comment_id: None,
         })
     }
 }

@@ -92,7 +92,7 @@ impl<'de> Deserialize<'de> for Selector {
     }
 }
 
-const KINDS: &str = r#"Send one of: an id or a path from document_inspect, {"label":"9.1"}, {"text":"unique words"}, {"tableIndex":0,"row":1,"column":2}."#;
+const KINDS: &str = r#"Ids come from find_text, read_document and document_inspect. A selector may also be a path, {"label":"9.1"}, {"text":"unique words"}, {"tableIndex":0,"row":1,"column":2}."#;
 
 /// What the ids of elements other than paragraphs start with.
 const PREFIXES: [(&str, &str); 9] = [
@@ -143,9 +143,37 @@ pub fn element<'a>(document: &'a Document, id: &str) -> Result<Node<'a>> {
     let paragraph = ParaId::parse(id.trim_matches(['[', ']', ' ']))
         .and_then(|id| document.paragraph(id))
         .filter(|found| found.ancestor("w:comment").is_none());
-    paragraph
-        .or_else(other)
-        .ok_or_else(|| invalid(format!("nothing has the id `{}`", excerpt(id, 80)), KINDS))
+    paragraph.or_else(other).ok_or_else(|| {
+        let outline = Outline::of(document, View::Final);
+        let known: Vec<(String, &Paragraph)> = outline
+            .paragraphs()
+            .map(|(_, paragraph)| {
+                (
+                    document.paragraph_id(paragraph, View::Final).to_string(),
+                    paragraph,
+                )
+            })
+            .collect();
+        // An id that is a slip of the hand, or a list number in its place.
+        let slip = known
+            .iter()
+            .find(|(known, _)| {
+                id.len() < 12 && strsim::damerau_levenshtein(known, &id.to_uppercase()) <= 2
+            })
+            .map(|(_, paragraph)| (*paragraph).clone());
+        let meant = slip
+            .or_else(|| by_label(document, id).ok())
+            .map(|paragraph| {
+                format!(
+                    "Did you mean {}? ",
+                    passages::quote(document, &paragraph, &(0..0))
+                )
+            });
+        invalid(
+            format!("nothing has the id `{}`", excerpt(id, 80)),
+            meant.unwrap_or_default() + KINDS,
+        )
+    })
 }
 
 fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Error {

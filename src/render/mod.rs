@@ -19,6 +19,8 @@ pub struct Options {
     pub title: Option<String>,
     pub view: View,
     pub now: SystemTime,
+    /// For the flow PDF: just the changed and commented clauses.
+    pub changed_only: bool,
 }
 
 pub struct Rendered {

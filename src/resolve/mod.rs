@@ -10,7 +10,7 @@ pub mod numbering;
 mod numerals;
 pub mod styles;
 pub mod tables;
-mod theme;
+pub mod theme;
 
 #[cfg(test)]
 pub mod fixture;

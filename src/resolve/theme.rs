@@ -79,7 +79,7 @@ impl<'a> Theme<'a> {
         slot("w:asciiTheme", "w:ascii")
     }
 
-    fn named(&self, name: &str) -> Option<Color> {
+    pub fn named(&self, name: &str) -> Option<Color> {
         let mapped = |attribute: &str, usual: &'static str| {
             self.document
                 .part(PartKind::Settings)

@@ -46,8 +46,28 @@ impl<'a> Change<'a> {
         self.head().attribute("w:author").unwrap_or("")
     }
 
+    pub fn is_by(&self, author: &str) -> bool {
+        self.author().to_lowercase() == author.trim().to_lowercase()
+    }
+
     pub fn date(&self) -> Option<&'a str> {
         self.head().attribute("w:date")
+    }
+}
+
+/// How many changes there are, and whose.
+pub fn census(changes: &[Change]) -> String {
+    let authors: std::collections::BTreeSet<&str> = changes
+        .iter()
+        .map(Change::author)
+        .filter(|author| !author.is_empty())
+        .collect();
+    match changes.len() {
+        0 => "The document has no tracked changes.".into(),
+        count => format!(
+            "The document has {count} changes, by: {}.",
+            crate::error::excerpt(&Vec::from_iter(authors).join(", "), 500)
+        ),
     }
 }
 

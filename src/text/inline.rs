@@ -100,6 +100,19 @@ fn walk_children<'a>(
     }
 }
 
+/// The text of one child of a run.
+pub fn text_of(node: Node) -> String {
+    let mut text = String::new();
+    Inline {
+        kind: kind_in_run(node, View::Markup),
+        node,
+        run: node.parent(),
+        pending: Pending::default(),
+    }
+    .push_text(&mut text);
+    text
+}
+
 fn kind_in_run(node: Node, view: View) -> Kind {
     match node.name() {
         "w:t" | "w:delText" => Kind::Text(node.text()),
@@ -219,18 +232,25 @@ pub fn paragraphs_of_control(control: Node) -> Vec<Node> {
 
 /// A control's text, and where it starts in its first paragraph.
 pub fn text_of_control(control: Node, view: View) -> (String, usize) {
-    let (mut lines, mut before) = (Vec::new(), String::new());
+    let (mut text, mut before, mut line_ended) = (String::new(), String::new(), false);
     for paragraph in paragraphs_of_control(control) {
-        let (mut line, mut reached) = (String::new(), false);
+        let mut reached = false;
+        text.extend(line_ended.then_some('\n'));
         walk(paragraph, view, &mut |inline| {
             reached |= inline.node.is_within(control);
             match inline.node.is_within(control) {
-                true => inline.push_text(&mut line),
+                true => inline.push_text(&mut text),
                 false if !reached => inline.push_text(&mut before),
                 false => {}
             }
         });
-        lines.push(line);
+        line_ended = view.shows(Pending::of(paragraph));
     }
-    (lines.join("\n"), before.len())
+    (
+        text.strip_suffix('\n')
+            .filter(|_| !line_ended)
+            .unwrap_or(&text)
+            .to_owned(),
+        before.len(),
+    )
 }

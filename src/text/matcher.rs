@@ -147,6 +147,10 @@ impl Matcher {
             .collect()
     }
 
+    pub fn occurs_in(&self, haystack: &Haystack) -> bool {
+        !self.find_folded(haystack.folded()).is_empty()
+    }
+
     /// Each match, with what `replacement` means there: in a regex search, `$1` and `${name}` are its groups.
     pub fn replacements(
         &self,

@@ -90,6 +90,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn anchors_stories(&self) -> bool {
+        !self.text_boxes.is_empty() || !self.note_references.is_empty()
+    }
+
     fn read(paragraph: Node, view: View) -> Self {
         let (mut summary, mut text) = (Summary::default(), String::new());
         inline::walk(paragraph, view, &mut |inline| {

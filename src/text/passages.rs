@@ -28,7 +28,7 @@ pub fn surroundings<'a>(text: &'a str, range: &Range<usize>, count: usize) -> (&
     )
 }
 
-fn quote(document: &Document, paragraph: &Paragraph, range: &Range<usize>) -> String {
+pub fn quote(document: &Document, paragraph: &Paragraph, range: &Range<usize>) -> String {
     let summary = paragraph.summary(document);
     let text = &summary.haystack.text;
     let (before, after) = surroundings(text, range, 30);

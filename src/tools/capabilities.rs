@@ -9,7 +9,12 @@ use crate::limits::Limits;
 use crate::ops::{self, CATALOG, Specification};
 use crate::schema;
 
-pub const INSTRUCTIONS: &str = include_str!("../../schemas/instructions.txt");
+/// A sentence or two of `instructions`, given only if its tool is shown.
+#[derive(Deserialize)]
+struct Advice {
+    tool: Option<String>,
+    text: String,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -72,6 +77,29 @@ struct Capabilities {
 }
 
 impl Toolbox {
+    pub fn instructions(&self) -> String {
+        let (advice, shown): (Vec<Advice>, _) = (
+            schema::load(include_str!("../../schemas/instructions.json")),
+            self.names(),
+        );
+        let mut lines: Vec<String> = advice
+            .into_iter()
+            .filter(|advice| {
+                advice
+                    .tool
+                    .as_deref()
+                    .is_none_or(|tool| shown.contains(&tool))
+            })
+            .map(|advice| advice.text)
+            .collect();
+        lines.extend(
+            self.settings.require_tracking.then(|| {
+                "Every edit is tracked here; changes cannot be accepted or rejected.".into()
+            }),
+        );
+        lines.join("\n")
+    }
+
     fn describe(
         &self,
         operations: Vec<&'static Specification>,

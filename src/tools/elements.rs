@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
-use crate::document::grid::Grid;
+use crate::document::grid::Grids;
 use crate::document::section::{Page, section_break};
 use crate::document::view::{Pending, View};
 use crate::ops::selector::element_id;
@@ -207,7 +207,7 @@ pub struct Reader<'a> {
     final_outline: Rc<Outline>,
     final_positions: FxHashMap<NodeId, usize>,
     table_indexes: FxHashMap<NodeId, usize>,
-    grids: FxHashMap<NodeId, Rc<Grid>>,
+    grids: Grids,
     /// Most documents hide nothing, and need no run resolved to say so.
     may_hide_text: bool,
 }
@@ -234,7 +234,7 @@ impl<'a> Reader<'a> {
                 .zip(0..)
                 .collect(),
             final_outline,
-            grids: FxHashMap::default(),
+            grids: Grids::new(view),
             may_hide_text: document.parts().any(|(_, root)| {
                 document
                     .package
@@ -523,11 +523,7 @@ impl<'a> Reader<'a> {
         } else {
             node.ancestor("w:tbl").unwrap_or(node)
         };
-        let grid = self
-            .grids
-            .entry(table.id())
-            .or_insert_with(|| Rc::new(Grid::of(table, view)))
-            .clone();
+        let grid = self.grids.of(table);
         let (entry, properties) = (&self.outline.entries[found.position], view.properties(node));
         let mut details = Details {
             table_index: self.table_indexes.get(&table.id()).copied(),
@@ -558,8 +554,11 @@ impl<'a> Reader<'a> {
                         .iter()
                         .find(|cell| cell.node == found.node || cell.absorbed.contains(&found.node))
                 }) {
-                    let span =
-                        |count: usize| Some(count).filter(|count| *count > 1 && !cell.continues);
+                    let span = |count: usize| {
+                        Some(count).filter(|count| {
+                            *count > 1 && !cell.continues && cell.node == found.node
+                        })
+                    };
                     (details.column, details.merged) = (
                         Some(cell.columns.start),
                         if_on(cell.continues || cell.node != found.node),

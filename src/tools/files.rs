@@ -1,4 +1,4 @@
-//! `list_files`.
+//! `list_files` and `document_undo`.
 
 use serde::{Deserialize, Serialize};
 
@@ -100,5 +100,30 @@ pub fn list(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         files,
         truncated: next_offset.is_some(),
         next_offset,
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Undo {
+    file: String,
+}
+
+pub fn undo(toolbox: &mut Toolbox, arguments: Undo) -> Result<Reply> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Undone {
+        file: Name,
+        removed: bool,
+        steps_left: usize,
+    }
+    let file = toolbox.name(&arguments.file)?;
+    let (is_left, steps_left) = toolbox.workspace()?.undo(&file)?;
+    if is_left && super::output::Format::of(&file) == Some(super::output::Format::Docx) {
+        toolbox.handled_file = Some(file.clone());
+    }
+    Reply::json(&Undone {
+        file,
+        removed: !is_left,
+        steps_left,
     })
 }

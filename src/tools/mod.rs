@@ -1,26 +1,30 @@
-//! The tools: thin handlers, and the catalog that the schema files make.
+//! The tools: thin handlers, and what they keep between calls.
 
 mod capabilities;
+mod catalog;
+mod custom;
 mod elements;
 mod files;
 mod inspect;
 mod output;
+mod review;
 mod transform;
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use capabilities::{INSTRUCTIONS, RESOURCES};
+pub use capabilities::RESOURCES;
+use catalog::{Annotations, Tool};
+pub use catalog::{Definition, Surface};
+pub use custom::CustomTool;
 
 use crate::edit::Authorship;
 use crate::error::{Code, Diagnostic, Error, Result};
 use crate::limits::Limits;
-use crate::schema;
 use crate::workspace::folder::Name;
 use crate::workspace::{Checkout, Handle, Workspace};
 
@@ -35,6 +39,7 @@ pub struct Settings {
     /// Stops the clock, for reproducible output.
     pub fixed_time: Option<SystemTime>,
     pub limits: Limits,
+    pub require_tracking: bool,
 }
 
 /// Everything that the tools keep between calls.
@@ -42,12 +47,19 @@ pub struct Toolbox {
     pub settings: Settings,
     /// Absent when tools are only listed.
     workspace: Option<Workspace>,
+    tools: Vec<Tool>,
+    /// What the review tools take when they are given no file.
+    current_file: Option<Name>,
+    /// The Word file that the running call has last read or written.
+    handled_file: Option<Name>,
+    cursors: HashMap<Name, review::Cursor>,
 }
 
 /// A tool's successful result.
 pub enum Reply {
     /// Compact JSON.
     Json(String),
+    Text(String),
 }
 
 impl Reply {
@@ -58,113 +70,57 @@ impl Reply {
     }
 }
 
+fn untraceable(what: &str, hint: &str) -> Error {
+    Code::TransformationFailed.error(
+        format!("this server requires tracking, so it refuses {what}"),
+        hint,
+    )
+}
+
 fn internal(cause: &str) -> Error {
     Code::InternalError.error(format!("the server failed: {cause}"), "This is a fault in the server, and nothing was written. Try another way, and please report it.")
 }
 
-/// A tool's schema file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Definition {
-    pub name: String,
-    pub title: String,
-    pub description: String,
-    pub input_schema: Value,
-    pub annotations: Annotations,
-    /// For `capabilities`. As an `outputSchema` it would double the size of tools/list.
-    #[serde(skip_serializing)]
-    response_schema: Value,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Annotations {
-    read_only_hint: bool,
-    destructive_hint: bool,
-    idempotent_hint: bool,
-    open_world_hint: bool,
-}
-
-struct Tool {
-    name: &'static str,
-    file: &'static str,
-    definition: OnceLock<Definition>,
-    run: fn(&mut Toolbox, Value, &Definition) -> Result<Reply>,
-}
-
-macro_rules! tools {
-    ($($name:literal => $handler:path,)*) => {
-        static TOOLS: [Tool; [$($name),*].len()] = [$(Tool {
-            name: $name,
-            file: include_str!(concat!("../../schemas/tools/", $name, ".json")),
-            definition: OnceLock::new(),
-            run: |toolbox, arguments, definition| $handler(toolbox, definition.decode(arguments)?),
-        }),*];
-    };
-}
-
-tools! {
-    "list_files" => files::list,
-    "document_inspect" => inspect::inspect,
-    "document_transform" => transform::transform,
-    "document_convert" => output::convert,
-    "capabilities" => capabilities::capabilities,
-    "read_capability_resource" => capabilities::read_resource,
-}
-
-impl Tool {
-    fn definition(&self) -> &Definition {
-        self.definition.get_or_init(|| schema::load(self.file))
-    }
-
-    fn advertised(&self) -> Definition {
-        let mut definition = self.definition().clone();
-        if self.name == "document_transform" {
-            transform::list_operations(&mut definition);
-        }
-        definition
-    }
-}
-
-impl Definition {
-    fn decode<T: DeserializeOwned>(&self, arguments: Value) -> Result<T> {
-        schema::decode(arguments, &self.input_schema, || {
-            format!(
-                "{} takes an object with: {}.",
-                self.name,
-                schema::fields(&self.input_schema)
-            )
-        })
-    }
-}
-
 impl Toolbox {
-    pub fn new(settings: Settings, workspace: Option<Workspace>) -> Self {
-        Toolbox {
+    pub fn new(
+        settings: Settings,
+        surface: Surface,
+        workspace: Option<Workspace>,
+    ) -> anyhow::Result<Self> {
+        Ok(Toolbox {
             settings,
+            tools: surface.tools()?,
             workspace,
-        }
+            current_file: None,
+            handled_file: None,
+            cursors: HashMap::new(),
+        })
     }
 
     pub fn definitions(&self) -> Vec<Definition> {
-        TOOLS.iter().map(Tool::advertised).collect()
+        let advertised = |tool: &Tool| {
+            let mut definition = tool.definition().clone();
+            if matches!(tool, Tool::BuiltIn(_)) && tool.name() == "document_transform" {
+                transform::list_operations(&mut definition);
+            }
+            definition
+        };
+        self.tools.iter().map(advertised).collect()
     }
 
     pub fn names(&self) -> Vec<&str> {
-        TOOLS.iter().map(|tool| tool.name).collect()
+        self.tools.iter().map(Tool::name).collect()
     }
 
-    /// `None` if there is no such tool. A panic becomes an error: edits work on clones, so nothing is left half done.
+    /// `None` if there is no such tool, or it is hidden. A panic becomes an error: edits work on clones, so nothing is left half done.
     pub fn call(&mut self, name: &str, arguments: Value) -> Option<Result<Reply>> {
-        let tool = TOOLS.iter().find(|tool| tool.name == name)?;
+        let index = self.tools.iter().position(|tool| tool.name() == name)?;
         let arguments = if arguments.is_null() {
             Value::Object(Default::default())
         } else {
             arguments
         };
-        let result = catch_unwind(AssertUnwindSafe(|| {
-            (tool.run)(self, arguments, tool.definition())
-        }));
+        let result = catch_unwind(AssertUnwindSafe(|| self.run(index, arguments)));
         let result = result.unwrap_or_else(|panic| {
             Err(internal(
                 panic
@@ -174,11 +130,25 @@ impl Toolbox {
                     .unwrap_or("a panic"),
             ))
         });
+        // A failed transform must not turn the review tools back to its input.
+        self.current_file = self
+            .handled_file
+            .take()
+            .filter(|_| result.is_ok())
+            .or(self.current_file.take());
         log::info!(
             "{name}: {:?}",
             result.as_ref().map(drop).map_err(Error::code)
         );
         Some(result)
+    }
+
+    fn run(&mut self, index: usize, arguments: Value) -> Result<Reply> {
+        let folder = self.workspace()?.folder.path.clone();
+        match &mut self.tools[index] {
+            &mut Tool::BuiltIn(tool) => (tool.run)(self, arguments, tool.definition()),
+            Tool::Custom(tool) => tool.call(arguments, &folder, &self.settings.limits),
+        }
     }
 
     fn workspace(&mut self) -> Result<&mut Workspace> {
@@ -198,7 +168,18 @@ impl Toolbox {
         self.settings.fixed_time.unwrap_or_else(SystemTime::now)
     }
 
-    fn authorship(&self, author: Option<&str>, track: bool) -> Result<Authorship> {
+    /// `usually_tracks` decides where neither the caller nor the host has.
+    fn authorship(
+        &self,
+        author: Option<&str>,
+        track: Option<bool>,
+        usually_tracks: bool,
+    ) -> Result<Authorship> {
+        let required = self.settings.require_tracking;
+        if required && track == Some(false) {
+            return Err(untraceable("`track: false`", "Leave `track` out."));
+        }
+        let track = track.unwrap_or(usually_tracks || required);
         let author = author
             .map(str::trim)
             .filter(|name| !name.is_empty())
@@ -217,6 +198,8 @@ impl Toolbox {
             author: author.to_owned(),
             date: humantime::format_rfc3339_seconds(self.now()).to_string(),
             track,
+            // Or another's insertion could be taken back by borrowing that author's name.
+            owns_name: !required || author == self.settings.author,
         })
     }
 
@@ -236,14 +219,16 @@ impl Toolbox {
     }
 
     fn open(&mut self, source: &Source) -> Result<Checkout> {
-        match (&source.input_file, &source.document) {
+        let checkout = match (&source.input_file, &source.document) {
             (Some(file), None) => self.open_file(file),
             (None, Some(handle)) => self.workspace()?.by_handle(handle),
             _ => Err(Code::InvalidArguments.error(
                 "exactly one of `inputFile` and `document` is needed",
                 "Send a file's name as `inputFile`, or the `document` handle of an earlier result.",
             )),
-        }
+        }?;
+        self.handled_file = Some(checkout.file.clone());
+        Ok(checkout)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{Reply, Source, Toolbox, files};
+use super::{Reply, Source, Toolbox, files, untraceable};
 use crate::document::view::View;
 use crate::document::{Document, FILE_TYPES};
 use crate::error::{Code, Error, Result, Warnings};
@@ -47,6 +47,8 @@ pub struct Options {
     title: Option<String>,
     view: Option<View>,
     layout: Option<Layout>,
+    #[serde(default)]
+    changed_only: bool,
 }
 
 /// A file to write, checked before any work is done.
@@ -76,6 +78,12 @@ impl Toolbox {
         else {
             return Err(Code::InvalidPath.error(format!("the extension of `{name}` does not fit the format"), "End the name in .docx (or .docm, .dotx, .dotm), .html or .pdf. `format` can then be left out."));
         };
+        if options.changed_only && format != Format::Pdf {
+            return Err(Code::InvalidArguments.error(
+                "`changedOnly` is for PDF",
+                "End `outputFile` in .pdf, or leave `changedOnly` out.",
+            ));
+        }
         Ok(Output {
             name,
             format,
@@ -100,6 +108,7 @@ impl Toolbox {
             title: options.title.clone(),
             view: options.view.unwrap_or(View::Markup),
             now: self.now(),
+            changed_only: options.changed_only,
         };
         let rendered = match (format, options.layout) {
             (Format::Docx, _) => None,
@@ -113,6 +122,18 @@ impl Toolbox {
                 || document.version() != source.document.version())
         {
             document.set_file_type(&name.extension(), warnings)?;
+        }
+        if rendered.is_none() {
+            if self.settings.require_tracking
+                && *name != source.file
+                && !self.workspace()?.is_own_work(name)
+            {
+                return Err(untraceable(
+                    &format!("to replace `{name}` with another document"),
+                    "Write to a new name, or edit that file itself.",
+                ));
+            }
+            self.handled_file = Some(name.clone());
         }
         let workspace = self.workspace()?;
         let written = workspace.write(source, name, |file| match &rendered {

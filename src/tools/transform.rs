@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::output::{self, Artifact, Format};
-use super::{Budget, Definition, Reply, Source, Toolbox, json_size};
+use super::{Budget, Definition, Reply, Source, Toolbox, json_size, untraceable};
 use crate::document::Document;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
@@ -53,10 +53,13 @@ struct Transformed {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct StepResult {
     op: &'static str,
     count: usize,
     ids: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment_id: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -99,6 +102,7 @@ fn run(
             op: step.entry.name,
             count: outcome.count,
             ids: outcome.ids,
+            comment_id: outcome.comment_id,
         });
     }
     let (document, warnings) = editor.finish()?;
@@ -145,6 +149,15 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
             Step::decode(operation).map_err(|error| error.in_operation(index))
         });
     let steps: Vec<Step> = steps.collect::<Result<_>>()?;
+    if let Some(index) = steps
+        .iter()
+        .position(|step| toolbox.settings.require_tracking && !step.leaves_a_trace())
+    {
+        return Err(
+            untraceable(steps[index].entry.name, "Leave that to a person, in Word.")
+                .in_operation(index),
+        );
+    }
     let output = arguments
         .output_file
         .map(|file| toolbox.output(&file, arguments.output))
@@ -170,13 +183,16 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     };
     let source = continued.map_or_else(|| toolbox.open(&arguments.source), Ok)?;
 
-    let tracked = arguments
-        .track
-        .unwrap_or_else(|| source.document.setting("w:trackRevisions"));
     let (authorship, began) = (
-        toolbox.authorship(arguments.author.as_deref(), tracked)?,
+        toolbox.authorship(
+            arguments.author.as_deref(),
+            arguments.track,
+            source.document.setting("w:trackRevisions"),
+        )?,
         Version::next(),
     );
+    let tracked = authorship.track;
+    toolbox.handled_file = Some(source.file.clone());
     let (mut document, results, warnings) = run(&source.document, &steps, authorship.clone())?;
     let continued_from = source.is_continued.then_some(source.handle.revision);
     let mut reply = Transformed {
@@ -200,6 +216,26 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
                 output.format == Format::Docx,
             );
             reply.artifact = Some(artifact);
+            let last_edited = reply
+                .results
+                .iter()
+                .rev()
+                .find_map(|result| ParaId::parse(result.ids.last()?));
+            toolbox
+                .cursors
+                .extend(
+                    last_edited
+                        .filter(|_| output.format == Format::Docx)
+                        .map(|paragraph| {
+                            (
+                                output.name,
+                                super::review::Cursor {
+                                    paragraph,
+                                    selection: None,
+                                },
+                            )
+                        }),
+                );
         }
         None => {
             // Only tracking shows what a direct edit takes away.

@@ -221,6 +221,12 @@ impl Folder {
         Ok(names)
     }
 
+    pub fn remove(&self, name: &Name) -> Result<()> {
+        self.directory
+            .remove_file(name.path())
+            .map_err(|cause| Error::io(&format!("remove {name}"), cause))
+    }
+
     /// Whether Word or LibreOffice has left the mark of an open file beside it.
     pub fn is_open_elsewhere(&self, name: &Name) -> bool {
         let (folder, file) = name.split();

@@ -4,6 +4,7 @@
 //! document, for as long as its file has not changed.
 
 pub mod folder;
+mod history;
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -73,6 +74,7 @@ pub struct Workspace {
     /// A document's id is its position here.
     opens: Vec<Open>,
     routes: Vec<Route>,
+    history: history::History,
     clock: u64,
     /// Tells this process's ids from those of one that ran before it.
     id_prefix: String,
@@ -90,6 +92,7 @@ impl Workspace {
             limits,
             opens: Vec::new(),
             routes: Vec::new(),
+            history: Default::default(),
             clock: 0,
             id_prefix: format!("doc-{:04x}-", seed & 0xFFFF),
         }
@@ -258,11 +261,14 @@ impl Workspace {
             _ => Ok(()),
         };
         let (old, new) = self.folder.write(name, fill, approve)?;
-        Ok(Written {
+        let written = Written {
             size: new.size(),
             replaced: old.is_some(),
             content: new.fingerprint(),
-        })
+        };
+        self.history
+            .record(name, old, written.content, &self.limits);
+        Ok(written)
     }
 
     /// Makes an edited document the next revision, once `output` is written. `is_saved` says that it was written as a Word file.

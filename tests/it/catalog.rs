@@ -91,11 +91,38 @@ fn real_replies_fit_the_response_schemas() {
         .map(|line| serde_json::from_str::<Value>(line).unwrap()["params"].clone())
         .collect();
     calls.extend([
+json!({ "name": "document_convert", "arguments": { "inputFile": "contract.docx", "outputFile": "copy.html" } }),
         json!({ "name": "list_files", "arguments": {} }),
         json!({ "name": "document_inspect", "arguments": { "inputFile": "contract.docx", "detail": "full", "view": "markup" } }),
         json!({ "name": "capabilities", "arguments": { "operations": ["deleteBlock"] } }),
         json!({ "name": "read_capability_resource", "arguments": { "uri": "draftagent://transforms" } }),
+        json!({ "name": "document_undo", "arguments": { "file": "copy.html" } }),
     ]);
+    let id = &server.ids("contract.docx")[1];
+    let reviews = [
+        ("read_document", json!({ "file": "contract.docx" })),
+        ("read_selection", json!({})),
+        ("read_comments", json!({})),
+        ("read_changes", json!({})),
+        ("find_text", json!({ "query": "the", "limit": 2 })),
+        ("scroll", json!({ "paraId": id })),
+        ("add_comment", json!({ "paraId": id, "text": "x" })),
+        (
+            "suggest_change",
+            json!({ "paraId": id, "search": "Ltd", "replaceWith": "plc", "comment": "x" }),
+        ),
+        (
+            "apply_formatting",
+            json!({ "paraId": id, "marks": { "italic": true } }),
+        ),
+        (
+            "set_paragraph_style",
+            json!({ "paraId": id, "styleId": "Quote" }),
+        ),
+        ("reply_comment", json!({ "commentId": 1, "text": "x" })),
+        ("resolve_comment", json!({ "commentId": 1 })),
+    ];
+    calls.extend(reviews.map(|(name, arguments)| json!({ "name": name, "arguments": arguments })));
     let tools = list(&mut server, "tools");
     for call in &calls {
         let tool = tools

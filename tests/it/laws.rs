@@ -224,7 +224,9 @@ fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "op": "setRowShading", "target": cell, "fill": "ABCDEF" }),
         json!({ "op": "setCellShading", "target": cell, "fill": rng.bool().then_some("123456") }),
     ];
-    choices[rng.usize(..choices.len())].clone()
+    let mut chosen = choices[rng.usize(..choices.len())].clone();
+    chosen["comment"] = json!((rng.u8(..8) == 0).then_some("because"));
+    chosen
 }
 
 fn apply(
@@ -327,10 +329,8 @@ fn random_edits_keep_both_laws_and_their_ids() {
         failures.len(),
         failures[..failures.len().min(4)].join("\n\n")
     );
-    assert!(
-        passed.into_iter().flatten().collect::<BTreeSet<_>>().len() == 40,
-        "an operation never succeeded"
-    );
+    let tried: BTreeSet<String> = passed.into_iter().flatten().flatten().collect();
+    assert_eq!(tried.len(), 40, "an operation never succeeded: {tried:?}");
 }
 
 /// Ann changes the body and Bob a copy of it that follows, so they change different things.

@@ -9,6 +9,7 @@ use super::typeface::{Pen, Typeface};
 use super::{Block, Cell, Row};
 use crate::document::grid::Grid;
 use crate::document::section::Page;
+use crate::document::view::is_revision;
 use crate::document::{PartKind, blocks};
 use crate::render::content::{Content, Reader, byline};
 use crate::resolve::color::Color;
@@ -59,6 +60,8 @@ impl Frame {
 pub struct Composer<'a> {
     pub reader: Reader<'a>,
     pub typeface: Typeface,
+    /// Leave out what has no change and no comment. It is off inside whatever is shown.
+    pub changed_only: bool,
 }
 
 /// Spaces that meet become the larger of them, and a container starts with none.
@@ -99,6 +102,9 @@ impl<'a> Composer<'a> {
         self.story(self.reader.document.body(), &body, &mut blocks);
         let mut kind = "";
         while let Some(note) = self.reader.next_note() {
+            if self.changed_only && !self.is_under_review(note) {
+                continue;
+            }
             if std::mem::replace(&mut kind, note.name()) != note.name() {
                 self.caption(
                     if note.is("w:footnote") {
@@ -113,6 +119,12 @@ impl<'a> Composer<'a> {
             self.story(note, &aside, &mut blocks);
         }
         self.page_stories(PartKind::Footer, "Footer", &aside, &mut blocks);
+        if std::mem::take(&mut self.changed_only) {
+            blocks.retain(|block| !matches!(block, Block::PageBreak));
+            if blocks.is_empty() {
+                self.caption("Nothing is changed or commented on.", &aside, &mut blocks);
+            }
+        }
         for thread in self.reader.remaining_threads() {
             self.thread(thread, &aside, &mut blocks);
         }
@@ -120,8 +132,40 @@ impl<'a> Composer<'a> {
         blocks
     }
 
+    /// Whether anything in `node`, or in a note that it cites, is changed or commented on.
+    fn is_under_review(&self, node: Node) -> bool {
+        let is_mark =
+            |inner: Node| is_revision(inner.name()) || inner.name().starts_with("w:comment");
+        let cited = |inner: Node| {
+            matches!(inner.name(), "w:footnoteReference" | "w:endnoteReference")
+                .then(|| self.reader.document.note(inner))
+                .flatten()
+        };
+        node.content().any(|inner| {
+            is_mark(inner) || cited(inner).is_some_and(|note| note.content().any(is_mark))
+        })
+    }
+
+    /// Composes all of something, or nothing of it. It is read in any case, as fields and note numbers run on through it.
+    fn clause(
+        &mut self,
+        nodes: &[Node],
+        blocks: &mut Blocks,
+        compose: impl FnOnce(&mut Self, &mut Blocks),
+    ) {
+        let changed_only = std::mem::take(&mut self.changed_only);
+        match changed_only && !nodes.iter().any(|node| self.is_under_review(*node)) {
+            true => compose(self, &mut Blocks::new()),
+            false => compose(self, blocks),
+        }
+        self.changed_only = changed_only;
+    }
+
     fn page_stories(&mut self, kind: PartKind, name: &str, frame: &Frame, blocks: &mut Blocks) {
         for story in self.reader.page_stories(kind) {
+            if self.changed_only && !self.is_under_review(story) {
+                continue;
+            }
             self.caption(name, frame, blocks);
             self.story(story, frame, blocks);
             add_space(blocks, 16.0);
@@ -196,12 +240,18 @@ impl<'a> Composer<'a> {
                     self.table(self.reader.document.node(table), frame, blocks)
                 }
                 blocks::Block::Paragraph(paragraph) => {
-                    if let Some(content) = self.reader.paragraph(&paragraph) {
-                        self.paragraph(&content, frame, blocks);
-                        let ends_page = content.ends_page && frame.is_body;
-                        self.attachments(content, frame, blocks);
-                        blocks.extend(ends_page.then_some(Block::PageBreak));
-                    }
+                    let members: Vec<Node> = paragraph
+                        .members()
+                        .map(|member| self.reader.document.node(member))
+                        .collect();
+                    self.clause(&members, blocks, |this, blocks| {
+                        if let Some(content) = this.reader.paragraph(&paragraph) {
+                            this.paragraph(&content, frame, blocks);
+                            let ends_page = content.ends_page && frame.is_body;
+                            this.attachments(content, frame, blocks);
+                            blocks.extend(ends_page.then_some(Block::PageBreak));
+                        }
+                    });
                 }
             }
         }
@@ -270,35 +320,45 @@ impl<'a> Composer<'a> {
             edges.push(edges[edges.len() - 1] + width * scale);
         }
         for (index, row) in grid.rows.iter().enumerate() {
-            let span = |columns: &Range<usize>| edges[columns.start]..edges[columns.end];
-            // A row with too many cells for the page lists them one under another.
-            let is_stacked = row.cells.len() as f32 * NARROWEST_CELL > frame.width();
-            let spans = widened(
-                row.cells.iter().map(|cell| span(&cell.columns)).collect(),
-                &frame.span,
-            );
-            let mut cells = Vec::new();
-            for (cell, span) in row.cells.iter().zip(spans) {
-                let span = if is_stacked { frame.span.clone() } else { span };
-                let mut inner = Blocks::new();
-                if !cell.continues {
-                    for part in self.reader.merged_parts(&grid, cell) {
-                        self.container(part, &Frame::inside(&span), &mut inner);
+            let own = [
+                Some(self.reader.document.node(row.node)),
+                table.properties(),
+            ];
+            self.clause(
+                &own.into_iter().flatten().collect::<Vec<_>>(),
+                blocks,
+                |this, blocks| {
+                    let span = |columns: &Range<usize>| edges[columns.start]..edges[columns.end];
+                    // A row with too many cells for the page lists them one under another.
+                    let is_stacked = row.cells.len() as f32 * NARROWEST_CELL > frame.width();
+                    let spans = widened(
+                        row.cells.iter().map(|cell| span(&cell.columns)).collect(),
+                        &frame.span,
+                    );
+                    let mut cells = Vec::new();
+                    for (cell, span) in row.cells.iter().zip(spans) {
+                        let span = if is_stacked { frame.span.clone() } else { span };
+                        let mut inner = Blocks::new();
+                        if !cell.continues {
+                            for part in this.reader.merged_parts(&grid, cell) {
+                                this.container(part, &Frame::inside(&span), &mut inner);
+                            }
+                        }
+                        let borders = [!cell.continues, true, cell.rows.end == index + 1, true];
+                        cells.push(boxed(span, inner, borders, RULE_COLOR));
                     }
-                }
-                let borders = [!cell.continues, true, cell.rows.end == index + 1, true];
-                cells.push(boxed(span, inner, borders, RULE_COLOR));
-            }
-            if is_stacked {
-                cells.retain(|cell| !cell.blocks.is_empty());
-                blocks.extend(
-                    cells
-                        .into_iter()
-                        .map(|cell| Block::Row(Row::new(vec![cell]))),
-                );
-            } else {
-                blocks.push_back(Block::Row(Row::new(cells)));
-            }
+                    if is_stacked {
+                        cells.retain(|cell| !cell.blocks.is_empty());
+                        blocks.extend(
+                            cells
+                                .into_iter()
+                                .map(|cell| Block::Row(Row::new(vec![cell]))),
+                        );
+                    } else {
+                        blocks.push_back(Block::Row(Row::new(cells)));
+                    }
+                },
+            );
         }
         add_space(blocks, 2.0 * PARAGRAPH_SPACE);
     }

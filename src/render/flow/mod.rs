@@ -29,7 +29,7 @@ use typeface::{Pen, Typeface};
 const MARGIN: f32 = 56.0;
 
 pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
-    let set = typeset(document, options.view)?;
+    let set = typeset(document, options.view, options.changed_only)?;
     let painted = paint::paint(&set.pages, set.page)?;
     let bytes = finish::finish(&painted, &options.title(document), options.now)
         .ok_or_else(|| failure("its objects are not as expected"))?;
@@ -46,12 +46,13 @@ struct Typeset {
     warnings: Warnings,
 }
 
-fn typeset(document: &Document, view: View) -> Result<Typeset> {
+fn typeset(document: &Document, view: View, changed_only: bool) -> Result<Typeset> {
     let reader = Reader::new(document, view);
     let page = paper(Page::of(reader.sections.first().copied()));
     let mut composer = Composer {
         reader,
         typeface: Typeface::new()?,
+        changed_only,
     };
     let blocks = composer.document(page);
     let (typeface, mut warnings) = (composer.typeface, composer.reader.warnings);

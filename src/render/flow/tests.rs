@@ -7,7 +7,7 @@ use crate::resolve::fixture::{document, paragraph, run};
 
 /// Each piece of text but the page numbers, with its page. All of it must lie inside the margins.
 fn texts(body: &str, parts: &[(&str, &str)]) -> Vec<(usize, String, Pen)> {
-    let set = typeset(&document(body, parts), View::Markup).unwrap();
+    let set = typeset(&document(body, parts), View::Markup, false).unwrap();
     let mut texts = Vec::new();
     for (index, mut marks) in set.pages.into_iter().enumerate() {
         marks.pop();
@@ -98,6 +98,7 @@ fn the_file_is_reproducible_and_its_title_is_unicode() {
         .map(|face| format!("<w:r><w:rPr>{face}</w:rPr><w:t>Ω 契</w:t></w:r>"));
     let document = document(&paragraph("", &faces.concat()), &[]);
     let options = Options {
+        changed_only: false,
         title: Some("Ωü".into()),
         view: View::Final,
         now: std::time::UNIX_EPOCH,
@@ -116,6 +117,7 @@ fn the_file_is_reproducible_and_its_title_is_unicode() {
 #[test]
 fn an_empty_document_is_one_page() {
     let options = Options {
+        changed_only: false,
         title: None,
         view: View::Markup,
         now: std::time::UNIX_EPOCH,

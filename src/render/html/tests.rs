@@ -11,6 +11,7 @@ struct Page {
 
 fn render(body: &str, parts: &[(&str, &str)], view: View) -> Page {
     let options = Options {
+        changed_only: false,
         title: Some("</title><script>".into()),
         view,
         now: std::time::UNIX_EPOCH,

@@ -1,0 +1,161 @@
+//! Operations on comments.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use super::revisions::AnnotationId;
+use super::selector::Selector;
+use super::target::Passage;
+use super::words::{no_match, scope};
+use super::{Operation, Outcome};
+use crate::document::Document;
+use crate::document::blocks::Paragraph;
+use crate::edit::{Anchor, Editor};
+use crate::error::{Code, Result, excerpt};
+use crate::text::matcher::{self, Matcher};
+use crate::text::passages;
+
+/// The one place in `passages` that has `search`.
+pub fn find_once(
+    document: &Document,
+    passages: &[Passage],
+    search: &str,
+) -> Result<(Paragraph, Range<usize>)> {
+    let matcher = Matcher::new(
+        search,
+        matcher::Options::default(),
+        &document.package.limits,
+    )?;
+    let in_passage = |passage: &Passage| {
+        let found = matcher
+            .find(&passage.paragraph.summary(document).haystack)
+            .into_iter()
+            .filter(|range| passage.holds(range));
+        found
+            .map(|range| (passage.paragraph.clone(), range))
+            .collect::<Vec<_>>()
+    };
+    let mut found: Vec<_> = passages.iter().flat_map(in_passage).collect();
+    match found.len() {
+        0 => Err(no_match(document, passages, search)),
+        1 => Ok(found.remove(0)),
+        _ => Err(passages::ambiguous(
+            document,
+            &format!("\"{}\"", excerpt(search, 80)),
+            &found,
+            "Quote enough of the words around it to tell one from the others.",
+        )),
+    }
+}
+
+fn comment_outcome(id: impl ToString) -> Outcome {
+    Outcome {
+        count: 1,
+        ids: vec![id.to_string()],
+        comment_id: None,
+    }
+}
+
+#[derive(Deserialize)]
+pub struct AddComment {
+    text: String,
+    target: Option<Selector>,
+    search: Option<String>,
+}
+
+impl Operation for AddComment {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let document = &editor.document;
+        let anchor = match (
+            &self.target,
+            self.search.as_deref().filter(|search| !search.is_empty()),
+        ) {
+            (None, None) => {
+                return Err(Code::InvalidArguments.error(
+                    "`target` or `search` is needed",
+                    "Say what the comment is about.",
+                ));
+            }
+            (target, Some(search)) => {
+                find_once(document, &scope(document, target.as_ref())?, search)
+                    .map(|(paragraph, range)| Anchor::Words(paragraph, range))?
+            }
+            (Some(target), None) => {
+                let target = target.resolve(document)?;
+                let mut passages = target.passages(document);
+                // A range cannot run into a text box.
+                let story = |passage: &Passage| {
+                    document
+                        .node(passage.paragraph.mark)
+                        .ancestor("w:txbxContent")
+                        .map(|story| story.id())
+                };
+                let own = passages.first().and_then(story);
+                passages.retain(|passage| story(passage) == own);
+                match &passages[..] {
+                    [] => {
+                        return Err(
+                            target.wrong_kind("something with text", "Send a paragraph's id.")
+                        );
+                    }
+                    [Passage { paragraph, range }] => Anchor::Words(
+                        paragraph.clone(),
+                        range
+                            .clone()
+                            .unwrap_or(0..paragraph.summary(document).haystack.text.len()),
+                    ),
+                    [first, .., last] => {
+                        Anchor::Nodes(first.paragraph.first(), last.paragraph.mark)
+                    }
+                }
+            }
+        };
+        editor.add_comment(anchor, &self.text).map(comment_outcome)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReplyComment {
+    comment_id: AnnotationId,
+    text: String,
+}
+
+impl Operation for ReplyComment {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        editor
+            .reply_to_comment(&self.comment_id.to_string(), &self.text)
+            .map(|(id, _)| comment_outcome(id))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ResolveComment {
+    comment_id: AnnotationId,
+    resolved: Option<bool>,
+}
+
+impl Operation for ResolveComment {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        editor
+            .resolve_comment(&self.comment_id.to_string(), self.resolved.unwrap_or(true))
+            .map(comment_outcome)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DeleteComment {
+    comment_id: AnnotationId,
+}
+
+impl Operation for DeleteComment {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        Ok(Outcome {
+            count: editor.delete_comment(&self.comment_id.to_string())?,
+            ..comment_outcome(&self.comment_id)
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! Which tools there are, and which of them a host has chosen to show.
+
+use std::sync::OnceLock;
+
+use anyhow::{bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{CustomTool, Reply, Toolbox, capabilities, files, inspect, output, review, transform};
+use crate::error::{Result, nearest};
+use crate::schema;
+
+/// A tool's schema file.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Definition {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub input_schema: Value,
+    pub annotations: Annotations,
+    /// For `capabilities`. As an `outputSchema` it would double the size of tools/list.
+    #[serde(skip_serializing)]
+    pub(super) response_schema: Value,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Annotations {
+    pub(super) read_only_hint: bool,
+    pub(super) destructive_hint: bool,
+    pub(super) idempotent_hint: bool,
+    pub(super) open_world_hint: bool,
+}
+
+impl Definition {
+    pub(super) fn usage(&self) -> String {
+        format!(
+            "{} takes an object with: {}.",
+            self.name,
+            schema::fields(&self.input_schema)
+        )
+    }
+
+    pub(super) fn decode<T: DeserializeOwned>(&self, arguments: Value) -> Result<T> {
+        schema::decode(arguments, &self.input_schema, || self.usage())
+    }
+}
+
+pub struct BuiltIn {
+    name: &'static str,
+    toolset: &'static str,
+    file: &'static str,
+    definition: OnceLock<Definition>,
+    pub run: fn(&mut Toolbox, Value, &Definition) -> Result<Reply>,
+}
+
+impl BuiltIn {
+    pub fn definition(&self) -> &Definition {
+        self.definition.get_or_init(|| schema::load(self.file))
+    }
+}
+
+macro_rules! tools {
+    ($($toolset:literal { $($name:literal => $handler:path,)* })*) => {
+        const TOOLSETS: &[&str] = &[$($toolset),*];
+        static BUILT_IN: [BuiltIn; [$($($name),*),*].len()] = [$($(BuiltIn {
+            name: $name,
+            toolset: $toolset,
+            file: include_str!(concat!("../../schemas/tools/", $name, ".json")),
+            definition: OnceLock::new(),
+            run: |toolbox, arguments, definition| $handler(toolbox, definition.decode(arguments)?),
+        }),*),*];
+    };
+}
+
+tools! {
+    "documents" {
+        "list_files" => files::list,
+        "document_inspect" => inspect::inspect,
+        "document_transform" => transform::transform,
+        "document_convert" => output::convert,
+        "document_undo" => files::undo,
+        "capabilities" => capabilities::capabilities,
+        "read_capability_resource" => capabilities::read_resource,
+    }
+    "review" {
+        "read_document" => review::locate::read_document,
+        "read_selection" => review::locate::read_selection,
+        "find_text" => review::locate::find_text,
+        "read_comments" => review::annotations::read_comments,
+        "read_changes" => review::annotations::read_changes,
+        "add_comment" => review::edit::add_comment,
+        "suggest_change" => review::edit::suggest_change,
+        "apply_formatting" => review::edit::apply_formatting,
+        "set_paragraph_style" => review::edit::set_paragraph_style,
+        "reply_comment" => review::edit::reply_comment,
+        "resolve_comment" => review::edit::resolve_comment,
+        "scroll" => review::locate::scroll,
+    }
+}
+
+pub enum Tool {
+    BuiltIn(&'static BuiltIn),
+    Custom(Box<CustomTool>),
+}
+
+impl Tool {
+    pub fn name(&self) -> &str {
+        match self {
+            Tool::BuiltIn(tool) => tool.name,
+            Tool::Custom(tool) => &tool.definition.name,
+        }
+    }
+
+    pub fn definition(&self) -> &Definition {
+        match self {
+            Tool::BuiltIn(tool) => tool.definition(),
+            Tool::Custom(tool) => &tool.definition,
+        }
+    }
+}
+
+/// A host's choice of tools. A tool must pass every part of it; an empty list chooses nothing out.
+#[derive(Default)]
+pub struct Surface {
+    pub toolsets: Vec<String>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub read_only: bool,
+    pub custom: Vec<CustomTool>,
+}
+
+impl Surface {
+    pub fn tools(self) -> anyhow::Result<Vec<Tool>> {
+        if let Some(unknown) = self
+            .toolsets
+            .iter()
+            .find(|name| !TOOLSETS.contains(&name.as_str()))
+        {
+            bail!(
+                "unknown toolset `{unknown}`; the toolsets are {}",
+                TOOLSETS.join(", ")
+            );
+        }
+        let mut custom_names: Vec<&str> = Vec::new();
+        for tool in &self.custom {
+            tool.check()?;
+            ensure!(
+                !custom_names.contains(&tool.definition.name.as_str()),
+                "there are two custom tools called `{}`",
+                tool.definition.name
+            );
+            custom_names.push(&tool.definition.name);
+        }
+        let known: Vec<&str> = BUILT_IN
+            .iter()
+            .map(|tool| tool.name)
+            .chain(custom_names.iter().copied())
+            .collect();
+        if let Some(unknown) = self
+            .include
+            .iter()
+            .chain(&self.exclude)
+            .find(|name| !known.contains(&name.as_str()))
+        {
+            bail!(
+                "unknown tool `{unknown}`; the nearest are {}",
+                nearest(unknown, known, 3).join(", ")
+            );
+        }
+        let allows = |list: &[String], name: &str| {
+            list.is_empty() || list.iter().any(|listed| listed == name)
+        };
+        let mut tools: Vec<Tool> = BUILT_IN
+            .iter()
+            .filter(|tool| {
+                allows(&self.toolsets, tool.toolset) && !custom_names.contains(&tool.name)
+            })
+            .map(Tool::BuiltIn)
+            .collect();
+        tools.extend(
+            self.custom
+                .into_iter()
+                .map(|tool| Tool::Custom(Box::new(tool))),
+        );
+        tools.retain(|tool| {
+            allows(&self.include, tool.name())
+                && !self.exclude.iter().any(|name| name == tool.name())
+                && (!self.read_only || tool.definition().annotations.read_only_hint)
+        });
+        Ok(tools)
+    }
+}

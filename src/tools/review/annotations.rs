@@ -1,0 +1,286 @@
+//! Listing a document's comments and tracked changes.
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{one_line, page_of};
+use crate::document::Document;
+use crate::document::blocks::{self, Paragraph};
+use crate::document::comments::Comment;
+use crate::document::ids::ParaId;
+use crate::document::view::{View, is_deletion, is_insertion};
+use crate::error::{Result, excerpt};
+use crate::text::changes::{Change, Kind, changes, is_on_mark};
+use crate::text::inline;
+use crate::tools::{Budget, Reply, Toolbox};
+use crate::xml::Node;
+
+/// Of an anchor's or a change's text, in characters.
+const LONGEST_QUOTE: usize = 500;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    file: Option<String>,
+    author: Option<String>,
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Default)]
+struct Anchored {
+    /// Of the comment's first marker, among all comments.
+    order: usize,
+    paragraph: Option<ParaId>,
+    text: String,
+    deleted: String,
+}
+
+/// What each comment's range covers, by the comment's id. Ranges overlap, and cross paragraphs and cells.
+fn anchors(document: &Document) -> FxHashMap<&str, Anchored> {
+    let mut anchors: FxHashMap<&str, Anchored> = FxHashMap::default();
+    for root in document.story_parts() {
+        let mut open: Vec<&str> = Vec::new();
+        for node in root.content() {
+            let id = || node.attribute("w:id").unwrap_or("");
+            let piece = match node.name() {
+                "w:commentRangeStart" | "w:commentReference" => {
+                    let order = anchors.len();
+                    let anchor = anchors.entry(id()).or_insert_with(|| Anchored {
+                        order,
+                        ..Anchored::default()
+                    });
+                    anchor.paragraph = anchor.paragraph.or(node.ancestor("w:p").map(ParaId::of));
+                    if node.is("w:commentRangeStart") {
+                        open.push(id())
+                    } else {
+                        open.retain(|known| *known != id())
+                    }
+                    continue;
+                }
+                "w:commentRangeEnd" => {
+                    open.retain(|known| *known != id());
+                    continue;
+                }
+                _ if open.is_empty() => continue,
+                "w:p" => " ".to_owned(),
+                "m:t" => node.text().to_owned(),
+                _ if node.parent().is_some_and(|parent| parent.is("w:r")) => inline::text_of(node),
+                _ => continue,
+            };
+            let is_shown = View::Final.reaches(node);
+            for id in &open {
+                let anchor = anchors.entry(id).or_default();
+                let text = if is_shown {
+                    &mut anchor.text
+                } else {
+                    &mut anchor.deleted
+                };
+                if text.len() < 4 * LONGEST_QUOTE && !(node.is("w:p") && text.is_empty()) {
+                    *text += &piece;
+                }
+            }
+        }
+    }
+    anchors
+}
+
+fn said(document: &Document, comment: &Comment) -> String {
+    let paragraphs = comment.node.content().filter(|node| node.is("w:p"));
+    let lines: Vec<String> = paragraphs
+        .map(|paragraph| Paragraph::single(paragraph.id()).text(document, View::Final))
+        .collect();
+    one_line(&format!(
+        "{}: \"{}\"",
+        comment.author(),
+        excerpt(lines.join("\n").trim(), 8_000)
+    ))
+}
+
+/// ` paraId X, DATE`, as far as they are known.
+fn whereabouts(paragraph: Option<ParaId>, date: Option<&str>, state: Option<&str>) -> String {
+    let facts: Vec<String> = [
+        paragraph.map(|id| format!("paraId {id}")),
+        date.map(one_line),
+        state.map(str::to_owned),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    format!(" {}", facts.join(", ")).trim_end().to_owned()
+}
+
+fn listing(lines: impl ExactSizeIterator<Item = String>, offset: usize, nothing: &str) -> Reply {
+    let total = lines.len();
+    Reply::Text(if offset >= total {
+        nothing.into()
+    } else {
+        page_of(
+            lines.skip(offset),
+            offset,
+            total,
+            Budget::new(false),
+            "offset",
+        )
+    })
+}
+
+pub fn read_comments(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    let document = &toolbox.reviewed(arguments.file.as_deref())?.document;
+    let (anchors, mut threads, nowhere) = (
+        anchors(document),
+        document.comment_threads(),
+        Anchored::default(),
+    );
+    threads.sort_by_key(|thread| {
+        anchors
+            .get(thread.root.id())
+            .map_or(usize::MAX, |anchor| anchor.order)
+    });
+    let lines = threads.iter().map(|thread| {
+        let (root, anchor) = (
+            &thread.root,
+            anchors.get(thread.root.id()).unwrap_or(&nowhere),
+        );
+        let quote = if anchor.text.trim().is_empty() && !anchor.deleted.is_empty() {
+            format!("{{--{}--}}", anchor.deleted)
+        } else {
+            anchor.text.clone()
+        };
+        let facts = whereabouts(
+            anchor.paragraph,
+            root.date(),
+            Some(if root.is_resolved() {
+                "resolved"
+            } else {
+                "open"
+            }),
+        );
+        let replies: String = thread
+            .replies
+            .iter()
+            .map(|reply| {
+                format!(
+                    "\n  Reply by {} #{}{}",
+                    said(document, reply),
+                    reply.id(),
+                    whereabouts(None, reply.date(), None)
+                )
+            })
+            .collect();
+        format!(
+            "[Comment #{}] {} (anchored to: \"{}\"){facts}{replies}",
+            root.id(),
+            said(document, root),
+            one_line(&excerpt(&quote, LONGEST_QUOTE))
+        )
+    });
+    Ok(listing(lines, arguments.offset, "No comments."))
+}
+
+/// The revision's own content or, for a record in some properties, the element that has them.
+fn subject(revision: Node) -> Node {
+    let is_owner = |outer: &Node| {
+        matches!(
+            outer.name(),
+            "w:r" | "w:p" | "w:tc" | "w:tr" | "w:tbl" | "w:style"
+        )
+    };
+    let is_record = revision.parent().is_some_and(|parent| {
+        parent.name().ends_with("Pr") || matches!(parent.name(), "w:tblGrid" | "w:tblPrEx")
+    });
+    revision
+        .ancestors()
+        .find(is_owner)
+        .filter(|_| is_record)
+        .unwrap_or(revision)
+}
+
+fn describe(change: &Change) -> String {
+    let has = |name: &str| change.revisions.iter().any(|revision| revision.is(name));
+    let kind = match change.kind {
+        Kind::Insertion => "insertion",
+        Kind::Deletion => "deletion",
+        Kind::MoveFrom => "moveFrom",
+        Kind::MoveTo => "moveTo",
+        Kind::RunFormat => "formatting",
+        Kind::ParagraphFormat => "paragraphFormatting",
+        Kind::Numbering => "numbering",
+        Kind::Section => "sectionFormatting",
+        Kind::Table if has("w:cellIns") => "cellInsertion",
+        Kind::Table if has("w:cellDel") => "cellDeletion",
+        Kind::Table if has("w:cellMerge") => "cellMerge",
+        Kind::Table => "tableFormatting",
+    };
+    let changes_content = |revision: &Node| {
+        (is_insertion(revision.name()) || is_deletion(revision.name()))
+            && change.kind != Kind::Numbering
+    };
+    let has_content = change.revisions.iter().any(changes_content);
+    let (mut text, mut paragraph) = (String::new(), None);
+    for revision in change.revisions.iter().filter(|revision| {
+        revision.id().tree == change.revisions[0].id().tree
+            && (!has_content || changes_content(revision))
+    }) {
+        let subject = subject(*revision);
+        let is_wrapper = subject == *revision;
+        if has_content && is_on_mark(*revision) {
+            let ends_cell = blocks::container(subject).is_some_and(|outer| outer.is("w:tc"))
+                && blocks::beside(subject, blocks::Side::After).is_none();
+            text += if ends_cell { " | " } else { "¶" };
+        } else if (is_wrapper || !has_content)
+            && !(is_on_mark(*revision) && !text.is_empty())
+            && text.len() < 4 * LONGEST_QUOTE
+        {
+            for node in subject
+                .descendants_where(|inner| {
+                    !inner.is("mc:Fallback")
+                        && !inner.parent().is_some_and(|parent| parent.is("w:r"))
+                })
+                .take(5_000)
+            {
+                text += &match node.name() {
+                    "w:p" if !text.is_empty() => " ".to_owned(),
+                    "m:t" => node.text().to_owned(),
+                    _ if node.parent().is_some_and(|parent| parent.is("w:r")) => {
+                        inline::text_of(node)
+                    }
+                    _ => continue,
+                };
+            }
+        }
+        // A paragraph that has the change's words names it better than one that has just its mark.
+        let host = subject
+            .ancestor("w:p")
+            .filter(|_| !subject.is("w:p"))
+            .or_else(|| subject.descendant("w:p"));
+        paragraph = paragraph
+            .filter(|(_, has_words)| *has_words || !is_wrapper)
+            .or(host.map(|host| (ParaId::of(host), is_wrapper)));
+    }
+    let quote = one_line(&excerpt(text.trim_end_matches(" | "), LONGEST_QUOTE));
+    format!(
+        "[Change #{}] {kind} by {}: \"{quote}\"{}",
+        change.id(),
+        one_line(change.author()),
+        whereabouts(paragraph.map(|(id, _)| id), change.date(), None)
+    )
+}
+
+pub fn read_changes(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    let document = &toolbox.reviewed(arguments.file.as_deref())?.document;
+    let (mut all, author) = (
+        changes(document),
+        arguments.author.filter(|name| !name.is_empty()),
+    );
+    let nothing = if all.is_empty() {
+        "No tracked changes.".into()
+    } else {
+        format!("No such changes. {}", crate::text::changes::census(&all))
+    };
+    all.retain(|change| author.as_ref().is_none_or(|name| change.is_by(name)));
+    Ok(listing(
+        all.iter().map(describe),
+        arguments.offset,
+        &nothing,
+    ))
+}

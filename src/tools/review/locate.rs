@@ -1,0 +1,353 @@
+//! Reading and finding text, and the cursor.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cursor, one_line, page_of, paragraph, quoted};
+use crate::document::Document;
+use crate::document::blocks::Paragraph;
+use crate::document::ids::ParaId;
+use crate::document::view::View;
+use crate::error::{Code, Result, excerpt};
+use crate::resolve::labels::Labels;
+use crate::resolve::notes::NoteNumbers;
+use crate::resolve::styles::Styles;
+use crate::text::inline::Kind;
+use crate::text::matcher::{self, Matcher};
+use crate::text::outline::{Item, Outline, Story};
+use crate::text::passages::surroundings;
+use crate::tools::{Budget, Reply, Toolbox, json_size};
+use crate::workspace::folder::Name;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReadDocument {
+    file: Option<String>,
+    #[serde(default)]
+    from_index: usize,
+    to_index: Option<usize>,
+    view: Option<View>,
+}
+
+/// The story, and the innermost cell, that a paragraph is in.
+fn place_tags(
+    document: &Document,
+    outline: &Outline,
+    position: usize,
+    notes: &NoteNumbers,
+    grids: &mut crate::document::grid::Grids,
+) -> String {
+    let story = outline
+        .lineage(position)
+        .find_map(|entry| match entry.item {
+            Item::Story(Story::Body, _) => Some(String::new()),
+            Item::Story(story @ (Story::Footnote | Story::Endnote), note) => Some(format!(
+                "({} {}) ",
+                story.name(),
+                notes.get(note).unwrap_or("*")
+            )),
+            Item::Story(story, _) => Some(format!("({}) ", story.name())),
+            _ => None,
+        });
+    let cell = match outline
+        .lineage(position)
+        .skip(1)
+        .take(3)
+        .collect::<Vec<_>>()[..]
+    {
+        [cell, row, table] if matches!(cell.item, Item::Cell(_)) => {
+            let grid = grids.of(document.node(table.item.node()));
+            let column = grid.rows[row.index]
+                .cells
+                .iter()
+                .find(|found| found.node == cell.item.node())
+                .map_or(cell.index, |found| found.columns.start);
+            format!("(table, row {}, col {}) ", row.index + 1, column + 1)
+        }
+        _ => String::new(),
+    };
+    story.unwrap_or_default() + &cell
+}
+
+pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<Reply> {
+    let (document, view) = (
+        &toolbox.reviewed(arguments.file.as_deref())?.document,
+        arguments.view.unwrap_or(View::Markup),
+    );
+    let (outline, labels, styles, notes) = (
+        Outline::of(document, view),
+        Labels::of(document, view),
+        Styles::new(document),
+        NoteNumbers::of(document, view),
+    );
+    let (total, from) = (outline.paragraphs().count(), arguments.from_index);
+    let end = arguments
+        .to_index
+        .map_or(total, |last| last.saturating_add(1).min(total));
+    if from >= end && (from > 0 || total > 0) {
+        return Err(Code::InvalidArguments.error(
+            "the range holds no paragraph",
+            format!("The document has {total} paragraphs, counted from 0."),
+        ));
+    }
+    let mut grids = crate::document::grid::Grids::new(view);
+    let lines = outline
+        .paragraphs()
+        .take(end)
+        .skip(from)
+        .map(|(position, paragraph)| {
+            let heading = styles
+                .heading_level(document.node(paragraph.mark), view)
+                .map(|level| format!("(h{level}) "))
+                .unwrap_or_default();
+            let label = labels
+                .get(paragraph.mark)
+                .filter(|label| !label.text.is_empty())
+                .map(|label| format!("{}\t", label.text))
+                .unwrap_or_default();
+            let place = place_tags(document, &outline, position, &notes, &mut grids);
+            one_line(&format!(
+                "[{}] {place}{heading}{label}{}",
+                document.paragraph_id(paragraph, view),
+                paragraph.text(document, view)
+            ))
+        });
+    Ok(Reply::Text(page_of(
+        lines,
+        from,
+        end,
+        Budget::new(arguments.to_index.is_some()),
+        "fromIndex",
+    )))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FindText {
+    file: Option<String>,
+    query: String,
+    #[serde(default)]
+    case_sensitive: bool,
+    #[serde(default)]
+    regex: bool,
+    limit: Option<usize>,
+    #[serde(default)]
+    offset: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit {
+    para_id: ParaId,
+    r#match: String,
+    before: String,
+    after: String,
+    count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    path: String,
+    #[serde(flatten)]
+    rest: Option<Rest>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Rest {
+    next_offset: usize,
+    total: usize,
+}
+
+pub fn find_text(toolbox: &mut Toolbox, arguments: FindText) -> Result<Reply> {
+    let document = &toolbox.reviewed(arguments.file.as_deref())?.document;
+    let options = matcher::Options {
+        ignore_case: !arguments.case_sensitive,
+        regex: arguments.regex,
+        whole_word: false,
+    };
+    let (matcher, outline, labels) = (
+        Matcher::new(&arguments.query, options, &document.package.limits)?,
+        Outline::of(document, View::Final),
+        Labels::of(document, View::Final),
+    );
+    let found: Vec<_> = outline
+        .paragraphs()
+        .filter(|(_, paragraph)| matcher.occurs_in(&paragraph.summary(document).haystack))
+        .collect();
+    let hits = found
+        .iter()
+        .skip(arguments.offset)
+        .take(arguments.limit.unwrap_or(20).max(1))
+        .map(|&(position, paragraph)| {
+            let summary = paragraph.summary(document);
+            let (text, ranges) = (&summary.haystack.text, matcher.find(&summary.haystack));
+            let (before, after) = surroundings(text, &ranges[0], 40);
+            Hit {
+                para_id: document.paragraph_id(paragraph, View::Final),
+                r#match: excerpt(&text[ranges[0].clone()], 2_000),
+                before: before.into(),
+                after: after.into(),
+                count: ranges.len(),
+                label: labels
+                    .get(paragraph.mark)
+                    .map(|label| {
+                        if label.is_bullet {
+                            &label.text
+                        } else {
+                            &label.full
+                        }
+                    })
+                    .filter(|label| !label.is_empty())
+                    .cloned(),
+                path: outline.path(position),
+                rest: None,
+            }
+        });
+    let mut budget = Budget::new(arguments.limit.is_some());
+    let mut hits: Vec<Hit> = hits
+        .take_while(|hit| budget.spend(json_size(hit)))
+        .collect();
+    let next_offset = arguments.offset.saturating_add(hits.len());
+    hits.last_mut()
+        .filter(|_| next_offset < found.len())
+        .into_iter()
+        .for_each(|last| {
+            last.rest = Some(Rest {
+                next_offset,
+                total: found.len(),
+            })
+        });
+    Reply::json(&hits)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scroll {
+    file: Option<String>,
+    para_id: String,
+    search: Option<String>,
+}
+
+pub fn scroll(toolbox: &mut Toolbox, arguments: Scroll) -> Result<Reply> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Scrolled {
+        file: Name,
+        para_id: ParaId,
+    }
+    let source = toolbox.reviewed(arguments.file.as_deref())?;
+    let (document, found) = (
+        &source.document,
+        paragraph(&source.document, &arguments.para_id)?,
+    );
+    let range = arguments
+        .search
+        .filter(|search| !search.is_empty())
+        .map(|search| quoted(document, &found, &search))
+        .transpose()?;
+    let selection = range.map(|range| {
+        (
+            found.summary(document).haystack.text[range.clone()].to_owned(),
+            range.start,
+        )
+    });
+    let para_id = document.paragraph_id(&found, View::Final);
+    toolbox.cursors.insert(
+        source.file.clone(),
+        Cursor {
+            paragraph: para_id,
+            selection,
+        },
+    );
+    Reply::json(&Scrolled {
+        file: source.file,
+        para_id,
+    })
+}
+
+/// Where Word's last edit was: the bookmark `_GoBack`.
+fn last_edit(document: &Document) -> Option<(Paragraph, std::ops::Range<usize>)> {
+    let start = document
+        .body()
+        .content()
+        .find(|node| node.is("w:bookmarkStart") && node.attribute("w:name") == Some("_GoBack"))?;
+    let host = start.ancestor("w:p").or_else(|| {
+        std::iter::successors(start.next(), |node| node.next())
+            .find_map(|node| node.descendant("w:p"))
+    })?;
+    let (paragraph, mut text, mut range) = (View::Final.paragraph(host)?, String::new(), 0..0);
+    paragraph.walk(document, View::Final, |inline| {
+        inline.push_text(&mut text);
+        if inline.kind == Kind::Marker
+            && crate::document::wml::range_key(inline.node)
+                == crate::document::wml::range_key(start)
+        {
+            range = if inline.node == start {
+                text.len()
+            } else {
+                range.start
+            }..text.len();
+        }
+    });
+    Some((paragraph, range))
+}
+
+#[derive(Deserialize)]
+pub struct ReadSelection {
+    file: Option<String>,
+}
+
+pub fn read_selection(toolbox: &mut Toolbox, arguments: ReadSelection) -> Result<Reply> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Selection {
+        file: Name,
+        para_id: ParaId,
+        selected_text: String,
+        paragraph_text: String,
+        before: String,
+        after: String,
+    }
+    let source = toolbox.reviewed(arguments.file.as_deref())?;
+    let document = &source.document;
+    let at_cursor = toolbox.cursors.get(&source.file).and_then(|cursor| {
+        let found = View::Final.paragraph(document.paragraph(cursor.paragraph)?)?;
+        let summary = found.summary(document);
+        let range = cursor.selection.as_ref().and_then(|(words, start)| {
+            let now = summary
+                .haystack
+                .text
+                .match_indices(words.as_str())
+                .map(|(offset, _)| offset)
+                .min_by_key(|offset| offset.abs_diff(*start))?;
+            Some(now..now + words.len())
+        });
+        Some((found, range.unwrap_or(0..0)))
+    });
+    let start = || {
+        Outline::of(document, View::Final)
+            .paragraphs()
+            .next()
+            .map(|(_, first)| (first.clone(), 0..0))
+    };
+    let (found, range) = at_cursor
+        .or_else(|| last_edit(document))
+        .or_else(start)
+        .ok_or_else(|| {
+            Code::InvalidTarget.error(
+                "the document has no paragraph",
+                "Add one with appendParagraph.",
+            )
+        })?;
+    let summary = found.summary(document);
+    let text = &summary.haystack.text;
+    let (before, after) = surroundings(text, &range, 2_000);
+    let (selected_text, paragraph_text) =
+        (excerpt(&text[range.clone()], 8_000), excerpt(text, 16_000));
+    Reply::json(&Selection {
+        para_id: document.paragraph_id(&found, View::Final),
+        file: source.file,
+        selected_text,
+        paragraph_text,
+        before: before.into(),
+        after: after.into(),
+    })
+}
