@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example benchmark -- target/release/draftagent-mcp LONG.docx`
 //!
-//! The file needs a few thousand numbered paragraphs and some tables of at least three rows and two columns.
+//! The file needs a few thousand numbered paragraphs and 25 tables of at least three rows and two columns.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -71,12 +71,12 @@ impl Drop for Server {
 }
 
 /// Twenty kinds of operation in turn, each on a clause or a table of its own.
-fn mixed(clauses: &[&Value], tables: usize, count: usize) -> Vec<Value> {
+fn mixed(clauses: &[&Value], count: usize) -> Vec<Value> {
     let operation = |index: usize| {
         let (clause, next, table) = (
             clauses[2 * index],
             &clauses[2 * index + 1]["id"],
-            index / 20 % tables,
+            index / 20,
         );
         let (id, word) = (
             &clause["id"],
@@ -136,7 +136,7 @@ fn main() -> Result<()> {
         .filter(|paragraph| paragraph["listLevel"] == 1)
         .collect();
     ensure!(
-        clauses.len() >= 2000 && tables > 0,
+        clauses.len() >= 2000 && tables >= 25,
         "the file has {} clauses and {tables} tables",
         clauses.len()
     );
@@ -144,7 +144,7 @@ fn main() -> Result<()> {
     let (mut one, mut thousand, mut open, mut search) = (f64::MAX, f64::MAX, f64::MAX, f64::MAX);
     for _ in 0..RUNS {
         for (count, best) in [(1, &mut one), (1000, &mut thousand)] {
-            let batch = json!({ "inputFile": "in.docx", "outputFile": "out.docx", "track": true, "operations": mixed(&clauses, tables, count) });
+            let batch = json!({ "inputFile": "in.docx", "outputFile": "out.docx", "track": true, "operations": mixed(&clauses, count) });
             *best = best.min(
                 Server::start(binary, folder.path())?
                     .call("document_transform", &batch)?

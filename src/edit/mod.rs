@@ -19,6 +19,7 @@ pub mod properties;
 mod rows;
 mod runs;
 mod settle;
+mod splice;
 pub mod styles;
 pub mod words;
 

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::selector::Selector;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::grid::Grid;
 use crate::document::section::Page;
@@ -35,6 +36,8 @@ pub struct NewParagraph {
     text: Option<String>,
     content: Option<Vec<Span>>,
     style_id: Option<String>,
+    /// The paragraph to look like, where that is not the neighbour.
+    like: Option<Selector>,
     heading_level: Option<Level<1, 9>>,
     format: Option<ParagraphPatch>,
 }
@@ -146,10 +149,15 @@ impl NewParagraph {
         let style = self.style_id.clone().or(self
             .heading_level
             .map(|Level(level)| format!("heading {level}")));
-        let mut look = if style.is_some() {
-            Look::default()
-        } else {
-            look.clone()
+        let mut look = match &self.like {
+            Some(model) => Look::of(
+                editor,
+                &model
+                    .resolve(&editor.document)?
+                    .paragraph(&editor.document)?,
+            ),
+            None if style.is_some() => Look::default(),
+            None => look.clone(),
         };
         if let Some(style) = style {
             look.paragraph.put(Element::valued(

@@ -153,14 +153,28 @@ impl Operation for MoveTable {
     }
 }
 
-/// `addRow` and, with `BESIDE`, `insertRow`.
+/// A new row or column: at the end of its table or, with `BESIDE`, beside the target.
 #[derive(Deserialize)]
-pub struct NewRow<const BESIDE: bool> {
+pub struct NewLine<const BESIDE: bool> {
     target: Selector,
     position: Option<Position>,
     #[serde(default)]
     cells: Vec<String>,
 }
+
+impl<const BESIDE: bool> NewLine<BESIDE> {
+    fn position(&self) -> Position {
+        if BESIDE {
+            self.position.unwrap_or_default()
+        } else {
+            Position::End
+        }
+    }
+}
+
+/// `addRow` and `insertRow`.
+#[derive(Deserialize)]
+pub struct NewRow<const BESIDE: bool>(NewLine<BESIDE>);
 
 impl<const BESIDE: bool> NewRow<BESIDE> {
     /// The row to copy for a new one above row `below`: the nearest that is not a header and has room for the cells.
@@ -182,7 +196,7 @@ impl<const BESIDE: bool> NewRow<BESIDE> {
         let rank = |index: &usize| {
             (
                 is_header(*index) || *index == 0,
-                grid.rows[*index].cells.len() < self.cells.len(),
+                grid.rows[*index].cells.len() < self.0.cells.len(),
                 index.abs_diff(target),
             )
         };
@@ -192,15 +206,8 @@ impl<const BESIDE: bool> NewRow<BESIDE> {
 
 impl<const BESIDE: bool> Operation for NewRow<BESIDE> {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let found = InTable::resolve(editor, &self.target)?;
-        let (grid, position) = (
-            &found.grid,
-            self.position.filter(|_| BESIDE).unwrap_or(if BESIDE {
-                Position::After
-            } else {
-                Position::End
-            }),
-        );
+        let found = InTable::resolve(editor, &self.0.target)?;
+        let (grid, position) = (&found.grid, self.0.position());
         let target = match position {
             Position::Start => 0,
             Position::End => grid.rows.len() - 1,
@@ -230,7 +237,7 @@ impl<const BESIDE: bool> Operation for NewRow<BESIDE> {
         );
         let cells = &grid.rows[model].cells;
         let continues = |cell: &Cell| model == below && cell.continues;
-        let (is_positional, mut texts) = (self.cells.len() == cells.len(), self.cells.iter());
+        let (is_positional, mut texts) = (self.0.cells.len() == cells.len(), self.0.cells.iter());
         for cell in cells {
             let text = if continues(cell) && !is_positional {
                 None
@@ -274,7 +281,7 @@ impl<const BESIDE: bool> Operation for NewRow<BESIDE> {
                 format!(
                     "the row has {} cells, and `cells` gives {}",
                     cells.len(),
-                    self.cells.len()
+                    self.0.cells.len()
                 ),
                 "Send fewer, or addColumn first.",
             ));
@@ -298,38 +305,26 @@ impl Operation for DeleteRow {
     }
 }
 
-/// `addColumn` and, with `BESIDE`, `insertColumn`.
+/// `addColumn` and `insertColumn`.
 #[derive(Deserialize)]
-pub struct NewColumn<const BESIDE: bool> {
-    target: Selector,
-    position: Option<Position>,
-    #[serde(default)]
-    cells: Vec<String>,
-}
+pub struct NewColumn<const BESIDE: bool>(NewLine<BESIDE>);
 
 impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let found = InTable::resolve(editor, &self.target)?;
-        let (grid, position) = (
-            &found.grid,
-            self.position.filter(|_| BESIDE).unwrap_or(if BESIDE {
-                Position::After
-            } else {
-                Position::End
-            }),
-        );
+        let found = InTable::resolve(editor, &self.0.target)?;
+        let (grid, position) = (&found.grid, self.0.position());
         let boundary = match position {
             Position::Start => 0,
             Position::End => grid.columns,
             Position::Before => found.columns(editor)?.start,
             Position::After => found.columns(editor)?.end,
         };
-        if self.cells.len() > grid.rows.len() {
+        if self.0.cells.len() > grid.rows.len() {
             return Err(geometry(
                 format!(
                     "the table has {} rows, and `cells` gives {}",
                     grid.rows.len(),
-                    self.cells.len()
+                    self.0.cells.len()
                 ),
                 "Send one string for each row, from the top.",
             ));
@@ -342,7 +337,7 @@ impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
         }
         let mut cells = Vec::new();
         for (index, row) in grid.rows.iter().enumerate() {
-            let text = self.cells.get(index).map_or("", String::as_str);
+            let text = self.0.cells.get(index).map_or("", String::as_str);
             if !text.is_empty()
                 && row
                     .cell_at(boundary)

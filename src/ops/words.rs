@@ -8,15 +8,16 @@ use super::selector::Selector;
 use super::target::{self, Passage, Target};
 use super::{Operation, Outcome};
 use crate::document::Document;
-use crate::document::blocks::{Block, Paragraph};
+use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::view::View;
 use crate::edit::words::Rewrite;
-use crate::edit::{Editor, Span};
-use crate::error::{Code, Error, Result};
+use crate::edit::{Editor, Span, refusal};
+use crate::error::{Code, Error, Result, excerpt};
 use crate::text::diff::Typography;
 use crate::text::matcher::{self, Matcher, fold};
-use crate::text::outline::Outline;
+use crate::text::outline::{Item, Outline, Story};
 use crate::text::passages;
+use crate::xml::Element;
 
 /// The text in `target`, or in every story.
 pub fn scope(document: &Document, target: Option<&Selector>) -> Result<Vec<Passage>> {
@@ -35,12 +36,32 @@ impl Passage {
 }
 
 pub fn no_match(document: &Document, searched: &[Passage], search: &str) -> Error {
-    passages::not_found(
+    let mut error = passages::not_found(
         Code::NoMatch,
         document,
         searched.iter().map(|passage| &passage.paragraph),
         search,
-    )
+    );
+    // The quote may be right and the target wrong, as when a clause's number is on its heading.
+    let (outline, matcher) = (Outline::of(document, View::Final), Matcher::literal(search));
+    let elsewhere = outline.paragraphs().filter_map(|(_, paragraph)| {
+        Some(passages::quote(
+            document,
+            paragraph,
+            matcher
+                .find(&paragraph.summary(document).haystack)
+                .first()?,
+        ))
+    });
+    let elsewhere: Vec<String> = elsewhere.take(3).collect();
+    if !elsewhere.is_empty() {
+        error.hint = format!(
+            "Those words are outside the target, in {}. {}",
+            elsewhere.join("; "),
+            error.hint
+        );
+    }
+    error
 }
 
 /// Where the only difference is in quotes or spaces, that difference is what the caller wants.
@@ -69,6 +90,38 @@ pub struct ReplaceText {
     whole_word: bool,
     #[serde(default)]
     regex: bool,
+}
+
+impl ReplaceText {
+    /// A name that is replaced everywhere is often in capitals too, in a title or a signature block.
+    fn warn_of_capitals(&self, editor: &mut Editor, scope: &[Passage]) {
+        let (capitals, document) = (self.search.to_uppercase(), &editor.document);
+        if capitals == self.search || self.replace_with.contains(&capitals) {
+            return;
+        }
+        let matcher = Matcher::literal(&capitals);
+        let left = scope
+            .iter()
+            .filter(|passage| matcher.occurs_in(&passage.paragraph.summary(document).haystack));
+        let ids: Vec<String> = left
+            .take(10)
+            .map(|passage| {
+                document
+                    .paragraph_id(&passage.paragraph, View::Final)
+                    .to_string()
+            })
+            .collect();
+        if !ids.is_empty() {
+            editor.warnings.add(
+                "CAPITALS_LEFT",
+                format!(
+                    "\"{}\" was left as it is, in {}. Replace it too if that was meant.",
+                    excerpt(&capitals, 80),
+                    ids.join(", ")
+                ),
+            );
+        }
+    }
 }
 
 impl Operation for ReplaceText {
@@ -106,6 +159,9 @@ impl Operation for ReplaceText {
         if outcome.count == 0 {
             return Err(no_match(&editor.document, &scope, &self.search));
         }
+        if self.match_case.is_none() && !self.regex && outcome.count > 1 {
+            self.warn_of_capitals(editor, &scope);
+        }
         Ok(outcome)
     }
 }
@@ -114,18 +170,15 @@ impl Operation for ReplaceText {
 pub fn set_text(editor: &mut Editor, blocks: &[Block], text: &str) -> Result<Paragraph> {
     let paragraph = match blocks {
         [] => {
-            return Err(crate::edit::refusal(
+            return Err(refusal(
                 "the cell is damaged: it has no paragraph",
                 "Add one with insertParagraph.",
             ));
         }
         [Block::Paragraph(first), ..] => first.clone(),
         _ => {
-            let new = editor.build(blocks[0].first(), &crate::xml::Element::new("w:p"));
-            editor.insert_blocks(
-                &editor.gap_beside(&blocks[0], crate::document::blocks::Side::Before),
-                &[new],
-            )?;
+            let new = editor.build(blocks[0].first(), &Element::new("w:p"));
+            editor.insert_blocks(&editor.gap_beside(&blocks[0], Side::Before), &[new])?;
             return set_text(
                 editor,
                 &[&[Block::Paragraph(Paragraph::single(new))], blocks].concat(),
@@ -156,10 +209,7 @@ impl Operation for ReplaceElementText {
         let (target, mut outcome) = (self.target.resolve(&editor.document)?, Outcome::default());
         let is_whole = matches!(
             target,
-            Target::Item(
-                crate::text::outline::Item::Table(_)
-                    | crate::text::outline::Item::Story(crate::text::outline::Story::Body, _)
-            )
+            Target::Item(Item::Table(_) | Item::Story(Story::Body, _))
         );
         let paragraph = match (
             target.blocks(&editor.document),

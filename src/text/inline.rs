@@ -82,15 +82,15 @@ fn walk_children<'a>(
                 run: None,
                 pending,
             }),
-            name if node.first_child().is_none() => {
-                if name.ends_with("Start") || name.ends_with("End") {
-                    visit(Inline {
-                        kind: Kind::Marker,
-                        node,
-                        run: None,
-                        pending,
-                    });
-                }
+            name if node.first_child().is_none()
+                && (name.ends_with("Start") || name.ends_with("End")) =>
+            {
+                visit(Inline {
+                    kind: Kind::Marker,
+                    node,
+                    run: None,
+                    pending,
+                })
             }
             _ if view.shows(pending.and(node)) => {
                 walk_children(node, view, pending.and(node), visit)
@@ -175,21 +175,27 @@ impl Paragraph {
             .for_each(|member| walk(document.node(member), view, &mut visit));
     }
 
-    /// In the markup view, changes read `{++inserted++}` and `{--deleted--}`. A changed paragraph mark
+    /// In the markup view, changes read `{++inserted++}` and `{--deleted--}`, each author's apart. A changed paragraph mark
     /// reads `¶`, unless the whole paragraph came or went with it.
-    pub fn text(&self, document: &Document, view: View) -> String {
+    pub fn text<'a>(&self, document: &'a Document, view: View) -> String {
         let mut text = String::new();
         if view != View::Markup {
             self.walk(document, view, |inline| inline.push_text(&mut text));
             return text;
         }
-        let sign = |pending: Pending| {
-            pending
-                .deleted
-                .map(|_| "--")
-                .or(pending.inserted.map(|_| "++"))
+        let sign = |pending: Pending<'a>| {
+            pending.latest().map(|revision| {
+                (
+                    if pending.deleted.is_some() {
+                        "--"
+                    } else {
+                        "++"
+                    },
+                    revision.attribute("w:author"),
+                )
+            })
         };
-        let mut stretches: Vec<(Option<&str>, String)> = Vec::new();
+        let mut stretches: Vec<(_, String)> = Vec::new();
         let mut add = |sign, text: String| match stretches.last_mut() {
             _ if text.is_empty() => {}
             Some((last, stretch)) if *last == sign => *stretch += &text,
@@ -200,7 +206,8 @@ impl Paragraph {
         self.walk(document, view, |inline| {
             let mut piece = String::new();
             inline.push_text(&mut piece);
-            whole &= piece.is_empty() || sign(inline.pending) == mark;
+            whole &= piece.is_empty()
+                || sign(inline.pending).map(|(sign, _)| sign) == mark.map(|(sign, _)| sign);
             empty &= piece.is_empty();
             add(sign(inline.pending), piece);
         });
@@ -209,7 +216,7 @@ impl Paragraph {
         }
         for (sign, stretch) in stretches {
             match sign {
-                Some(sign) => text.extend(["{", sign, &stretch, sign, "}"]),
+                Some((sign, _)) => text.extend(["{", sign, &stretch, sign, "}"]),
                 None => text += &stretch,
             }
         }

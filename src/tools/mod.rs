@@ -3,6 +3,7 @@
 mod capabilities;
 mod catalog;
 mod custom;
+mod details;
 mod elements;
 mod files;
 mod inspect;

@@ -12,6 +12,7 @@ use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Result, Warnings, excerpt};
 use crate::limits::Limit;
 use crate::ops::{CATALOG, Step};
+use crate::resolve::labels::Labels;
 use crate::text::outline::Outline;
 use crate::workspace::Handle;
 use crate::xml::Version;
@@ -65,6 +66,8 @@ struct StepResult {
 #[derive(Serialize)]
 struct Changed {
     id: ParaId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
     text: String,
 }
 
@@ -115,10 +118,17 @@ fn preview(document: &Document, since: Version, warnings: &mut Warnings) -> Vec<
     let marks: Vec<_> = outline
         .paragraphs()
         .map(|(_, paragraph)| paragraph)
-        .filter(|paragraph| document.node(paragraph.mark).version() > since)
+        .filter(|paragraph| {
+            document
+                .node(paragraph.mark)
+                .children()
+                .any(|child| child.version() > since)
+        })
         .collect();
+    let labels = Labels::of(document, View::Markup);
     let changed = marks.iter().map(|paragraph| Changed {
         id: ParaId::of(document.node(paragraph.mark)),
+        label: labels.get(paragraph.mark).map(|label| label.text.clone()),
         text: excerpt(&paragraph.text(document, View::Markup), 8_000),
     });
     let changed: Vec<Changed> = changed

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use super::Tree;
 
+const STRICT: &str = "http://purl.oclc.org/";
+
 pub const XMLNS: &str = "http://www.w3.org/2000/xmlns/";
 
-/// Prefix, Transitional namespace, Strict namespace. An empty prefix gives bare names.
+/// Prefix, namespace, and another that means the same: the Strict one, or that of a preview of Word.
 const VOCABULARIES: &[(&str, &str, &str)] = &[
     (
         "w",
@@ -56,7 +58,7 @@ const VOCABULARIES: &[(&str, &str, &str)] = &[
     (
         "w15",
         "http://schemas.microsoft.com/office/word/2012/wordml",
-        "",
+        "http://schemas.microsoft.com/office/word/2010/11/wordml",
     ),
     (
         "w16cid",
@@ -168,7 +170,7 @@ impl Tree {
     pub fn is_strict(&self) -> bool {
         self.names[self.slots[0].name as usize]
             .namespace
-            .starts_with("http://purl.oclc.org/")
+            .starts_with(STRICT)
     }
 
     pub(super) fn add_name(&mut self, name: Name) -> u32 {
@@ -217,10 +219,14 @@ impl Tree {
         }
         let (prefix, local) = canonical.split_once(':').unwrap_or(("", canonical));
         match VOCABULARIES.iter().find(|known| known.0 == prefix) {
-            Some((_, _, strict)) if self.is_strict() && !strict.is_empty() => {
-                (prefix, strict, local)
+            Some((_, _, other))
+                if !other.is_empty()
+                    && self.declared_prefix(other, false).is_some()
+                    && !other.starts_with(STRICT) =>
+            {
+                (prefix, other, local)
             }
-            Some((_, transitional, _)) => (prefix, transitional, local),
+            Some(_) => (prefix, namespace(prefix, self.is_strict()), local),
             None => ("", "", canonical),
         }
     }
@@ -263,7 +269,7 @@ pub fn namespace(prefix: &str, strict: bool) -> &'static str {
         .iter()
         .find(|known| known.0 == prefix)
         .map_or("", |known| {
-            if strict && !known.2.is_empty() {
+            if strict && known.2.starts_with(STRICT) {
                 known.2
             } else {
                 known.1

@@ -233,3 +233,22 @@ fn a_deleted_paragraph_is_no_longer_a_target() {
         "INVALID_TARGET",
     );
 }
+
+#[test]
+fn a_new_paragraph_can_look_like_any_other_and_a_dry_run_shows_its_number() {
+    let mut server = Server::with(
+        Docx::new(&[clause(0, "Title"), p("body"), clause(0, "Next")].concat()).numbered(),
+    );
+    let blocks = json!([{ "type": "paragraph", "text": "New", "like": { "label": "1" } }, { "type": "paragraph", "text": "its body" }]);
+    let reply = server.call("document_transform", json!({ "inputFile": "in.docx", "dryRun": true, "operations": [{ "op": "insertBlocks", "target": { "text": "body" }, "blocks": blocks }] }));
+    let shown: Vec<_> = reply["paragraphs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|paragraph| json!([paragraph["label"], paragraph["text"]]))
+        .collect();
+    assert_eq!(
+        json!(shown),
+        json!([["2.", "{++New++}"], [null, "{++its body++}"]])
+    );
+}

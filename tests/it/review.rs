@@ -451,3 +451,36 @@ fn changed_only_leaves_out_the_unchanged_pages() {
     };
     assert!(pages(false) > Some(3) && pages(true) == Some(1));
 }
+
+#[test]
+fn threads_from_a_preview_of_word_2013_are_read_and_continued() {
+    let ids = r#"xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml""#;
+    let comment = |id: u8| {
+        format!(
+            r#"<w:comment w:id="{id}" w:author="Ann"><w:p {ids} w14:paraId="0000000{id}">{}</w:p></w:comment>"#,
+            r("x")
+        )
+    };
+    let threads = r#"<x:commentsEx xmlns:x="http://schemas.microsoft.com/office/word/2010/11/wordml"><x:commentEx x:paraId="00000002" x:paraIdParent="00000001"/></x:commentsEx>"#;
+    let docx = Docx::new(&p(r#"<w:r><w:commentReference w:id="1"/></w:r>"#))
+        .part("comments", &(comment(1) + &comment(2)));
+    let mut server = Server::with(
+        docx.part("commentsExtended", "")
+            .raw("word/commentsExtended.xml", threads),
+    );
+    server.call(
+        "reply_comment",
+        json!({ "file": "in.docx", "commentId": 2, "text": "y" }),
+    );
+    assert_eq!(
+        text(&mut server, "read_comments", json!({}))
+            .matches("Reply by")
+            .count(),
+        2
+    );
+    assert!(
+        !server
+            .part("in.docx", "word/commentsExtended.xml")
+            .contains("2012")
+    );
+}

@@ -295,3 +295,34 @@ fn refusals_say_what_to_send() {
     );
     server.refuse(json!({ "op": "appendParagraph", "content": [{ "text": "x", "url": "javascript:alert(1)" }] }), "INVALID_ARGUMENTS");
 }
+
+#[test]
+fn near_misses_are_pointed_out() {
+    let mut server = Server::with_body(&[p("Acme and Acme"), p("ACME:")].concat());
+    assert_eq!(
+        warning_codes(&server.edit(replace("Acme", "Beta"))),
+        ["CAPITALS_LEFT"]
+    );
+    let hint = server.refuse(
+        json!({ "op": "replaceText", "target": "/body/p[0]", "search": "ACME", "replaceWith": "" }),
+        "NO_MATCH",
+    );
+    assert!(
+        hint.contains(&format!(
+            "outside the target, in [{}]",
+            server.ids("in.docx")[1]
+        )),
+        "{hint}"
+    );
+}
+
+#[test]
+fn markup_keeps_authors_apart() {
+    assert_eq!(
+        Server::with_body(&p(
+            &[ins("Ann", "a"), ins("Ann", "b"), ins("Bob", "c")].concat()
+        ))
+        .markup("in.docx"),
+        ["{++ab++}{++c++}"]
+    );
+}

@@ -62,6 +62,8 @@ pub struct Composer<'a> {
     pub typeface: Typeface,
     /// Leave out what has no change and no comment. It is off inside whatever is shown.
     pub changed_only: bool,
+    /// Something has been left out since the last thing shown: the latest heading or numbered paragraph of it, if any.
+    pub skipped: Option<Blocks>,
 }
 
 /// Spaces that meet become the larger of them, and a container starts with none.
@@ -101,6 +103,7 @@ impl<'a> Composer<'a> {
         self.page_stories(PartKind::Header, "Header", &aside, &mut blocks);
         self.story(self.reader.document.body(), &body, &mut blocks);
         let mut kind = "";
+        self.skipped = None;
         while let Some(note) = self.reader.next_note() {
             if self.changed_only && !self.is_under_review(note) {
                 continue;
@@ -150,13 +153,46 @@ impl<'a> Composer<'a> {
     fn clause(
         &mut self,
         nodes: &[Node],
+        frame: &Frame,
         blocks: &mut Blocks,
         compose: impl FnOnce(&mut Self, &mut Blocks),
     ) {
         let changed_only = std::mem::take(&mut self.changed_only);
-        match changed_only && !nodes.iter().any(|node| self.is_under_review(*node)) {
-            true => compose(self, &mut Blocks::new()),
-            false => compose(self, blocks),
+        let starts_clause = |this: &Self| {
+            nodes.last().is_some_and(|last| {
+                last.is("w:p")
+                    && (this
+                        .reader
+                        .styles
+                        .heading_level(*last, this.reader.view)
+                        .is_some()
+                        || this
+                            .reader
+                            .styles
+                            .list_membership(*last, this.reader.view)
+                            .is_some())
+            })
+        };
+        if changed_only && !nodes.iter().any(|node| self.is_under_review(*node)) {
+            let mut unseen = Blocks::new();
+            compose(self, &mut unseen);
+            self.skipped = Some(if starts_clause(self) {
+                unseen
+            } else {
+                self.skipped.take().unwrap_or_default()
+            });
+        } else {
+            // A reader needs to see that text is missing, and which clause an unnumbered paragraph is in.
+            if let Some(context) = self.skipped.take_if(|_| changed_only) {
+                self.caption("[…]", frame, blocks);
+                blocks.extend(
+                    (!starts_clause(self))
+                        .then_some(context)
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+            compose(self, blocks);
         }
         self.changed_only = changed_only;
     }
@@ -244,7 +280,7 @@ impl<'a> Composer<'a> {
                         .members()
                         .map(|member| self.reader.document.node(member))
                         .collect();
-                    self.clause(&members, blocks, |this, blocks| {
+                    self.clause(&members, frame, blocks, |this, blocks| {
                         if let Some(content) = this.reader.paragraph(&paragraph) {
                             this.paragraph(&content, frame, blocks);
                             let ends_page = content.ends_page && frame.is_body;
@@ -326,6 +362,7 @@ impl<'a> Composer<'a> {
             ];
             self.clause(
                 &own.into_iter().flatten().collect::<Vec<_>>(),
+                frame,
                 blocks,
                 |this, blocks| {
                     let span = |columns: &Range<usize>| edges[columns.start]..edges[columns.end];

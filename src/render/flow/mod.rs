@@ -53,6 +53,7 @@ fn typeset(document: &Document, view: View, changed_only: bool) -> Result<Typese
         reader,
         typeface: Typeface::new()?,
         changed_only,
+        skipped: None,
     };
     let blocks = composer.document(page);
     let (typeface, mut warnings) = (composer.typeface, composer.reader.warnings);

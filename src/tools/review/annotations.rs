@@ -228,7 +228,7 @@ fn describe(change: &Change) -> String {
                 && blocks::beside(subject, blocks::Side::After).is_none();
             text += if ends_cell { " | " } else { "¶" };
         } else if (is_wrapper || !has_content)
-            && !(is_on_mark(*revision) && !text.is_empty())
+            && (text.is_empty() || !is_on_mark(*revision))
             && text.len() < 4 * LONGEST_QUOTE
         {
             for node in subject
@@ -241,7 +241,10 @@ fn describe(change: &Change) -> String {
                 text += &match node.name() {
                     "w:p" if !text.is_empty() => " ".to_owned(),
                     "m:t" => node.text().to_owned(),
-                    _ if node.parent().is_some_and(|parent| parent.is("w:r")) => {
+                    _ if node.parent().is_some_and(|parent| parent.is("w:r"))
+                        && (has_content
+                            || View::Final.reaches(node) == View::Final.reaches(subject)) =>
+                    {
                         inline::text_of(node)
                     }
                     _ => continue,
