@@ -92,7 +92,7 @@ impl Editor {
 
     /// Puts new paragraphs and tables in a gap.
     pub fn insert_blocks(&mut self, gap: &Gap, blocks: &[NodeId]) -> Result<()> {
-        self.enter_controls(self.point_of(gap).parent)?;
+        self.enter_gap(gap)?;
         self.place_blocks(gap, self.point_of(gap), blocks, true);
         Ok(())
     }
@@ -166,7 +166,7 @@ impl Editor {
     }
 
     /// Whether what is inserted after this paragraph has to go before its mark.
-    fn must_lend_mark(&self, paragraph: &Paragraph) -> bool {
+    pub(super) fn must_lend_mark(&self, paragraph: &Paragraph) -> bool {
         let mark = self.node(paragraph.mark);
         let has_text = || {
             paragraph
@@ -243,6 +243,7 @@ impl Editor {
     /// `old` are neighbours, in order; neither list is empty.
     pub fn replace_blocks(&mut self, old: &[Block], new: &[NodeId]) -> Result<()> {
         let (first, last, first_new) = (&old[0], &old[old.len() - 1], new[0]);
+        self.check_deletable(old)?;
         self.enter_controls(last.last())?;
         let mut gap = self.gap_beside(last, Side::After);
         // The old blocks do not count as neighbours. Deleting them keeps a paragraph between tables, where there is one.
@@ -272,6 +273,7 @@ impl Editor {
 
     /// `blocks` are neighbours, in order.
     pub fn delete_blocks(&mut self, blocks: &[Block]) -> Result<()> {
+        self.check_deletable(blocks)?;
         let before = self.document.version();
         let is_bare_break = |paragraph: &Paragraph| {
             paragraph
@@ -290,6 +292,26 @@ impl Editor {
             ));
         }
         Ok(())
+    }
+
+    fn check_deletable(&self, blocks: &[Block]) -> Result<()> {
+        blocks
+            .iter()
+            .flat_map(|block| self.own_members(block))
+            .try_for_each(|member| self.check_removable(member))
+    }
+
+    /// Refuses a gap in a locked control, or before the number that a note starts with.
+    pub(super) fn enter_gap(&mut self, gap: &Gap) -> Result<()> {
+        if gap.before.is_none()
+            && matches!(self.node(gap.container).name(), "w:footnote" | "w:endnote")
+        {
+            return Err(refusal(
+                "a note has to start with the paragraph that holds its number",
+                "Insert after that paragraph, or change its text.",
+            ));
+        }
+        self.enter_controls(self.point_of(gap).parent)
     }
 
     pub(super) fn remove_blocks(
@@ -338,9 +360,17 @@ impl Editor {
                 rows.into_iter().for_each(|row| self.delete_row(row));
             }
         }
-        for block in blocks {
-            if let Block::Paragraph(paragraph) = block {
-                self.delete_emptied(paragraph.mark, with_section_break);
+        for (index, block) in blocks.iter().enumerate() {
+            match (block, blocks.get(index + 1)) {
+                (Block::Paragraph(paragraph), Some(Block::Paragraph(_)))
+                    if section_break(self.node(paragraph.mark)).is_none() =>
+                {
+                    self.delete_mark(paragraph.mark)
+                }
+                (Block::Paragraph(paragraph), _) => {
+                    self.delete_emptied(paragraph.mark, with_section_break)
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -178,7 +178,10 @@ impl Editor {
             match row.cell_at(column) {
                 _ if is_only_cell(row) => self.delete_row(row.node),
                 Some(cell) if cell.columns.len() > 1 => self.set_span(cell, cell.columns.len() - 1),
-                Some(cell) => self.delete_cell(cell.node),
+                Some(cell) => {
+                    self.check_removable(cell.node)?;
+                    self.delete_cell(cell.node);
+                }
                 None => self.shift_margin(
                     row,
                     if column < row.cells[0].columns.start {
@@ -236,6 +239,15 @@ impl Editor {
         self.delete_contents(cell);
     }
 
+    pub(super) fn set_grid(&mut self, table: NodeId, widths: &[f32]) {
+        self.update_child(table, "w:tblGrid", |columns| {
+            columns.children = widths
+                .iter()
+                .map(|width| Element::new("w:gridCol").with("w:w", Unit::Twip.count(*width)))
+                .collect()
+        });
+    }
+
     fn fit_widths(&mut self, table: NodeId, widths: &[f32]) {
         let (grid, total) = (
             Grid::of(self.node(table), View::Final),
@@ -243,12 +255,7 @@ impl Editor {
         );
         let across = |start: usize, end: usize| widths.iter().take(end).skip(start).sum::<f32>();
         self.document.ensure(table, "w:tblPr");
-        self.update_child(table, "w:tblGrid", |columns| {
-            columns.children = widths
-                .iter()
-                .map(|width| Element::new("w:gridCol").with("w:w", Unit::Twip.count(*width)))
-                .collect()
-        });
+        self.set_grid(table, widths);
         self.update_properties(table, |properties| {
             if properties
                 .child("w:tblW")

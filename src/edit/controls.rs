@@ -2,7 +2,8 @@
 //!
 //! Word refills a bound control from its XML store on opening, so an edit that left the store alone would be lost.
 
-use super::{Editor, refusal};
+use super::properties::plain;
+use super::{Editor, Point, Span, refusal};
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::view::View;
@@ -27,6 +28,26 @@ fn binding(control: Node) -> Option<(String, String)> {
 
 fn shown_text(control: Node) -> (String, usize) {
     text_of_control(control, View::Final)
+}
+
+fn check_lock<'a>(controls: impl Iterator<Item = Node<'a>>, locks: &[&str]) -> Result<()> {
+    let locked = controls
+        .filter_map(|control| control.child("w:sdtPr"))
+        .find(|properties| {
+            properties
+                .value_of("w:lock")
+                .is_some_and(|lock| locks.contains(&lock))
+        });
+    locked.map_or(Ok(()), |properties| {
+        let name = properties
+            .value_of("w:alias")
+            .or(properties.value_of("w:tag"))
+            .unwrap_or("");
+        Err(refusal(
+            format!("the content control \"{name}\" is locked against this edit"),
+            "Give a `target` without it, or unlock it in Word (Developer, Properties).",
+        ))
+    })
 }
 
 fn local_name(name: &str) -> &str {
@@ -89,39 +110,128 @@ fn stores(document: &mut Document, id: &str) -> Result<Vec<String>> {
 }
 
 impl Editor {
-    /// Readies the controls around `node` for an edit. Returns whether one showed its placeholder.
-    pub(super) fn enter_controls(&mut self, node: NodeId) -> Result<bool> {
-        let node = self.node(node);
-        let mut controls = node
-            .ancestors()
-            .filter(|outer| outer.is("w:sdt"))
-            .filter_map(|control| control.child("w:sdtPr"))
-            .peekable();
-        // A control's lock does not reach into the controls inside it.
-        if let Some(locked) = controls.peek().filter(|properties| {
-            matches!(
-                properties.value_of("w:lock"),
-                Some("contentLocked" | "sdtContentLocked")
-            )
-        }) {
-            let name = locked
-                .value_of("w:alias")
-                .or(locked.value_of("w:tag"))
-                .unwrap_or("");
-            return Err(refusal(
-                format!("the text is in the content control \"{name}\", whose content is locked"),
-                "Give a `target` outside it, or unlock it in Word (Developer, Properties).",
-            ));
-        }
-        let placeholders: Vec<NodeId> = controls
-            .filter_map(|properties| properties.child("w:showingPlcHdr"))
-            .map(Node::id)
-            .collect();
-        for &placeholder in &placeholders {
-            self.detach(placeholder);
+    /// Refuses a node in a control whose content is locked. The lock does not reach into the controls inside that one.
+    pub(super) fn check_unlocked(&self, node: NodeId) -> Result<()> {
+        check_lock(
+            self.node(node).ancestor("w:sdt").into_iter(),
+            &["contentLocked", "sdtContentLocked"],
+        )
+    }
+
+    /// Refuses a node that holds a control which may not be deleted.
+    pub(super) fn check_removable(&self, node: NodeId) -> Result<()> {
+        check_lock(
+            self.node(node).content().filter(|inner| inner.is("w:sdt")),
+            &["sdtLocked", "sdtContentLocked"],
+        )
+    }
+
+    /// Readies the controls around `node` for an edit of their content.
+    pub(super) fn enter_controls(&mut self, node: NodeId) -> Result<()> {
+        self.check_unlocked(node)?;
+        let flags = self.node(node).ancestors().filter_map(|control| {
+            Some((
+                control.id(),
+                control.child("w:sdtPr")?.child("w:showingPlcHdr")?.id(),
+            ))
+        });
+        for (control, flag) in flags.collect::<Vec<_>>() {
+            self.detach(flag);
+            self.filled_placeholders.push(control);
             self.untracked_effect("A content control no longer counts as showing its placeholder");
         }
-        Ok(!placeholders.is_empty())
+        Ok(())
+    }
+
+    /// Puts words in an empty control within `paragraph`, which has no text to place them by.
+    pub fn fill_control(
+        &mut self,
+        paragraph: &Paragraph,
+        control: NodeId,
+        text: &str,
+    ) -> Result<()> {
+        let content = self.document.ensure(control, "w:sdtContent");
+        self.enter_controls(content)?;
+        let own = self
+            .node(control)
+            .find(&["w:sdtPr", "w:rPr"])
+            .map(|format| plain(Some(format), "w:rPr"));
+        let runs = self.runs(
+            &[Span::plain(text)],
+            &own.unwrap_or_else(|| self.prevailing_format(paragraph)),
+        )?;
+        if !runs.is_empty() {
+            self.insert_runs(
+                Point {
+                    parent: content,
+                    next: None,
+                },
+                runs,
+            );
+        }
+        Ok(())
+    }
+
+    /// What was a placeholder is now text, and loses the placeholder's look.
+    pub(super) fn restyle_placeholders(&mut self) {
+        for control in std::mem::take(&mut self.filled_placeholders) {
+            let is_its_text = |run: Node| {
+                run.is("w:r")
+                    && View::Final.reaches(run)
+                    && run
+                        .ancestor("w:sdt")
+                        .is_some_and(|inner| inner.id() == control)
+            };
+            for run in self.select(control, is_its_text) {
+                let mut format = plain(self.node(run).properties(), "w:rPr");
+                self.drop_styles_named(&mut format, &["placeholder text"]);
+                self.update_properties(run, |own| *own = format);
+            }
+        }
+    }
+
+    /// Makes a checkbox's or a date's state agree with its new text. Returns the value that the text stands for.
+    fn update_state(&mut self, control: NodeId, text: &str) -> String {
+        let Some(properties) = self.node(control).child("w:sdtPr") else {
+            return text.to_owned();
+        };
+        let chosen = properties
+            .descendants()
+            .filter(|item| item.attribute("w:displayText") == Some(text))
+            .find_map(|item| item.attribute("w:value"));
+        let value = chosen.unwrap_or(text).to_owned();
+        if let Some(checkbox) = properties.child("w14:checkbox") {
+            let mark = checkbox
+                .child("w14:checkedState")
+                .and_then(|state| u32::from_str_radix(state.attribute("w14:val")?, 16).ok())
+                .and_then(char::from_u32);
+            let is_checked = text.contains(mark.unwrap_or('☒'));
+            if let Some(state) = checkbox.child("w14:checked").map(Node::id) {
+                self.set_attribute(state, "w14:val", u8::from(is_checked));
+                self.untracked_effect("A checkbox's state was set");
+            }
+            return is_checked.to_string();
+        }
+        if let Some(date) = properties
+            .child("w:date")
+            .filter(|date| date.attribute("w:fullDate").is_some())
+            .map(Node::id)
+        {
+            self.document
+                .tree_of(date)
+                .remove_attribute(date, "w:fullDate");
+            self.untracked_effect("A date control's stored date gave way to its new text");
+        }
+        value
+    }
+
+    pub(super) fn unbind(&mut self, control: NodeId) {
+        let bindings = ["w:dataBinding", "w15:dataBinding"]
+            .map(|name| self.node(control).find(&["w:sdtPr", name]).map(Node::id));
+        for binding in bindings.into_iter().flatten() {
+            self.detach(binding);
+            self.warnings.add("BINDING_REMOVED", "A content control now holds more than plain text, and is no longer bound to data, or Word would have put its old text back.");
+        }
     }
 
     fn untracked_effect(&mut self, effect: &str) {
@@ -133,7 +243,7 @@ impl Editor {
         }
     }
 
-    /// Writes the text of each edited control to its store, and to the other controls that are bound to the same data.
+    /// Writes the text of each edited control to its state and its store, and to the other controls that are bound to the same data.
     pub(super) fn update_bound_data(&mut self) -> Result<()> {
         let changed = |node: Node| node.version() > self.began;
         let former = |control: Node| {
@@ -146,10 +256,10 @@ impl Editor {
         let controls = self.document.story_parts().flat_map(|root| {
             root.descendants_where(|node| changed(node) && !node.is("mc:Fallback"))
         });
-        let is_bound = |node: &Node| {
+        let has_state = |node: &Node| {
             node.is("w:sdt")
                 && changed(*node)
-                && ["w:dataBinding", "w15:dataBinding"]
+                && ["w:dataBinding", "w15:dataBinding", "w14:checkbox", "w:date"]
                     .iter()
                     .any(|name| node.find(&["w:sdtPr", name]).is_some())
         };
@@ -162,35 +272,22 @@ impl Editor {
         };
         let edited: Vec<NodeId> = controls
             .filter(|node| {
-                is_bound(node)
+                has_state(node)
                     && !is_gone(*node)
                     && former(*node).is_some_and(|old| old != shown_text(*node).0)
             })
             .map(Node::id)
             .collect();
         for control in edited {
-            let (node, (text, _)) = (self.node(control), shown_text(self.node(control)));
-            let Some(bound) = binding(node) else {
+            let (text, _) = shown_text(self.node(control));
+            let (value, node) = (self.update_state(control, &text), self.node(control));
+            let Some(bound) = binding(node).filter(|_| !text.contains(crate::text::OBJECT)) else {
                 // Rich text is stored as a package of its own, which we cannot write. A repeating section binds only its count.
-                if let Some(rich) = node
-                    .find(&["w:sdtPr", "w15:dataBinding"])
-                    .filter(|_| node.find(&["w:sdtPr", "w15:repeatingSection"]).is_none())
-                    .map(Node::id)
-                {
-                    self.detach(rich);
-                    self.warnings.add("BINDING_REMOVED", "An edited rich-text control is no longer bound to data, or Word would have put its old text back.");
+                if node.find(&["w:sdtPr", "w15:repeatingSection"]).is_none() {
+                    self.unbind(control);
                 }
                 continue;
             };
-            let choices = node
-                .child("w:sdtPr")
-                .into_iter()
-                .flat_map(Node::descendants);
-            let value = choices
-                .filter(|item| item.attribute("w:displayText") == Some(&text))
-                .find_map(|item| item.attribute("w:value"))
-                .unwrap_or(&text)
-                .to_owned();
             if self.store(&bound, &value)? {
                 self.untracked_effect("The data that a content control is bound to was updated");
                 self.update_twins(control, &bound, &text)?;

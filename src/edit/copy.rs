@@ -7,13 +7,25 @@ use crate::document::wml::range_key;
 use crate::error::Result;
 use crate::xml::{Element, Node, NodeId};
 
+/// What becomes, in a copy, of the tracked changes in its paragraphs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Changes {
+    Accepted,
+    Pending,
+}
+
 impl Editor {
-    /// Copies for the container `home`. Bookmarks, comments and section breaks stay with the originals.
-    pub fn copy_blocks(&mut self, blocks: &[Block], home: NodeId) -> Result<Vec<NodeId>> {
+    /// Copies for the container `home`. Bookmarks, comments, section breaks and a note's number stay with the originals.
+    pub fn copy_blocks(
+        &mut self,
+        blocks: &[Block],
+        home: NodeId,
+        changes: Changes,
+    ) -> Result<Vec<NodeId>> {
         let mut copies = Vec::new();
         for block in blocks {
             copies.push(match block {
-                Block::Paragraph(paragraph) => self.copy_paragraph(paragraph, home)?,
+                Block::Paragraph(paragraph) => self.copy_paragraph(paragraph, home, changes)?,
                 Block::Table(table) => self.copy_item(*table, home)?,
             });
         }
@@ -25,13 +37,26 @@ impl Editor {
             .into_iter()
             .flat_map(|paragraph| self.content_of(paragraph, View::Final))
             .collect();
-        for run in self.isolate(&self.stray_field_parts(&content)) {
+        let stray = self.stray_field_parts(&content);
+        let unwanted: Vec<NodeId> = content
+            .into_iter()
+            .filter(|node| {
+                stray.contains(node)
+                    || matches!(self.node(*node).name(), "w:footnoteRef" | "w:endnoteRef")
+            })
+            .collect();
+        for run in self.isolate(&unwanted) {
             self.remove_inline(run);
         }
         Ok(copies)
     }
 
-    fn copy_paragraph(&mut self, paragraph: &Paragraph, home: NodeId) -> Result<NodeId> {
+    fn copy_paragraph(
+        &mut self,
+        paragraph: &Paragraph,
+        home: NodeId,
+        changes: Changes,
+    ) -> Result<NodeId> {
         let whole = self.document.tree_of(paragraph.mark).copy(paragraph.mark);
         for member in paragraph.joined.iter().rev() {
             let earlier = self.document.tree_of(*member).copy(*member);
@@ -51,21 +76,22 @@ impl Editor {
         {
             self.remove_record(record);
         }
-        self.make_distinct(whole, home)
+        self.make_distinct(whole, home, changes)
     }
 
     /// A table, a row or a note.
     pub(super) fn copy_item(&mut self, item: NodeId, home: NodeId) -> Result<NodeId> {
         let copy = self.document.tree_of(item).copy(item);
-        self.make_distinct(copy, home)
+        self.make_distinct(copy, home, Changes::Accepted)
     }
 
     /// Turns a raw copy into one that can stand in the document beside its original.
-    fn make_distinct(&mut self, copy: NodeId, home: NodeId) -> Result<NodeId> {
-        if self
-            .node(copy)
-            .descendants()
-            .any(|node| is_revision(node.name()))
+    fn make_distinct(&mut self, copy: NodeId, home: NodeId, changes: Changes) -> Result<NodeId> {
+        if changes == Changes::Accepted
+            && self
+                .node(copy)
+                .descendants()
+                .any(|node| is_revision(node.name()))
         {
             self.warnings.add("PENDING_CHANGES_COPIED", "The copied or moved content had tracked changes. In its new place it reads as if they were accepted.");
         }
@@ -75,7 +101,10 @@ impl Editor {
             let run = self.isolate(&[anchor])[0];
             self.detach(run);
         }
-        self.settle(&self.revisions_in(copy), Verdict::Accept);
+        match changes {
+            Changes::Accepted => self.settle(&self.revisions_in(copy), Verdict::Accept),
+            Changes::Pending => self.renumber_revisions(copy),
+        }
         let copy = self.transplant(copy, home)?;
         self.name_paragraphs(copy);
         // A row's end mark has a paragraph id too.

@@ -185,7 +185,52 @@ impl Editor {
         }
     }
 
+    /// Takes into a block the markers that stand right beside it and belong with it. With `all_after`, every marker that follows it.
+    pub(super) fn take_in_markers(&mut self, block: NodeId, all_after: bool) {
+        let node = self.node(block);
+        let beside = |side: Side| {
+            let step = move |found: &Node<'_>| {
+                if side == Side::After {
+                    found.next().map(Node::id)
+                } else {
+                    found.previous().map(Node::id)
+                }
+            };
+            let markers = std::iter::successors(step(&node), |id| step(&self.node(*id)))
+                .take_while(|id| range_key(self.node(*id)).is_some());
+            let is_own = |id: &NodeId| {
+                (all_after && side == Side::After)
+                    || node
+                        .content()
+                        .any(|inner| range_key(inner) == range_key(self.node(*id)))
+            };
+            markers.filter(is_own).collect::<Vec<_>>()
+        };
+        let (before, after) = (beside(Side::Before), beside(Side::After));
+        if before.is_empty() && after.is_empty() {
+            return;
+        }
+        let paragraphs: Vec<NodeId> = if node.is("w:p") {
+            vec![block]
+        } else {
+            node.descendants_where(|inner| !inner.is("w:p"))
+                .filter(|inner| inner.is("w:p"))
+                .map(Node::id)
+                .collect()
+        };
+        if let Some((&first, &last)) = paragraphs.first().zip(paragraphs.last()) {
+            before
+                .into_iter()
+                .for_each(|marker| self.put(marker, self.start_of(first)));
+            after
+                .into_iter()
+                .for_each(|marker| self.append(marker, last));
+        }
+    }
+
     fn fuse(&mut self, earlier: NodeId, later: NodeId, earlier_has_content: bool) {
+        // Or the content on either side of them would change places with them.
+        self.take_in_markers(earlier, true);
         let later_is_empty = !View::Markup.has_content(self.node(later));
         let earlier_is_the_one =
             later_is_empty && self.emptied.contains(&later) && !self.emptied.contains(&earlier);
@@ -197,7 +242,8 @@ impl Editor {
             self.node(later).properties(),
         );
         // While changes are pending on either mark, an empty paragraph does not restyle the words before it.
-        let is_pending = own.and_then(|found| found.child("w:pPrChange")).is_some()
+        let is_pending = self.is_rejecting_some
+            || own.and_then(|found| found.child("w:pPrChange")).is_some()
             || Pending::of(self.node(later)).inserted.is_some();
         let kept = (later_is_empty && is_pending).then(|| {
             (
@@ -232,6 +278,7 @@ impl Editor {
 
     /// Removes a paragraph that has no content. What anchors it still holds go to the start of `host`.
     pub(super) fn dissolve(&mut self, paragraph: NodeId, host: Option<NodeId>) {
+        self.take_in_markers(paragraph, true);
         self.keep_only_anchors(paragraph);
         if let Some(host) = host {
             let point = self.start_of(host);

@@ -27,6 +27,7 @@ impl Editor {
         }
         let (mut copies, mut pairs) = (Vec::new(), Vec::new());
         for row in rows {
+            self.sink_markers(row.node);
             let copy = self.copy_item(row.node, row.node)?;
             self.counterparts(self.node(row.node), self.node(copy), &mut pairs);
             let twins: FxHashMap<NodeId, NodeId> = View::Final
@@ -126,6 +127,16 @@ impl Editor {
     fn gather(&mut self, cell: NodeId, keeper: NodeId) {
         if self.is_blank(cell) {
             return;
+        }
+        // Word would refill a bound cell from its data, and the other cells' text would be lost.
+        for control in [cell, keeper]
+            .into_iter()
+            .filter_map(|id| self.node(id).parent()?.parent())
+            .filter(|outer| outer.is("w:sdt"))
+            .map(Node::id)
+            .collect::<Vec<_>>()
+        {
+            self.unbind(control);
         }
         let content = |editor: &Editor, cell: NodeId| {
             editor

@@ -27,6 +27,7 @@ use rustc_hash::FxHashSet;
 
 pub use blocks::Gap;
 pub use comments::Anchor;
+pub use copy::Changes;
 pub use runs::Span;
 pub use settle::Verdict;
 
@@ -60,6 +61,10 @@ pub struct Editor {
     annotation_ids: Option<Numbers>,
     drawing_ids: Option<Numbers>,
     lost: discard::Lost,
+    /// Content controls that showed their placeholder until they were edited.
+    filled_placeholders: Vec<NodeId>,
+    /// Some changes are being rejected while others stay.
+    is_rejecting_some: bool,
     /// Paragraphs that content was taken out of, which decides whose id survives a join.
     emptied: FxHashSet<NodeId>,
     /// Paragraphs that were deleted as a whole, and the content controls in them with them.
@@ -118,6 +123,8 @@ impl Editor {
             annotation_ids: None,
             drawing_ids: None,
             lost: discard::Lost::default(),
+            filled_placeholders: Vec::new(),
+            is_rejecting_some: false,
             emptied: FxHashSet::default(),
             deleted: FxHashSet::default(),
         }
@@ -126,6 +133,7 @@ impl Editor {
     /// Brings along what depends on the edits, and refuses a result with a fault that the original lacked.
     pub fn finish(mut self) -> Result<(Document, Warnings)> {
         self.update_bound_data()?;
+        self.restyle_placeholders();
         self.remove_orphans();
         self.document.stamp_paragraph_ids();
         self.mirror_text_boxes();

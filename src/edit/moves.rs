@@ -4,12 +4,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pieces::{Pieces, Role};
-use super::{Editor, Gap, Point, refusal};
+use super::{Changes, Editor, Gap, Point, refusal};
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::ids::ParaId;
-use crate::document::view::{Pending, View, is_deletion, is_insertion, is_revision};
+use crate::document::view::{Pending, View, is_deletion, is_insertion};
 use crate::document::wml::range_key;
 use crate::error::{Code, Result};
+use crate::text::diff;
+use crate::text::outline::Summary;
 use crate::xml::{Element, Node, NodeId};
 
 impl Editor {
@@ -57,7 +59,10 @@ impl Editor {
                 "Move the other paragraphs instead.",
             ));
         }
-        self.enter_controls(self.point_of(gap).parent)?;
+        self.enter_gap(gap)?;
+        members
+            .iter()
+            .for_each(|member| self.take_in_markers(*member, false));
         if self.tracks() || blocks[0].last().tree != gap.container.tree {
             self.move_by_copy(blocks, &members, gap)
         } else {
@@ -66,7 +71,7 @@ impl Editor {
     }
 
     /// A block's elements, without the wholly deleted paragraphs that merely precede it.
-    fn own_members(&self, block: &Block) -> Vec<NodeId> {
+    pub(super) fn own_members(&self, block: &Block) -> Vec<NodeId> {
         match block {
             Block::Paragraph(paragraph) => {
                 let first = View::Final.namesake(&self.document, paragraph);
@@ -156,25 +161,98 @@ impl Editor {
         members: &[NodeId],
         gap: &Gap,
     ) -> Result<Vec<NodeId>> {
-        let is_plain = members.iter().all(|member| {
-            self.node(*member).is("w:p")
-                && !self
-                    .node(*member)
-                    .descendants()
-                    .any(|node| is_revision(node.name()))
-        });
-        let copies = self.succeed(blocks, gap.container)?;
+        if self.tracks() && self.can_show_as_move(blocks, members, gap) {
+            let copies = self.succeed(blocks, gap.container, Changes::Pending)?;
+            self.place_blocks(gap, self.point_of(gap), &copies, false);
+            self.mark_move(members, &copies);
+            return Ok(copies);
+        }
+        let copies = self.succeed(blocks, gap.container, Changes::Accepted)?;
         self.place_blocks(gap, self.point_of(gap), &copies, true);
         self.remove_blocks(blocks, false)?;
-        if is_plain && self.tracks() {
-            self.present_as_move(members, &copies);
-        }
         Ok(copies)
     }
 
+    /// Word's own move takes whole paragraphs, marks included, at both ends. Anything else is a deletion and an insertion.
+    fn can_show_as_move(&self, blocks: &[Block], members: &[NodeId], gap: &Gap) -> bool {
+        let is_whole = |member: Node| {
+            member.is("w:p")
+                && Pending::of(member).latest().is_none()
+                && !member
+                    .descendants()
+                    .any(|node| matches!(node.name(), "w:sectPr" | "w:moveFrom" | "w:moveTo"))
+        };
+        let is_table = |block: &Option<Block>| matches!(block, Some(Block::Table(_)));
+        let (before, after) = (
+            self.block_beside(&blocks[0], Side::Before),
+            self.block_beside(&blocks[blocks.len() - 1], Side::After),
+        );
+        let lends = matches!(&gap.before, Some(Block::Paragraph(paragraph)) if gap.side == Side::After && self.must_lend_mark(paragraph));
+        let is_free = |member: &NodeId| {
+            self.check_unlocked(*member).is_ok() && member.tree == gap.container.tree
+        };
+        members
+            .iter()
+            .all(|member| is_whole(self.node(*member)) && is_free(member))
+            && after.is_some()
+            && !(is_table(&before) && is_table(&after))
+            && gap.target().is_some()
+            && !lends
+    }
+
+    /// Moves the markers that stand between a table's rows, cells or paragraphs into the nearest paragraph, where a copy can take them over.
+    pub(super) fn sink_markers(&mut self, root: NodeId) {
+        let nodes: Vec<Node> = self
+            .node(root)
+            .descendants_where(|node| !node.is("w:p"))
+            .filter(|node| node.is("w:p") || anchor_key(*node).is_some())
+            .collect();
+        let mut moves = Vec::new();
+        for (index, marker) in nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.is("w:p") && !self.node(root).is("w:p"))
+        {
+            let (before, after) = (
+                nodes[..index].iter().rfind(|node| node.is("w:p")),
+                nodes[index..].iter().find(|node| node.is("w:p")),
+            );
+            let is_start = marker.name().ends_with("Start");
+            moves.extend(
+                if is_start {
+                    after.or(before)
+                } else {
+                    before.or(after)
+                }
+                .map(|host| (marker.id(), host.id(), is_start)),
+            );
+        }
+        for (marker, host, is_start) in moves {
+            self.put(
+                marker,
+                if is_start {
+                    self.start_of(host)
+                } else {
+                    Point {
+                        parent: host,
+                        next: None,
+                    }
+                },
+            );
+        }
+    }
+
     /// Copies of `blocks` for the container `home`, which are to take their place.
-    pub(super) fn succeed(&mut self, blocks: &[Block], home: NodeId) -> Result<Vec<NodeId>> {
-        let (copies, mut pairs) = (self.copy_blocks(blocks, home)?, Vec::new());
+    pub(super) fn succeed(
+        &mut self,
+        blocks: &[Block],
+        home: NodeId,
+        changes: Changes,
+    ) -> Result<Vec<NodeId>> {
+        blocks
+            .iter()
+            .for_each(|block| self.sink_markers(block.last()));
+        let (copies, mut pairs) = (self.copy_blocks(blocks, home, changes)?, Vec::new());
         for (block, &copy) in blocks.iter().zip(&copies) {
             match block {
                 Block::Paragraph(paragraph) => pairs.push((paragraph.clone(), copy)),
@@ -189,13 +267,40 @@ impl Editor {
 
     /// Gives each copy the id, the bookmarks and the comments of the paragraph that it succeeds.
     pub(super) fn hand_over(&mut self, pairs: &[(Paragraph, NodeId)]) {
+        let mut pairs = pairs.to_vec();
+        // The paragraphs of their notes and text boxes are succeeded too.
+        let mut next = 0;
+        while let Some((old, new)) = pairs.get(next).cloned() {
+            let stories = |paragraph: &Paragraph| {
+                let summaries: Vec<_> = paragraph
+                    .members()
+                    .map(|member| Summary::of(&self.document, member, View::Final))
+                    .collect();
+                let notes = summaries
+                    .iter()
+                    .flat_map(|summary| &summary.note_references)
+                    .filter(|reference| reference.tree == self.document.body().id().tree)
+                    .filter_map(|reference| self.document.note(self.node(*reference)));
+                summaries
+                    .iter()
+                    .flat_map(|summary| &summary.text_boxes)
+                    .map(|story| self.node(*story))
+                    .chain(notes)
+                    .collect::<Vec<_>>()
+            };
+            stories(&old)
+                .into_iter()
+                .zip(stories(&Paragraph::single(new)))
+                .for_each(|(story, copy)| self.counterparts(story, copy, &mut pairs));
+            next += 1;
+        }
         let whole = self.whole_anchors(
             &pairs
                 .iter()
                 .flat_map(|(old, _)| old.members())
                 .collect::<Vec<_>>(),
         );
-        for (old, new) in pairs {
+        for (old, new) in &pairs {
             let namesake = View::Final.namesake(&self.document, old);
             let id = ParaId::of(self.node(namesake));
             self.rename_paragraph(
@@ -205,6 +310,12 @@ impl Editor {
             self.rename_paragraph(*new, Some(id));
             if namesake.tree == new.tree {
                 self.carry_anchors(old, *new, &whole);
+            } else if self
+                .node(namesake)
+                .content()
+                .any(|node| anchor_key(node).is_some())
+            {
+                self.warnings.add("ANCHORS_LEFT", "Bookmarks and comments do not follow a paragraph into a header, footer or note, or out of one.");
             }
         }
     }
@@ -212,7 +323,12 @@ impl Editor {
     /// The markers and references of the bookmarks and comments that lie wholly in `roots`.
     fn whole_anchors(&self, roots: &[NodeId]) -> FxHashSet<NodeId> {
         let mut ranges: FxHashMap<_, Vec<Node>> = FxHashMap::default();
-        for node in roots.iter().flat_map(|root| self.node(*root).content()) {
+        let mut seen = FxHashSet::default();
+        for node in roots
+            .iter()
+            .flat_map(|root| self.node(*root).content())
+            .filter(|node| anchor_key(*node).is_some() && seen.insert(node.id()))
+        {
             anchor_key(node)
                 .into_iter()
                 .for_each(|key| ranges.entry(key).or_default().push(node));
@@ -244,6 +360,15 @@ impl Editor {
         }
         // The texts can differ if the copy has been edited since.
         let uncut = Pieces::of(&self.document, &to_paragraph);
+        let hunks = diff::hunks(&source.text, &uncut.text, diff::Typography::Exact);
+        let shifted = |offset: usize| {
+            hunks
+                .iter()
+                .rfind(|hunk| hunk.old.start < offset)
+                .map_or(offset, |hunk| {
+                    hunk.new.end + offset.saturating_sub(hunk.old.end)
+                })
+        };
         let snap = |offset: usize| match uncut.at(offset).map(|index| &uncut.all[index]) {
             Some(piece) if piece.role != Role::Text || !uncut.text.is_char_boundary(offset) => {
                 piece.range.start
@@ -253,11 +378,13 @@ impl Editor {
         let pieces = self
             .cut(
                 &to_paragraph,
-                anchors.iter().map(|anchor| snap(anchor.range.start)),
+                anchors
+                    .iter()
+                    .map(|anchor| snap(shifted(anchor.range.start))),
             )
             .expect("every offset is in plain text");
         for anchor in anchors {
-            let offset = snap(anchor.range.start);
+            let offset = snap(shifted(anchor.range.start));
             let next = pieces.at(offset).map(|index| {
                 pieces
                     .fields
@@ -280,21 +407,8 @@ impl Editor {
         }
     }
 
-    /// Word shows a deletion and an insertion as a move if they are named as one. That takes whole paragraphs at both ends.
-    fn present_as_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
-        let is_whole = |paragraph: &NodeId| {
-            self.node(*paragraph).is_attached()
-                && Pending::of(self.node(*paragraph)).latest().is_some()
-        };
-        let is_one_way = |paragraph: &NodeId| Pending::of(self.node(*paragraph)).deleted.is_none();
-        if !sources.iter().chain(copies).all(is_whole)
-            || !copies.iter().all(is_one_way)
-            || sources
-                .iter()
-                .any(|source| Pending::of(self.node(*source)).inserted.is_some())
-        {
-            return;
-        }
+    /// Pending changes in the paragraphs stay at both ends, inside the move, so that each can be settled in either order.
+    fn mark_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
         let name = format!("move{}", self.annotation_id());
         for (paragraphs, [kind, start, end]) in [
             (
@@ -307,11 +421,40 @@ impl Editor {
             ),
         ] {
             for &paragraph in paragraphs {
-                for revision in self.select(paragraph, |node| node.is("w:ins") || node.is("w:del"))
+                let references = self.select(paragraph, |node| node.is("w:commentReference"));
+                self.isolate(&references);
+                let is_unit = |node: Node| {
+                    matches!(
+                        node.name(),
+                        "w:r" | "w:ins" | "w:del" | "m:oMath" | "m:oMathPara"
+                    )
+                };
+                let units = self
+                    .node(paragraph)
+                    .descendants_where(|node| !is_unit(node) && !node.is("w:pPr"))
+                    .filter(|node| is_unit(*node) && node.child("w:commentReference").is_none());
+                let units: Vec<NodeId> = units.map(Node::id).collect();
+                let runs = self.select(paragraph, |node| {
+                    node.is("w:r") && View::Final.reaches(node)
+                });
+                for note in runs
+                    .into_iter()
+                    .flat_map(|run| self.notes_cited(run))
+                    .collect::<Vec<_>>()
                 {
-                    self.document.tree_of(revision).rename(revision, kind);
+                    if kind == "w:moveTo" {
+                        self.mark_inserted(note)
+                    } else {
+                        self.delete_contents(note)
+                    }
                 }
-                self.retag_text(paragraph);
+                let mut open = None;
+                units
+                    .into_iter()
+                    .for_each(|unit| self.wrap(unit, kind, &mut open));
+                self.revise(paragraph, kind);
+                self.deleted
+                    .extend((kind == "w:moveFrom").then_some(paragraph));
             }
             let (first, last) = (paragraphs[0], paragraphs[paragraphs.len() - 1]);
             let start = self.revision(start).with("w:name", &name);
@@ -342,9 +485,17 @@ impl Editor {
                 .paragraph(ParaId::of(copy).shadow())
                 .filter(|found| deleted.contains(&found.id()) && !View::Original.has_content(copy))
         };
-        copies
+        let moved = copies
             .into_iter()
-            .filter_map(|copy| Some((Paragraph::single(copy.id()), origin(copy)?.id())))
+            .filter(|copy| origin(*copy).is_some())
+            .flat_map(|copy| copy.content().filter(|inner| inner.is("w:p")));
+        moved
+            .filter_map(|copy| {
+                Some((
+                    Paragraph::single(copy.id()),
+                    self.document.paragraph(ParaId::of(copy).shadow())?.id(),
+                ))
+            })
             .collect()
     }
 

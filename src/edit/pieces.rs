@@ -155,9 +155,8 @@ impl Editor {
         }
         inside.sort_unstable();
         inside.dedup();
-        // From the end, since the start of a split text stays in its node.
-        for (offset, index) in inside.into_iter().rev() {
-            let piece = &pieces.all[index];
+        for cuts in inside.chunk_by(|a, b| a.1 == b.1) {
+            let piece = &pieces.all[cuts[0].1];
             if piece.role != Role::Text {
                 let whole = &pieces.text[piece.range.clone()];
                 return Err(refusal(
@@ -167,7 +166,13 @@ impl Editor {
                     "Quote all of it, or none of it.",
                 ));
             }
-            self.split_text(piece.node, offset - piece.range.start);
+            self.split_text(
+                piece.node,
+                &cuts
+                    .iter()
+                    .map(|(offset, _)| offset - piece.range.start)
+                    .collect::<Vec<_>>(),
+            );
         }
         Ok(Pieces::of(&self.document, paragraph))
     }

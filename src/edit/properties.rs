@@ -4,7 +4,7 @@
 
 use super::Editor;
 use crate::document::blocks::Paragraph;
-use crate::document::view::{Pending, is_property_change, is_revision};
+use crate::document::view::{Pending, View, is_property_change, is_revision};
 use crate::document::wml::properties_name;
 use crate::xml::{Element, Node, NodeId};
 
@@ -170,7 +170,11 @@ impl Editor {
                 } else {
                     node.parent()
                 };
-                paragraph.is_some_and(|found| is_new(found) && !self.ends_container(found))
+                paragraph.is_some_and(|found| {
+                    is_new(found)
+                        && !self.ends_container(found)
+                        && !View::Original.has_content(found)
+                })
             }
             _ => false,
         }

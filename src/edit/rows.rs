@@ -1,7 +1,7 @@
 //! Adding and removing a table's rows.
 
 use super::properties::plain;
-use super::{Editor, Point};
+use super::{Changes, Editor, Point};
 use crate::document::blocks::{Block, Side};
 use crate::document::grid::{Cell, Grid};
 use crate::document::view::View;
@@ -76,6 +76,7 @@ impl Editor {
         if grid.rows.len() == 1 {
             return self.delete_blocks(&[Block::Table(grid.table)]);
         }
+        self.check_removable(grid.rows[index].node)?;
         self.enter_controls(grid.rows[index].node)?;
         for cell in grid.rows[index]
             .cells
@@ -96,7 +97,7 @@ impl Editor {
                     View::Final.blocks(self.node(cell.node)),
                     View::Final.blocks(self.node(heir)),
                 );
-                let copies = self.succeed(&content, heir)?;
+                let copies = self.succeed(&content, heir, Changes::Accepted)?;
                 self.replace_blocks(&former, &copies)?;
             }
         }

@@ -142,15 +142,23 @@ impl Editor {
         Ok(runs)
     }
 
-    /// Leaves the first `offset` bytes in a text element, and puts the rest in a new one after it.
-    pub(super) fn split_text(&mut self, node: NodeId, offset: usize) {
+    /// Cuts a text element at rising `offsets`. Its start stays in it.
+    pub(super) fn split_text(&mut self, node: NodeId, offsets: &[usize]) {
         let text = self.node(node).text().to_owned();
-        let rest = self.document.tree_of(node).copy_tag(node);
-        self.put_beside(rest, node, Side::After);
-        for (node, text) in [(node, &text[..offset]), (rest, &text[offset..])] {
-            self.document.tree_of(node).set_text(node, text);
-            if text.trim() != text {
-                self.set_attribute(node, "xml:space", "preserve");
+        let mut end = text.len();
+        for start in offsets.iter().rev().copied().chain([0]) {
+            let piece = if start == 0 {
+                node
+            } else {
+                self.document.tree_of(node).copy_tag(node)
+            };
+            if start > 0 {
+                self.put_beside(piece, node, Side::After);
+            }
+            let words = &text[start..std::mem::replace(&mut end, start)];
+            self.document.tree_of(piece).set_text(piece, words);
+            if words.trim() != words {
+                self.set_attribute(piece, "xml:space", "preserve");
             }
         }
     }

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Editor;
 use super::properties::plain;
-use crate::document::view::{is_deletion, is_insertion, is_property_change, is_revision};
+use crate::document::grid::Grid;
+use crate::document::view::{View, is_deletion, is_insertion, is_property_change, is_revision};
 use crate::document::wml::range_key;
 use crate::text::changes::{is_on_mark, is_revision_range};
 use crate::xml::{Element, Node, NodeId};
@@ -49,6 +50,47 @@ impl Editor {
             .collect()
     }
 
+    /// Like `settle`, where other changes stay pending.
+    pub fn settle_some(&mut self, revisions: &[NodeId], verdict: Verdict) {
+        self.is_rejecting_some = verdict == Verdict::Reject;
+        self.settle(revisions, verdict);
+        self.is_rejecting_some = false;
+    }
+
+    /// The tables whose columns `revisions` change, each with whether its grid's change is among them.
+    fn reshaped_tables(&self, revisions: &[NodeId]) -> FxHashMap<NodeId, bool> {
+        let mut tables = FxHashMap::default();
+        for revision in revisions
+            .iter()
+            .map(|id| self.node(*id))
+            .filter(|node| matches!(node.name(), "w:cellIns" | "w:cellDel" | "w:tblGridChange"))
+        {
+            revision.ancestor("w:tbl").into_iter().for_each(|table| {
+                *tables.entry(table.id()).or_default() |= revision.is("w:tblGridChange")
+            });
+        }
+        tables
+    }
+
+    /// A grid holds one change for all authors, so after settling one author's columns it may not fit the cells.
+    fn refit_grid(&mut self, table: NodeId, was_recorded: bool) {
+        let mut grid = Grid::of(self.node(table), View::Final);
+        let (declared, used) = (
+            grid.widths.len(),
+            grid.rows
+                .iter()
+                .filter_map(|row| row.cells.last())
+                .map(|cell| cell.columns.end)
+                .max()
+                .unwrap_or(0),
+        );
+        if declared > 0 && used > 0 && (used > declared || (used < declared && !was_recorded)) {
+            let total = std::mem::take(&mut grid.widths).iter().sum();
+            grid.columns = used;
+            self.set_grid(table, &self.column_widths(&grid, total));
+        }
+    }
+
     /// `revisions` are in document order.
     pub fn settle(&mut self, revisions: &[NodeId], verdict: Verdict) {
         let tracking = std::mem::replace(&mut self.authorship.track, false);
@@ -60,6 +102,7 @@ impl Editor {
         } else {
             Vec::new()
         };
+        let tables = self.reshaped_tables(&revisions);
         self.settle_ranges(&ranges, verdict);
         let (removing, keeping): (Vec<NodeId>, Vec<NodeId>) = revisions
             .iter()
@@ -105,6 +148,9 @@ impl Editor {
                     .for_each(|paragraph| self.join(paragraph));
             }
         }
+        tables
+            .into_iter()
+            .for_each(|(table, was_recorded)| self.refit_grid(table, was_recorded));
         self.authorship.track = tracking;
     }
 

@@ -78,20 +78,19 @@ impl Editor {
         // Every insertion first, while the pieces that it is placed by are still there.
         for splice in splices.iter().rev() {
             let removed = self.doomed_pieces(&pieces, splice, manner);
-            let mut in_placeholder = false;
             let neighbour = self.neighbour(&pieces, splice);
             for index in removed
                 .iter()
                 .copied()
                 .filter(|&index| pieces.all[index].role == Role::Text)
             {
-                in_placeholder |= self.enter_controls(pieces.all[index].node)?;
+                self.enter_controls(pieces.all[index].node)?;
             }
             doomed.extend(removed);
             if splice.spans.is_empty() {
                 continue;
             }
-            let (point, mut format) = match neighbour {
+            let (point, format) = match neighbour {
                 Some((index, side)) => self.place_by(&pieces, index, side, splice),
                 None => (
                     Point {
@@ -101,9 +100,7 @@ impl Editor {
                     self.prevailing_format(paragraph),
                 ),
             };
-            if self.enter_controls(point.parent)? || in_placeholder {
-                self.drop_styles_named(&mut format, &["placeholder text"]);
-            }
+            self.enter_controls(point.parent)?;
             let runs = self.runs(&splice.spans, manner.format.as_ref().unwrap_or(&format))?;
             self.insert_runs(point, runs);
         }

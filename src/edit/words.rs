@@ -325,6 +325,9 @@ impl Editor {
                 "An equation keeps its own formatting.",
             );
         }
+        nodes
+            .iter()
+            .try_for_each(|node| self.check_unlocked(*node))?;
         for run in self.isolate(&nodes) {
             self.update_properties(run, &change);
         }

@@ -7,7 +7,7 @@ use super::selector::Selector;
 use super::target::{Position, gap};
 use super::{Operation, Outcome};
 use crate::document::blocks::{Block, Side};
-use crate::edit::{Editor, Gap};
+use crate::edit::{Changes, Editor, Gap};
 use crate::error::{Code, Result};
 use crate::xml::Element;
 
@@ -151,7 +151,7 @@ impl Operation for CloneBlock {
             Some(self.destination.as_ref().unwrap_or(&self.target)),
             self.position,
         )?;
-        let copies = editor.copy_blocks(&blocks, gap.container)?;
+        let copies = editor.copy_blocks(&blocks, gap.container, Changes::Accepted)?;
         editor.insert_blocks(&gap, &copies)?;
         Ok(Outcome::of(editor, &copies))
     }

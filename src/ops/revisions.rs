@@ -1,6 +1,6 @@
 //! Accepting and rejecting changes.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::selector::{self, Selector};
@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::document::blocks::Block;
 use crate::edit::{Editor, Verdict};
 use crate::error::{Code, Result, excerpt};
-use crate::text::changes::{Change, Kind, census, changes};
+use crate::text::changes::{Change, census, changes};
 use crate::xml::{Node, NodeId};
 
 /// The id of a change or a comment.
@@ -103,13 +103,18 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
             .as_ref()
             .map(|target| extent(document, target))
             .transpose()?;
-        let is_inside = |revision: &Node| {
+        let is_inside = |change: &Change, revision: Node| {
             extent.as_ref().is_none_or(|extent| {
-                revision
-                    .ancestors()
+                let home = change.home_of(revision);
+                [home]
+                    .into_iter()
+                    .chain(home.ancestors())
                     .any(|outer| extent.contains(&outer.id()))
             })
         };
+        let mut sizes: FxHashMap<usize, usize> = FxHashMap::default();
+        all.iter()
+            .for_each(|change| *sizes.entry(change.group).or_default() += 1);
         let is_named = |change: &Change| {
             wanted.as_ref().is_none_or(|ids| {
                 change.revisions.iter().any(|revision| {
@@ -127,55 +132,43 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
 
         let (mut chosen, mut groups, mut ids) =
             (FxHashSet::default(), FxHashSet::default(), Vec::new());
-        for change in all.iter().filter(|change| {
-            is_named(change) && is_by_author(change) && change.revisions.iter().any(is_inside)
-        }) {
-            // Of paragraphs that came or went together, a target takes just its own. Nothing else can be divided.
-            let part = change.revisions[0].id().tree;
-            let is_words = |revision: &Node| {
-                revision.id().tree == part
-                    && revision.first_child().is_some()
-                    && matches!(revision.name(), "w:ins" | "w:del")
-            };
-            let has_rows = change.revisions.iter().any(|revision| {
-                revision.parent().is_some_and(|parent| parent.is("w:trPr"))
-                    && !is_inside(revision)
-                    && revision
-                        .ancestor("w:tr")
-                        .is_some_and(|row| row.descendants().any(|inner| is_inside(&inner)))
-            });
-            if matches!(change.kind, Kind::Insertion | Kind::Deletion)
-                && !has_rows
-                && change
-                    .revisions
-                    .iter()
-                    .any(|revision| is_words(revision) && !is_inside(revision))
+        for change in all
+            .iter()
+            .filter(|change| is_named(change) && is_by_author(change))
+        {
+            let own: Vec<Node> = change
+                .revisions
+                .iter()
+                .copied()
+                .filter(|revision| is_inside(change, *revision))
+                .collect();
+            if own.is_empty() {
+                continue;
+            }
+            if own.len() == change.revisions.len()
+                || sizes[&change.group] > 1
+                || !change.can_part_with(&own)
             {
-                let own = change
-                    .revisions
-                    .iter()
-                    .filter(|revision| is_inside(revision));
-                let notes: Vec<Node> = own
-                    .clone()
-                    .flat_map(|revision| revision.content())
-                    .filter(|node| {
-                        matches!(node.name(), "w:footnoteReference" | "w:endnoteReference")
-                    })
-                    .filter_map(|node| document.note(node))
-                    .collect();
-                chosen.extend(
-                    own.chain(
+                groups.insert(change.group);
+                continue;
+            }
+            // A target takes just its own share of the change, and that of the notes that it cites.
+            let references = own
+                .iter()
+                .flat_map(|revision| revision.content())
+                .filter(|node| matches!(node.name(), "w:footnoteReference" | "w:endnoteReference"));
+            let notes: Vec<Node> = references.filter_map(|node| document.note(node)).collect();
+            chosen.extend(
+                own.iter()
+                    .chain(
                         change
                             .revisions
                             .iter()
                             .filter(|revision| notes.iter().any(|note| revision.is_within(*note))),
                     )
                     .map(|revision| revision.id()),
-                );
-                ids.push(change.id().to_owned());
-            } else {
-                groups.insert(change.group);
-            }
+            );
+            ids.push(change.id().to_owned());
         }
         for change in all.iter().filter(|change| groups.contains(&change.group)) {
             chosen.extend(change.revisions.iter().map(|revision| revision.id()));
@@ -200,14 +193,16 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         let revisions: Vec<NodeId> = revisions
             .filter(|revision| everything || chosen.contains(revision))
             .collect();
-        editor.settle(
-            &revisions,
-            if ACCEPT {
-                Verdict::Accept
-            } else {
-                Verdict::Reject
-            },
-        );
+        let verdict = if ACCEPT {
+            Verdict::Accept
+        } else {
+            Verdict::Reject
+        };
+        if everything {
+            editor.settle(&revisions, verdict)
+        } else {
+            editor.settle_some(&revisions, verdict)
+        }
         Ok(Outcome {
             count: ids.len(),
             ids,

@@ -227,14 +227,17 @@ impl Operation for ReplaceElementText {
                     },
                 ],
             ) => {
-                editor.rewrite(
-                    paragraph,
-                    &[Rewrite {
-                        range: range.clone(),
-                        text: self.text.clone(),
-                        typography: Typography::Keep,
-                    }],
-                )?;
+                match range.is_empty() {
+                    true => editor.fill_control(paragraph, target.node(), &self.text)?,
+                    false => editor.rewrite(
+                        paragraph,
+                        &[Rewrite {
+                            range: range.clone(),
+                            text: self.text.clone(),
+                            typography: Typography::Keep,
+                        }],
+                    )?,
+                }
                 paragraph.clone()
             }
             _ => {

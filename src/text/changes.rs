@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::document::Document;
+use crate::document::blocks::{Side, beside};
 use crate::document::view::{is_property_change, is_revision};
 use crate::document::wml::range_key;
 use crate::xml::{Node, NodeId};
@@ -50,6 +51,48 @@ impl<'a> Change<'a> {
         self.author().to_lowercase() == author.trim().to_lowercase()
     }
 
+    /// What a revision belongs to. Paragraphs at the end of a container come or go with the marks
+    /// before them, so there each mark belongs to the paragraph that follows it.
+    pub fn home_of(&self, revision: Node<'a>) -> Node<'a> {
+        let is_own_mark = |found: &Node| is_on_mark(*found) && !is_property_change(found.name());
+        let last = || {
+            self.revisions.iter().rfind(|found| {
+                !is_property_change(found.name()) && found.id().tree == revision.id().tree
+            })
+        };
+        let borrows = is_own_mark(&revision)
+            && is_own_mark(&self.head())
+            && matches!(self.kind, Kind::Insertion | Kind::Deletion)
+            && !last().is_some_and(is_own_mark);
+        revision
+            .ancestor("w:p")
+            .filter(|_| borrows)
+            .and_then(|paragraph| beside(paragraph, Side::After))
+            .unwrap_or(revision)
+    }
+
+    /// Whether `share`, some of the revisions, can be settled without the rest: a row, a column or a move cannot be divided.
+    pub fn can_part_with(&self, share: &[Node]) -> bool {
+        let splits_row = |revision: &Node| {
+            revision.parent().is_some_and(|parent| parent.is("w:trPr"))
+                && !share.contains(revision)
+                && revision
+                    .ancestor("w:tr")
+                    .is_some_and(|row| share.iter().any(|own| own.is_within(row)))
+        };
+        match self.kind {
+            Kind::Insertion | Kind::Deletion => {
+                share[0].id().tree == self.head().id().tree
+                    && !self.revisions.iter().any(splits_row)
+            }
+            Kind::MoveFrom | Kind::MoveTo => false,
+            _ => self
+                .revisions
+                .iter()
+                .all(|revision| is_property_change(revision.name()) && !is_reshaping(*revision)),
+        }
+    }
+
     pub fn date(&self) -> Option<&'a str> {
         self.head().attribute("w:date")
     }
@@ -83,6 +126,44 @@ pub fn is_revision_range(node: Node) -> bool {
     node.name().ends_with("RangeStart") && !node.is("w:commentRangeStart")
 }
 
+/// Whether a change to the properties of a table, row or cell is only in its widths, spans or merges.
+fn is_reshaping(revision: Node) -> bool {
+    let looks = |properties: Option<Node>| {
+        let is_shape = |name: &str| {
+            matches!(
+                name,
+                "w:tblW"
+                    | "w:gridCol"
+                    | "w:gridBefore"
+                    | "w:gridAfter"
+                    | "w:wBefore"
+                    | "w:wAfter"
+                    | "w:tcW"
+                    | "w:gridSpan"
+                    | "w:hMerge"
+                    | "w:vMerge"
+            )
+        };
+        properties
+            .into_iter()
+            .flat_map(Node::children)
+            .filter(|child| !is_shape(child.name()) && !is_revision(child.name()))
+            .map(Node::to_element)
+            .collect::<Vec<_>>()
+    };
+    matches!(
+        revision.name(),
+        "w:tblGridChange" | "w:tblPrChange" | "w:trPrChange" | "w:tcPrChange"
+    ) && looks(revision.parent()) == looks(revision.first_child())
+}
+
+/// Whether a paragraph has content that no change inserts or deletes.
+fn has_settled_content(paragraph: Node) -> bool {
+    let mut nodes =
+        paragraph.descendants_where(|node| !is_revision(node.name()) && !node.is("w:pPr"));
+    nodes.any(|node| node.is("w:t") && !node.text().is_empty())
+}
+
 fn kind_of(revision: Node) -> Kind {
     match revision.name() {
         "w:ins" if revision.parent().is_some_and(|parent| parent.is("w:numPr")) => Kind::Numbering,
@@ -107,6 +188,8 @@ pub fn changes(document: &Document) -> Vec<Change<'_>> {
         enclosing: Vec::new(),
         table: Vec::new(),
         moves: Vec::new(),
+        reshapings: Vec::new(),
+        fields: Vec::new(),
         groups: FxHashMap::default(),
         notes: FxHashMap::default(),
     };
@@ -127,6 +210,10 @@ struct Reader<'a> {
     enclosing: Vec<usize>,
     /// The current table's changes of `Kind::Table`.
     table: Vec<usize>,
+    /// The current table's changes of widths and spans, which are filed when it ends.
+    reshapings: Vec<Node<'a>>,
+    /// For each field that we are in, the change that covers its start.
+    fields: Vec<Option<usize>>,
     /// The starts of the move ranges that we are in.
     moves: Vec<Node<'a>>,
     /// By the name of a move.
@@ -146,34 +233,13 @@ impl<'a> Reader<'a> {
                     || node.is("mc:Fallback") => {}
             "w:r" => self.run(node),
             "w:p" => self.paragraph(node),
-            "w:tbl" => {
-                let outer = std::mem::take(&mut self.table);
-                node.children()
-                    .filter(|child| !child.is("w:tblGrid"))
-                    .for_each(|child| self.visit(child));
-                // A change to the grid has no author, and goes with the change that adds or removes cells.
-                let has_cells = |change: &usize| {
-                    self.changes[*change]
-                        .revisions
-                        .iter()
-                        .any(|revision| matches!(revision.name(), "w:cellIns" | "w:cellDel"))
-                };
-                let owner = self
-                    .table
-                    .iter()
-                    .copied()
-                    .find(has_cells)
-                    .or(self.table.first().copied());
-                for revision in records(node.child("w:tblGrid")) {
-                    match owner {
-                        Some(change) => self.changes[change].revisions.push(revision),
-                        None => _ = self.add(revision),
-                    }
-                }
-                self.table = outer;
-            }
+            "w:tbl" => self.visit_table(node),
             "w:tr" | "w:tc" => {
                 for revision in records(node.properties()) {
+                    if is_reshaping(revision) {
+                        self.reshapings.push(revision);
+                        continue;
+                    }
                     let change = self.add(revision);
                     self.enclosing
                         .extend((!is_property_change(revision.name())).then_some(change));
@@ -190,6 +256,7 @@ impl<'a> Reader<'a> {
             "w:moveFromRangeEnd" | "w:moveToRangeEnd" => self
                 .moves
                 .retain(|start| range_key(*start) != range_key(node)),
+            "w:tblGridChange" | "w:tblPrChange" if is_reshaping(node) => self.reshapings.push(node),
             name if is_revision(name) || is_revision_range(node) => {
                 self.moves.extend(node.attribute("w:name").map(|_| node));
                 let change = self.add(node);
@@ -203,7 +270,72 @@ impl<'a> Reader<'a> {
         self.enclosing.truncate(depth);
     }
 
+    /// New widths and spans go with the change that adds or removes cells or rows. The grid's has no author.
+    fn visit_table(&mut self, table: Node<'a>) {
+        let outer = (
+            std::mem::take(&mut self.table),
+            std::mem::take(&mut self.reshapings),
+        );
+        let first = self.changes.len();
+        table.children().for_each(|child| self.visit(child));
+        let with = |parent: &str| {
+            (first..self.changes.len())
+                .filter(|change| {
+                    self.changes[*change]
+                        .head()
+                        .parent()
+                        .is_some_and(|found| found.is(parent))
+                        && !is_property_change(self.changes[*change].head().name())
+                })
+                .collect::<Vec<_>>()
+        };
+        let owners = [with("w:tcPr"), with("w:trPr")].concat();
+        let (grids, signed): (Vec<Node>, Vec<Node>) = std::mem::take(&mut self.reshapings)
+            .into_iter()
+            .partition(|revision| revision.is("w:tblGridChange"));
+        for revision in signed.into_iter().chain(grids) {
+            let unsigned = revision.is("w:tblGridChange");
+            match owners
+                .iter()
+                .chain(self.table.iter().filter(|_| unsigned))
+                .copied()
+                .find(|change| unsigned || self.is_same_sitting(*change, revision))
+            {
+                Some(change) => self.changes[change].revisions.push(revision),
+                None => _ = self.add(revision),
+            }
+        }
+        (self.table, self.reshapings) = outer;
+    }
+
+    /// A field's start and end are settled together, or it would be left with one of them.
+    fn field_character(&mut self, character: Node) {
+        let here = self.enclosing.last().copied();
+        match character.attribute("w:fldCharType") {
+            Some("begin") => self.fields.push(here),
+            Some("end") => {
+                let Some((start, end)) = self
+                    .fields
+                    .pop()
+                    .flatten()
+                    .zip(here)
+                    .filter(|(start, end)| self.changes[*start].kind == self.changes[*end].kind)
+                else {
+                    return;
+                };
+                let (kept, merged) = (self.changes[start].group, self.changes[end].group);
+                self.changes[start.min(end)..]
+                    .iter_mut()
+                    .filter(|change| change.group == merged)
+                    .for_each(|change| change.group = kept);
+            }
+            _ => {}
+        }
+    }
+
     fn run(&mut self, run: Node<'a>) {
+        run.children_named("w:fldChar")
+            .for_each(|character| self.field_character(character));
         let own: Vec<usize> = records(run.properties())
             .map(|revision| self.add(revision))
             .collect();
@@ -216,7 +348,10 @@ impl<'a> Reader<'a> {
                 )
             })
             .peekable();
-        if content.peek().is_some() {
+        if content
+            .peek()
+            .is_some_and(|first| !matches!(first.name(), "w:fldChar" | "w:instrText"))
+        {
             self.close_others(&own);
         }
         for child in content {
@@ -235,6 +370,15 @@ impl<'a> Reader<'a> {
     }
 
     fn paragraph(&mut self, paragraph: Node<'a>) {
+        // Whole paragraphs that come or go are a change apart from an edit of the next one's words.
+        if !self.open.is_empty()
+            && has_settled_content(paragraph)
+            && beside(paragraph, Side::Before).is_some_and(|before| !has_settled_content(before))
+        {
+            self.open.retain(|change| {
+                self.enclosing.contains(change) || self.changes[*change].kind == Kind::RunFormat
+            });
+        }
         let carried = self.open.clone();
         paragraph.children().for_each(|child| self.visit(child));
         let records: Vec<Node> = records(paragraph.properties()).collect();
@@ -291,7 +435,10 @@ impl<'a> Reader<'a> {
             Some(outer.author()) == author && (outer.kind == kind || moved_note || cell_content)
         };
         let continues = |&change: &usize| {
+            let class =
+                |found: Node<'a>| Some(found.name()).filter(|name| name.starts_with("w:cell"));
             self.changes[change].kind == kind
+                && class(self.changes[change].head()) == class(revision)
                 && revision.attribute("w:name").is_none()
                 && self.is_same_sitting(change, revision)
         };
@@ -338,13 +485,15 @@ impl<'a> Reader<'a> {
                 adjoining(Kind::Deletion).map(|deletion| self.changes[deletion].group)
             }
             // Word puts the new words first when they were typed before the old ones were deleted.
-            Kind::Deletion => adjoining(Kind::Insertion).filter(|&insertion| {
-                let insertion_is_words = self.changes[insertion]
-                    .revisions
-                    .iter()
-                    .all(|revision| revision.first_child().is_some());
-                insertion_is_words && self.changes[insertion].group == insertion
-            }),
+            Kind::Deletion => adjoining(Kind::Insertion)
+                .map(|insertion| &self.changes[insertion])
+                .filter(|insertion| {
+                    insertion
+                        .revisions
+                        .iter()
+                        .all(|revision| revision.first_child().is_some())
+                })
+                .map(|insertion| insertion.group),
             Kind::MoveFrom | Kind::MoveTo => {
                 let name = self
                     .moves

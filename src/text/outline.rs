@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::inline::{self, Kind};
 use super::matcher::Haystack;
 use crate::document::blocks::{Block, Paragraph, items};
-use crate::document::view::View;
+use crate::document::view::{Pending, View};
 use crate::document::{Document, PartKind};
 use crate::xml::{Node, NodeId};
 
@@ -85,7 +85,7 @@ pub struct Summary {
     pub drawings: Vec<NodeId>,
     /// Content controls.
     pub controls: Vec<NodeId>,
-    text_boxes: Vec<NodeId>,
+    pub text_boxes: Vec<NodeId>,
     pub note_references: Vec<NodeId>,
 }
 
@@ -98,17 +98,6 @@ impl Summary {
         let (mut summary, mut text) = (Summary::default(), String::new());
         inline::walk(paragraph, view, &mut |inline| {
             inline.push_text(&mut text);
-            let holders = inline
-                .run
-                .into_iter()
-                .flat_map(Node::ancestors)
-                .take_while(|outer| *outer != paragraph);
-            let known = summary.controls.len();
-            for control in holders.filter(|outer| outer.is("w:sdt")) {
-                if !summary.controls.contains(&control.id()) {
-                    summary.controls.insert(known, control.id());
-                }
-            }
             match inline.kind {
                 Kind::Drawing => {
                     summary.drawings.push(inline.node.id());
@@ -120,8 +109,18 @@ impl Summary {
                 _ => {}
             }
         });
+        let enters = |node: Node| {
+            !matches!(node.name(), "w:r" | "w:pPr" | "mc:Fallback")
+                && view.shows(Pending::default().and(node))
+        };
+        let controls = paragraph
+            .descendants_where(enters)
+            .filter(|node| node.is("w:sdt"))
+            .map(Node::id)
+            .collect();
         Summary {
             haystack: text.into(),
+            controls,
             ..summary
         }
     }

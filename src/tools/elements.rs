@@ -126,14 +126,9 @@ impl<'a> Reader<'a> {
                 .filter(|outer| outer.is("w:sdt"));
             let starts_here = |control: &Node| {
                 !self
-                    .outline
-                    .children(entry.parent)
-                    .take_while(|earlier| *earlier < position)
-                    .any(|earlier| {
-                        self.document
-                            .node(self.outline.entries[earlier].item.node())
-                            .is_within(*control)
-                    })
+                    .document
+                    .node(self.outline.entries[position - 1].item.node())
+                    .is_within(*control)
             };
             controls
                 .filter(starts_here)

@@ -115,16 +115,11 @@ impl Workspace {
             self.history.0[index].after = now;
         }
         // The next transform to this file carries on from what it holds again, not from its input.
-        let is_own = earlier.is_some() && restored.is_some();
-        if let Some(checkout) = is_own.then(|| self.by_name(name).ok()).flatten() {
-            for route in self
-                .routes
+        if let Some((_, now)) = restored.filter(|_| earlier.is_some()) {
+            self.routes
                 .iter_mut()
-                .filter(|route| route.output.name == *name && route.input.name != *name)
-            {
-                (route.output, route.open) =
-                    (self.opens[checkout.open].file.clone(), checkout.open);
-            }
+                .filter(|route| route.output.name == *name && route.open.is_none())
+                .for_each(|route| route.output.content = now);
         }
         Ok((restored.is_some(), self.history.of(name).count()))
     }

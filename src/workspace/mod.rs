@@ -47,7 +47,8 @@ struct Open {
 struct Route {
     input: Seen,
     output: Seen,
-    open: usize,
+    /// Where the output is HTML or a PDF, the document that it shows. A Word file speaks for itself.
+    open: Option<usize>,
 }
 
 /// A document to read or to edit.
@@ -174,9 +175,15 @@ impl Workspace {
         else {
             return Ok(None);
         };
+        let input = Some(route.input.clone());
+        let checkout = match route.open {
+            Some(open) => self.check_out(open, None)?,
+            None => self.by_name(output)?,
+        };
         Ok(Some(Checkout {
             is_continued: true,
-            ..self.check_out(route.open, Some(route.input.clone()))?
+            input,
+            ..checkout
         }))
     }
 
@@ -310,9 +317,11 @@ impl Workspace {
             source.open
         };
         self.keep(index, document);
+        // Work on a file itself is work on the output of every route that ends there.
+        let is_in_place = source.file == output.name;
         self.routes.retain(|route| {
             route.output.name != output.name
-                || (route.open == index
+                || (is_in_place
                     && Some(&route.input.name) != source.input.as_ref().map(|input| &input.name))
         });
         self.routes
@@ -327,7 +336,7 @@ impl Workspace {
                     input
                 },
                 output,
-                open: index,
+                open: (!is_saved).then_some(index),
             });
         }
         self.handle(index)

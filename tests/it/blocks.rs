@@ -252,3 +252,60 @@ fn a_new_paragraph_can_look_like_any_other_and_a_dry_run_shows_its_number() {
         json!([["2.", "{++New++}"], [null, "{++its body++}"]])
     );
 }
+
+#[test]
+fn anchors_in_notes_boxes_and_between_rows_follow_a_tracked_move() {
+    let marked = |id: u8, content: &str| {
+        format!(
+            r#"<w:bookmarkStart w:id="{id}" w:name="k{id}"/>{content}<w:bookmarkEnd w:id="{id}"/>"#
+        )
+    };
+    let host = format!(
+        r#"<w:r><w:footnoteReference w:id="1"/><w:pict><w:txbxContent>{}</w:txbxContent></w:pict></w:r>"#,
+        p(&marked(2, &r("box")))
+    );
+    let rows = table(&["cell"])
+        .replace("<w:tr>", r#"<w:bookmarkStart w:id="3" w:name="k3"/><w:tr>"#)
+        .replace("</w:tr>", r#"</w:tr><w:bookmarkEnd w:id="3"/>"#);
+    let docx = Docx::new(&[p(&host), rows, p("b"), p("c")].concat()).part(
+        "footnotes",
+        &format!(
+            r#"<w:footnote w:id="1">{}</w:footnote>"#,
+            p(&marked(4, &r("note")))
+        ),
+    );
+    let mut server = Server::with(docx);
+    let last = server.ids("in.docx")[4].clone();
+    server.edit(["/body/p[0]", "/body/tbl[0]"].map(|target| json!({ "op": "moveBlock", "target": target, "destination": last, "position": "before" })).into_iter().collect());
+    for accept in [true, false] {
+        server.settled("tracked.docx", accept);
+        let xml = server.body("settled.docx") + &server.part("settled.docx", "word/footnotes.xml");
+        assert_eq!(
+            ["k2", "k3", "k4"].map(|name| xml.matches(name).count()),
+            [1; 3],
+            "{xml}"
+        );
+    }
+}
+
+#[test]
+fn a_bookmark_that_ends_between_paragraphs_goes_with_its_paragraph() {
+    let mut server = Server::with_body(&format!(
+        r#"<w:p><w:bookmarkStart w:id="1" w:name="k"/>{}</w:p><w:bookmarkEnd w:id="1"/>{}{}"#,
+        r("a"),
+        p("b"),
+        p("c")
+    ));
+    server.edit(json!({ "op": "deleteBlock", "target": "/body/p[0]" }));
+    assert!(!(server.body("direct.docx") + &server.body("settled.docx")).contains("bookmark"));
+    server.edit(json!([{ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" }, { "op": "replaceText", "search": "a", "replaceWith": "a longer one" }]));
+    assert!(
+        server
+            .body("direct.docx")
+            .contains("one</w:t></w:r><w:bookmarkEnd/></w:p>")
+    );
+    server.settled("tracked.docx", false);
+    assert!(server.body("settled.docx").starts_with(
+        r#"<w:p><w:bookmarkStart w:name="k"/><w:r><w:t>a</w:t></w:r><w:bookmarkEnd/>"#
+    ));
+}

@@ -291,3 +291,12 @@ fn a_strict_file_stays_strict() {
         "{written}"
     );
 }
+
+#[test]
+fn edits_that_went_to_another_file_are_not_continued() {
+    let mut server = Server::with_body(&p("a"));
+    let handle = piped(&mut server, "b")["document"].clone();
+    server.call("document_transform", json!({ "document": handle, "outputFile": "other.docx", "operations": append("elsewhere") }));
+    piped(&mut server, "c");
+    assert_eq!(server.texts("out.docx"), ["a", "b", "c"]);
+}

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod catalog;
+mod controls;
 mod files;
 mod formatting;
 mod inspect;

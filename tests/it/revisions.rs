@@ -231,3 +231,123 @@ fn a_comment_outlives_its_paragraph_but_not_its_table() {
         );
     }
 }
+
+/// The texts after `first` and then `second`, which settles all that is left.
+fn in_turn(server: &mut Server, first: Value, second: &str) -> String {
+    server.transform("tracked.docx", "half.docx", false, first);
+    server.settled("half.docx", second == "accept");
+    server.texts("settled.docx").join("|")
+}
+
+#[test]
+fn paragraphs_at_the_end_are_settled_one_by_one() {
+    let mut server = Server::with_body(&p("a"));
+    server.edit(json!([{ "op": "appendParagraph", "text": "x", "styleId": "Quote" }, { "op": "appendParagraph", "text": "y", "styleId": "Title" }]));
+    let on = |op: &str, text: &str| json!({ "op": op, "target": { "text": text } });
+    assert_eq!(
+        in_turn(&mut server, on("acceptChanges", "x"), "reject"),
+        "a|x"
+    );
+    assert_eq!(
+        in_turn(&mut server, on("acceptChanges", "y"), "reject"),
+        "a|y"
+    );
+    assert_eq!(
+        in_turn(&mut server, on("rejectChanges", "y"), "accept"),
+        "a|x"
+    );
+    assert_eq!(
+        server.each("settled.docx", "final", "styleId"),
+        ["", "Quote"]
+    );
+}
+
+#[test]
+fn a_move_keeps_another_authors_changes_pending() {
+    let mut server = Server::with_body(
+        &[
+            p(&[r("a "), del("Ann", "30"), ins("Ann", "90")].concat()),
+            p("b"),
+            p("c"),
+        ]
+        .concat(),
+    );
+    server.edit(json!({ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" }));
+    let by = |op: &str, author: &str| json!({ "op": op, "author": author });
+    assert_eq!(
+        in_turn(&mut server, by("rejectChanges", "Ann"), "accept"),
+        "b|a 30|c"
+    );
+    assert_eq!(
+        in_turn(&mut server, by("acceptChanges", "DraftAgent"), "reject"),
+        "b|a 30|c"
+    );
+    assert_eq!(
+        in_turn(&mut server, by("rejectChanges", "DraftAgent"), "accept"),
+        "a 90|b|c"
+    );
+}
+
+#[test]
+fn a_target_leaves_the_changes_beside_it() {
+    let mut server =
+        Server::with_body(&[p("one"), p("two words"), table(&["a|b"]), p("")].concat());
+    let shade = |column: u8| json!({ "op": "setCellShading", "target": { "tableIndex": 0, "row": 0, "column": column }, "fill": "111111" });
+    server.edit(json!([{ "op": "deleteBlock", "target": "/body/p[0]" }, { "op": "replaceText", "search": "two", "replaceWith": "2" }, shade(0), shade(1)]));
+    let reject = |target: &Value| json!({ "op": "rejectChanges", "target": target });
+    assert_eq!(
+        in_turn(
+            &mut server,
+            json!([reject(&json!({ "text": "2" })), reject(&shade(0)["target"])]),
+            "accept"
+        ),
+        "two words|a|b|"
+    );
+    assert_eq!(server.body("settled.docx").matches("111111").count(), 1);
+}
+
+#[test]
+fn the_grid_fits_the_cells_after_one_authors_column_is_rejected() {
+    let mut server = Server::with_body(&(table(&["a|b"]) + &p("")));
+    for (input, author) in [("in.docx", "Ann"), ("tracked.docx", "Bob")] {
+        let operations =
+            json!([{ "op": "addColumn", "target": { "tableIndex": 0 }, "cells": [author] }]);
+        server.call("document_transform", json!({ "inputFile": input, "outputFile": "tracked.docx", "track": true, "author": author, "operations": operations }));
+    }
+    for (verdict, texts, columns) in [("accept", "a|b|Bob|", 3), ("reject", "a|b|", 2)] {
+        assert_eq!(
+            in_turn(
+                &mut server,
+                json!({ "op": "rejectChanges", "author": "Ann" }),
+                verdict
+            ),
+            texts
+        );
+        assert_eq!(
+            server.body("settled.docx").matches("<w:gridCol ").count(),
+            columns
+        );
+    }
+}
+
+#[test]
+fn a_field_is_settled_whole() {
+    let character = |kind: &str| {
+        format!(
+            r#"<w:ins {}><w:r><w:fldChar w:fldCharType="{kind}"/></w:r></w:ins>"#,
+            by("Ann")
+        )
+    };
+    let mut server =
+        Server::with_body(&p(&[character("begin"), r("7"), character("end")].concat()));
+    let listing = server.call("read_changes", json!({ "file": "in.docx" }));
+    settle(
+        &mut server,
+        "in.docx",
+        json!({ "op": "rejectChanges", "ids": [listing.as_str().unwrap().split(['#', ']']).nth(1)] }),
+    );
+    assert_eq!(
+        server.body("out.docx"),
+        "<w:p><w:r><w:t>7</w:t></w:r></w:p>"
+    );
+}
