@@ -300,12 +300,19 @@ impl Editor {
                 .flat_map(|(old, _)| old.members())
                 .collect::<Vec<_>>(),
         );
+        // The copies are not in the document yet, so the ids that they take do not count as taken there.
+        let handed: FxHashSet<ParaId> = pairs
+            .iter()
+            .map(|(old, _)| self.document.paragraph_id(old, View::Final))
+            .collect();
         for (old, new) in &pairs {
             let namesake = View::Final.namesake(&self.document, old);
             let id = ParaId::of(self.node(namesake));
             self.rename_paragraph(
                 namesake,
-                Some(id.shadow()).filter(|shadow| self.document.paragraph(*shadow).is_none()),
+                Some(id.shadow()).filter(|shadow| {
+                    !handed.contains(shadow) && self.document.paragraph(*shadow).is_none()
+                }),
             );
             self.rename_paragraph(*new, Some(id));
             if namesake.tree == new.tree {

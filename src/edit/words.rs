@@ -268,13 +268,13 @@ impl Editor {
         hunks.into_iter().map(splice).collect()
     }
 
-    /// Changes the run properties of ranges of a paragraph's final text.
+    /// Changes the run properties of ranges of a paragraph's final text. Returns whether they hold anything but equations, which are left alone.
     pub fn format_runs(
         &mut self,
         paragraph: &Paragraph,
         ranges: &[Range<usize>],
         change: impl Fn(&mut Element),
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let differs = |editor: &Editor, node: NodeId| {
             let before = format_of(editor.node(node));
             let mut after = before.clone();
@@ -315,11 +315,11 @@ impl Editor {
             .map(|index| pieces.all[index].node)
             .filter(|node| differs(self, *node))
             .collect();
-        if ranges
+        let (equations, others): (Vec<usize>, Vec<usize>) = ranges
             .iter()
             .flat_map(|range| pieces.visible(range))
-            .any(|index| self.node(pieces.all[index].node).name().starts_with("m:"))
-        {
+            .partition(|&index| self.node(pieces.all[index].node).name().starts_with("m:"));
+        if !equations.is_empty() {
             self.warnings.add(
                 "EQUATION_NOT_FORMATTED",
                 "An equation keeps its own formatting.",
@@ -331,6 +331,6 @@ impl Editor {
         for run in self.isolate(&nodes) {
             self.update_properties(run, &change);
         }
-        Ok(())
+        Ok(!others.is_empty())
     }
 }

@@ -6,9 +6,9 @@ use super::target::{self, Passage, Targets};
 use super::words::no_match;
 use super::{Operation, Outcome};
 use crate::document::view::View;
-use crate::edit::Editor;
 use crate::edit::format::{Level, ParagraphPatch, ParagraphProperty, RunPatch, RunProperty};
 use crate::edit::styles::StyleKind;
+use crate::edit::{Editor, refusal};
 use crate::error::{Code, Error, Result};
 use crate::resolve::styles::Styles;
 use crate::text::matcher::{self, Matcher};
@@ -76,7 +76,7 @@ impl Runs {
                 )
             })
             .transpose()?;
-        let mut outcome = Outcome::default();
+        let (mut outcome, mut has_runs) = (Outcome::default(), false);
         for passage @ Passage { paragraph, range } in &passages {
             let summary = paragraph.summary(&editor.document);
             let ranges = match &matcher {
@@ -89,7 +89,7 @@ impl Runs {
             };
             if !ranges.is_empty() {
                 outcome.add(editor, paragraph, ranges.len());
-                editor.format_runs(paragraph, &ranges, &change)?;
+                has_runs |= editor.format_runs(paragraph, &ranges, &change)?;
             }
             // The mark formats the list label, and whatever is typed into an empty paragraph.
             if matcher.is_none() && range.is_none() {
@@ -100,6 +100,10 @@ impl Runs {
             Some(search) if outcome.count == 0 => {
                 Err(no_match(&editor.document, &passages, search))
             }
+            Some(_) if !has_runs => Err(refusal(
+                "the words are an equation, which keeps its own formatting",
+                "Search for words outside it.",
+            )),
             _ => Ok(outcome),
         }
     }

@@ -309,3 +309,19 @@ fn a_bookmark_that_ends_between_paragraphs_goes_with_its_paragraph() {
         r#"<w:p><w:bookmarkStart w:name="k"/><w:r><w:t>a</w:t></w:r><w:bookmarkEnd/>"#
     ));
 }
+
+#[test]
+fn a_table_can_move_after_a_paragraph_moved_within_it() {
+    let mut server = Server::with_body(&[p("x"), table(&["a|b"]), p("y")].concat());
+    let within =
+        json!({ "op": "moveBlock", "target": { "text": "b" }, "destination": { "text": "a" } });
+    server.edit(json!([within, { "op": "moveTable", "target": { "tableIndex": 0 }, "destination": { "text": "x" }, "position": "before" }]));
+    let mut ids = server.each("tracked.docx", "markup", "id");
+    let count = ids.len();
+    ids.sort();
+    ids.dedup();
+    assert_eq!(
+        (ids.len(), server.texts("tracked.docx").concat()),
+        (count, "abxy".into())
+    );
+}

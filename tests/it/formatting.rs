@@ -171,3 +171,14 @@ fn bad_values_are_named() {
         );
     }
 }
+
+#[test]
+fn an_equation_is_not_reported_as_formatted() {
+    let mut server = Server::with_body(&p("<m:oMath><m:r><m:t>area</m:t></m:r></m:oMath>"));
+    let operation = json!({ "op": "applyRunFormat", "search": "area", "format": { "bold": true } });
+    assert!(
+        server
+            .refuse(operation, "TRANSFORMATION_FAILED")
+            .contains("equation")
+    );
+}
