@@ -4,10 +4,12 @@
 
 mod cache;
 mod cli;
+mod content;
 mod document;
 mod edit;
 mod error;
 mod fonts;
+mod layout;
 mod limits;
 mod mcp;
 mod ops;

@@ -9,3 +9,16 @@ pub static LIBERATION_SANS: [&[u8]; 4] = [
     include_bytes!("LiberationSans-Italic.ttf"),
     include_bytes!("LiberationSans-BoldItalic.ttf"),
 ];
+
+/// A font file's face, as it is painted.
+#[allow(dead_code)]
+pub struct Face {
+    pub data: std::sync::Arc<dyn AsRef<[u8]> + Send + Sync>,
+    /// Within a collection.
+    pub index: u32,
+    /// How much wider its glyphs are drawn, to fill the widths of the font that it stands in for.
+    pub stretch: f32,
+    /// The family has no such face, so the painter thickens or leans this one.
+    pub embolden: bool,
+    pub slant: bool,
+}

@@ -2,7 +2,6 @@
 //!
 //! Nothing vanishes silently: what an output cannot show gives a warning.
 
-mod content;
 mod flow;
 mod html;
 

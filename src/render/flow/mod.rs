@@ -14,8 +14,8 @@ mod typeface;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::content::Reader;
 use super::{Options, Rendered};
+use crate::content::Reader;
 use crate::document::Document;
 use crate::document::section::Page;
 use crate::document::view::View;

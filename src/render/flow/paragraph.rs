@@ -4,7 +4,7 @@ use super::Block;
 use super::compose::{Blocks, Composer, Frame, PARAGRAPH_SPACE, add_space};
 use super::lines::{Measure, Stretch, break_lines};
 use super::typeface::Pen;
-use crate::render::content::{ChangeKind, Content, Look, Piece, Span};
+use crate::content::{ChangeKind, Content, Look, Piece, Span};
 use crate::resolve::color::Color;
 use crate::resolve::format::{Alignment, VerticalAlign};
 

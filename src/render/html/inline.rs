@@ -6,9 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::css::{Number, Rule};
 use super::tabs::{self, Tab};
 use super::{Writer, note_id};
-use crate::render::content::{
-    Change, ChangeKind, Content, Link, Look, Picture, Piece, Span, byline,
-};
+use crate::content::{Change, ChangeKind, Content, Link, Look, Picture, Piece, Span, byline};
 use crate::resolve::format::{RunFormat, VerticalAlign};
 
 /// What every browser draws, and what cannot hold a script.

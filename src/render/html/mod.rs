@@ -6,8 +6,8 @@ mod markup;
 mod table;
 mod tabs;
 
-use super::content::{Content, ListItem, Piece, Reader, byline};
 use super::{Options, Rendered};
+use crate::content::{Content, ListItem, Piece, Reader, byline};
 use crate::document::blocks::Block;
 use crate::document::section::Page;
 use crate::document::{Document, PartKind};

@@ -2,7 +2,7 @@
 //!
 //! Which stop a tab reaches depends on an estimate of the text's width. A wrong guess shifts text, and never hides it.
 
-use crate::render::content::{Content, Piece, Span};
+use crate::content::{Content, Piece, Span};
 use crate::resolve::format::{Alignment, TabStop};
 
 const DEFAULT_INTERVAL: f32 = 36.0;

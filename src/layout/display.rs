@@ -1,0 +1,156 @@
+//! The display list: what is on each page, and where. The PDF, the PNG and the page map all come from it.
+//!
+//! Lengths are points from the top left corner, with y growing downwards.
+
+use std::rc::Rc;
+
+use crate::content::Link;
+use crate::fonts::Face;
+use crate::resolve::color::Color;
+use crate::xml::NodeId;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Rect {
+    pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    pub fn right(&self) -> f32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.y + self.height
+    }
+}
+
+pub use tiny_skia::Transform;
+
+/// Later items are painted over earlier ones.
+#[derive(Clone)]
+pub enum Item {
+    Text(Text),
+    Fill(Rect, Color),
+    Shape(Box<Shape>),
+    Image(Rect, Rc<Image>),
+    Link(Rect, Rc<Link>),
+    Group(Box<Group>),
+    /// Paints nothing.
+    Mark(Point, Mark),
+}
+
+#[derive(Clone)]
+pub struct Text {
+    /// The left end of the baseline.
+    pub origin: Point,
+    pub face: Rc<Face>,
+    pub size: f32,
+    /// How much wider each glyph is drawn, on top of the face's own `stretch`. Advances allow for both already.
+    pub stretch: f32,
+    pub color: Color,
+    /// From left to right.
+    pub glyphs: Box<[Glyph]>,
+    /// In reading order.
+    pub text: Box<str>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    pub id: u16,
+    /// The bytes of the text that it stands for, from the first to the second. The glyphs of one cluster share them.
+    pub cluster: [u16; 2],
+    pub advance: f32,
+    pub offset: Point,
+}
+
+#[derive(Clone)]
+pub struct Shape {
+    pub path: tiny_skia::Path,
+    pub fill: Option<Ink>,
+    pub stroke: Option<Stroke>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ink {
+    pub color: Color,
+    pub opacity: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stroke {
+    pub ink: Ink,
+    pub width: f32,
+    /// The lengths of a dash and of a gap.
+    pub dash: Option<[f32; 2]>,
+}
+
+/// A picture in the package. Only a painter reads it, so that a page map costs no decoding.
+pub struct Image {
+    pub part: String,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub transform: Transform,
+    /// In the coordinates of `items`.
+    pub clip: Option<Rect>,
+    pub items: Rc<[Item]>,
+}
+
+#[derive(Clone)]
+pub enum Mark {
+    /// Some of the paragraph that this `w:p` ends, from a byte of its text on.
+    Paragraph(NodeId, usize),
+}
+
+impl Item {
+    pub fn group(transform: Transform, clip: Option<Rect>, items: impl Into<Rc<[Item]>>) -> Self {
+        Item::Group(Box::new(Group {
+            transform,
+            clip,
+            items: items.into(),
+        }))
+    }
+
+    pub fn shifted(x: f32, y: f32, items: impl Into<Rc<[Item]>>) -> Self {
+        Item::group(Transform::from_translate(x, y), None, items)
+    }
+}
+
+pub struct Page {
+    pub width: f32,
+    pub height: f32,
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    /// From 0.
+    pub page: usize,
+    pub at: Point,
+}
+
+pub struct Heading {
+    /// From 1 to 9. Levels can be skipped.
+    pub level: u8,
+    pub title: String,
+    pub place: Place,
+}

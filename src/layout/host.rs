@@ -1,0 +1,37 @@
+//! What drawings and equations need from the rest of layout, and what they give back.
+
+use super::display::Item;
+use crate::document::Document;
+use crate::document::view::View;
+use crate::error::Warnings;
+use crate::resolve::format::RunFormat;
+use crate::resolve::theme::Theme;
+use crate::xml::Node;
+
+/// Something that is set on a line. Its items are placed from the left end of its baseline.
+#[derive(Clone, Default)]
+pub struct Inset {
+    pub width: f32,
+    pub ascent: f32,
+    pub descent: f32,
+    pub items: Vec<Item>,
+}
+
+pub trait Host<'a> {
+    fn document(&self) -> &'a Document;
+
+    fn view(&self) -> View;
+
+    fn theme(&self) -> &Theme<'a>;
+
+    fn warnings(&mut self) -> &mut Warnings;
+
+    /// The part that a relationship attribute, such as `r:embed`, points to.
+    fn part(&mut self, node: Node<'a>, attribute: &str) -> Option<String>;
+
+    /// One unbroken line, with its font's ascent and descent.
+    fn text(&mut self, text: &str, format: &RunFormat) -> Inset;
+
+    /// A `w:txbxContent`, with its baseline at its top. Without a `width`, no line wraps. Each is asked for once.
+    fn story(&mut self, container: Node<'a>, width: Option<f32>) -> Inset;
+}
