@@ -1,24 +1,69 @@
-//! The fonts that are built into the program, so that output never depends on the machine's.
+//! Fonts: finds the one that a document names, or a stand-in, and turns text into glyphs.
 //!
-//! Liberation 2, unmodified, under the SIL Open Font License in `LICENSE-Liberation.txt`.
+//! Where a font is absent but its measures are known, text takes the room that it would take in
+//! that font, whichever face paints it.
 
-/// Regular, bold, italic and bold italic. It has the widths of Arial.
-pub static LIBERATION_SANS: [&[u8]; 4] = [
-    include_bytes!("LiberationSans-Regular.ttf"),
-    include_bytes!("LiberationSans-Bold.ttf"),
-    include_bytes!("LiberationSans-Italic.ttf"),
-    include_bytes!("LiberationSans-BoldItalic.ttf"),
-];
+mod bundled;
+mod catalog;
+mod characters;
+mod faces;
+mod glyphs;
+mod known;
+mod library;
+mod look;
+mod program;
+mod report;
+mod shape;
+#[cfg(test)]
+mod tests;
 
-/// A font file's face, as it is painted.
-#[allow(dead_code)]
-pub struct Face {
-    pub data: std::sync::Arc<dyn AsRef<[u8]> + Send + Sync>,
-    /// Within a collection.
-    pub index: u32,
-    /// How much wider its glyphs are drawn, to fill the widths of the font that it stands in for.
-    pub stretch: f32,
-    /// The family has no such face, so the painter thickens or leans this one.
-    pub embolden: bool,
-    pub slant: bool,
+pub use bundled::LIBERATION_SANS;
+pub use faces::{Face, FaceId};
+pub use library::{Font, Library};
+pub use program::Metrics;
+pub use report::Report;
+pub use shape::{Features, Shaped};
+
+pub struct Request<'a> {
+    pub family: &'a str,
+    pub bold: bool,
+    pub italic: bool,
+    pub hint: Hint<'a>,
+}
+
+/// What the document's font table says of a font, as written there.
+#[derive(Clone, Copy, Default)]
+pub struct Hint<'a> {
+    /// `w:altName`.
+    pub alternative: Option<&'a str>,
+    pub family: Option<&'a str>,
+    pub pitch: Option<&'a str>,
+    pub charset: Option<&'a str>,
+    pub panose: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Style {
+    bold: bool,
+    italic: bool,
+}
+
+impl Style {
+    /// Within regular, bold, italic and bold italic.
+    fn index(self) -> usize {
+        usize::from(self.bold) + 2 * usize::from(self.italic)
+    }
+}
+
+/// A family's name as it is compared: without case, spaces, punctuation or full-width forms.
+fn name_key(name: &str) -> String {
+    let narrow = |character: char| match character {
+        '！'..='～' => char::from_u32(character as u32 - 0xFEE0).unwrap_or(character),
+        _ => character,
+    };
+    name.chars()
+        .map(narrow)
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

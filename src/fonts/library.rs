@@ -1,0 +1,306 @@
+//! From a font's name to the face that paints it and the measures that it is laid out with.
+
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::bundled::Bundled;
+use super::catalog::Catalog;
+use super::faces::Faces;
+use super::glyphs::GlyphTable;
+use super::known::{Family, WidthSource, Widths};
+use super::look::Look;
+use super::program::Program;
+use super::shape::Shaper;
+use super::{Face, FaceId, Features, Metrics, Report, Request, Shaped, Style, name_key};
+use crate::error::excerpt;
+
+const MOST_CACHED_FONTS: usize = 512;
+/// Word keeps 31 characters of a name.
+const LONGEST_NAME: usize = 64;
+/// Letters in about their shares of English text.
+const SAMPLE: &str = "eeeeeeeeeeeetttttttttaaaaaaaaoooooooiiiiiiinnnnnnnssssssrrrrrrhhhhllllddddcccuuummffppggwybvTAS";
+
+/// One for each process. It touches no file until a font is asked for.
+pub struct Library {
+    extra_folder: Option<PathBuf>,
+    with_system: bool,
+    state: OnceCell<RefCell<State>>,
+}
+
+struct State {
+    sources: Sources,
+    shaper: Shaper,
+    fonts: FxHashMap<(Vec<String>, Style, Look), Rc<Font>>,
+    serial: u32,
+}
+
+pub(super) struct Sources {
+    pub catalog: Catalog,
+    pub faces: Faces,
+}
+
+pub struct Font {
+    pub metrics: Metrics,
+    /// Of the font that is named, whatever stands in for it.
+    pub is_east_asian: bool,
+    pub(super) serial: u32,
+    pub(super) face: FaceId,
+    pub(super) style: Style,
+    pub(super) look: Look,
+    /// The named font's, where they are not the face's.
+    pub(super) widths: Option<Widths>,
+    /// For the report. `None` if the named font is here.
+    pub(super) substitution: Option<String>,
+    pub(super) glyphs: RefCell<GlyphTable>,
+}
+
+impl Library {
+    pub fn new(extra_folder: Option<PathBuf>) -> Self {
+        Library {
+            extra_folder,
+            with_system: true,
+            state: OnceCell::new(),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn without_system(extra_folder: Option<PathBuf>) -> Self {
+        Library {
+            with_system: false,
+            ..Library::new(extra_folder)
+        }
+    }
+
+    fn state(&self) -> RefMut<'_, State> {
+        let start = || State {
+            sources: Sources {
+                catalog: Catalog::scan(self.extra_folder.as_deref(), self.with_system),
+                faces: Faces::new(),
+            },
+            shaper: Shaper::default(),
+            fonts: FxHashMap::default(),
+            serial: 0,
+        };
+        self.state.get_or_init(|| start().into()).borrow_mut()
+    }
+
+    pub fn font(&self, request: &Request) -> Rc<Font> {
+        let style = Style {
+            bold: request.bold,
+            italic: request.italic,
+        };
+        let alternatives = request.hint.alternative.unwrap_or_default().split(',');
+        let names = std::iter::once(request.family).chain(alternatives.take(4));
+        let names: Vec<_> = names.map(|name| excerpt(name, LONGEST_NAME)).collect();
+        let look = Look::guess(&name_key(&names[0]), request.hint);
+        let key = (names, style, look);
+        let state = &mut *self.state();
+        if let Some(font) = state.fonts.get(&key) {
+            return font.clone();
+        }
+        if state.fonts.len() >= MOST_CACHED_FONTS {
+            state.fonts.clear();
+        }
+        state.serial = state.serial.wrapping_add(1);
+        let font = Rc::new(Font {
+            serial: state.serial,
+            ..state.sources.resolve(&key.0, style, look)
+        });
+        state.fonts.insert(key, font.clone());
+        font
+    }
+
+    /// Appends glyphs in logical order. Every character is in some cluster, and a space is its own.
+    pub fn shape(
+        &self,
+        font: &Font,
+        text: &str,
+        features: Features,
+        out: &mut Vec<Shaped>,
+        report: &mut Report,
+    ) {
+        let state = &mut *self.state();
+        let start = out.len();
+        let sources = &mut state.sources;
+        if state.shaper.shape(sources, font, text, features, out) {
+            for glyph in out[start..].iter().filter(|glyph| glyph.id == 0) {
+                let cluster = text[glyph.cluster as usize..].char_indices().take(8);
+                let mut table = font.glyphs.borrow_mut();
+                let mut characters = cluster.map(|(_, character)| character);
+                let missing = characters.find(|each| table.get(*each, font, sources).id == 0);
+                missing.into_iter().for_each(|it| report.note_missing(it));
+            }
+        }
+        if !text.is_empty() {
+            report.note_font(font);
+        }
+        report.note_unreadable(&sources.catalog.unreadable);
+    }
+
+    pub fn face(&self, id: FaceId) -> Rc<Face> {
+        self.state().sources.faces.face(id).clone()
+    }
+}
+
+/// How close a stand-in's widths are to the named font's.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Same,
+    Estimated,
+    Different,
+}
+
+impl Sources {
+    /// `names` are the font's own and then its alternatives.
+    fn resolve(&mut self, names: &[String], style: Style, guess: Look) -> Font {
+        let name = names[0].trim_start_matches('@');
+        if let Some(font) = self.real(name, style, guess) {
+            return font;
+        }
+        let (font, stand_in, fit) = if let Some(family) = Family::named(&name_key(name)) {
+            self.imitate(family, style)
+        } else {
+            let (font, stand_in) = self.resemble(names, style, guess);
+            (font, stand_in, Fit::Different)
+        };
+        let widths = match fit {
+            Fit::Same => "same widths",
+            Fit::Estimated => "estimated widths",
+            Fit::Different => "other widths",
+        };
+        let language = font.look.language.into_iter();
+        let mut families = language.flat_map(|language| language.families(font.look.has_serifs));
+        let stand_in = match families.find(|name| self.catalog.has_family(&name_key(name))) {
+            Some(east_asian) => format!("{east_asian} and {stand_in}"),
+            None => stand_in,
+        };
+        Font {
+            substitution: Some(format!("{name} by {stand_in} ({widths})")),
+            ..font
+        }
+    }
+
+    fn real(&mut self, name: &str, style: Style, guess: Look) -> Option<Font> {
+        let key = name_key(name);
+        if key.is_empty() {
+            return None;
+        }
+        let (known, bundled) = (Family::named(&key), Bundled::named(&key));
+        // A file need not carry the font's name in every language.
+        let other_names = known.iter().flat_map(Family::names).map(name_key);
+        let program = std::iter::once(key)
+            .chain(other_names)
+            .find_map(|key| self.catalog.find(&key, style))
+            .or_else(|| Some(self.faces.bundled(bundled?, style)))?;
+        let look = known.map(|family| family.look).or(bundled.map(Look::of));
+        Some(self.painted_by(&program, style, look.unwrap_or(guess), 1.0))
+    }
+
+    fn imitate(&mut self, family: Family, style: Style) -> (Font, String, Fit) {
+        let look = family.look;
+        let (stretch, widths, fit) = match family.widths {
+            WidthSource::Twin => (1.0, None, Fit::Same),
+            WidthSource::Unknown => (1.0, None, Fit::Different),
+            WidthSource::Table(table) => self.fit(table, look, style),
+        };
+        let font = Font {
+            metrics: family.metrics,
+            widths,
+            ..self.look_alike(look, style, stretch)
+        };
+        (font, look.family.name().to_owned(), fit)
+    }
+
+    /// A style that has no table is stretched as much as the nearest that has one.
+    fn fit(&mut self, table: &str, look: Look, style: Style) -> (f32, Option<Widths>, Fit) {
+        let upright = Style {
+            italic: false,
+            ..style
+        };
+        let nearest = [style, upright, Style::default()]
+            .into_iter()
+            .find_map(|near| Some((near, Widths::read(table, near)?)));
+        let Some((near, widths)) = nearest else {
+            return (1.0, None, Fit::Different);
+        };
+        let program = self.faces.bundled(look.family, weighted(near, look));
+        let stretch = stretch_to(&program, |letter| widths.get(letter));
+        if near == style {
+            (stretch, Some(widths), Fit::Same)
+        } else {
+            (stretch, None, Fit::Estimated)
+        }
+    }
+
+    /// Tries the alternative names, then the name without its last words, as in `Arial CE`.
+    fn resemble(&mut self, names: &[String], style: Style, guess: Look) -> (Font, String) {
+        let breaks = names[0].rmatch_indices([' ', '-', ',', ';']);
+        let shortened = breaks.map(|(end, _)| (&names[0][..end], weighted(style, guess)));
+        let alternatives = names[1..].iter().map(|name| (name.trim(), style));
+        for (name, style) in shortened.chain(alternatives) {
+            let found = match self.real(name, style, guess) {
+                Some(font) => Some((font, name.to_owned())),
+                None => Family::named(&name_key(name))
+                    .map(|family| self.imitate(family, style))
+                    .map(|(font, stand_in, _)| (font, stand_in)),
+            };
+            // Word writes down whatever stood in on the author's machine, however unlike.
+            let is_alike = |font: &Font| font.is_east_asian || guess.language.is_none();
+            if let Some(found) = found.filter(|(font, _)| is_alike(font)) {
+                return found;
+            }
+        }
+        let mut font = self.look_alike(guess, style, 1.0);
+        let usual = guess.language.and_then(|_| Family::named("msmincho"));
+        font.metrics = usual.map_or(font.metrics, |family| family.metrics);
+        (font, guess.family.name().to_owned())
+    }
+
+    fn look_alike(&mut self, look: Look, style: Style, stretch: f32) -> Font {
+        let style = weighted(style, look);
+        let program = self.faces.bundled(look.family, style);
+        Font {
+            is_east_asian: look.language.is_some(),
+            ..self.painted_by(&program, style, look, stretch)
+        }
+    }
+
+    fn painted_by(
+        &mut self,
+        program: &Rc<Program>,
+        style: Style,
+        look: Look,
+        stretch: f32,
+    ) -> Font {
+        Font {
+            metrics: program.metrics,
+            is_east_asian: program.is_east_asian,
+            serial: 0,
+            face: self.faces.id(program, style, stretch),
+            style,
+            look,
+            widths: None,
+            substitution: None,
+            glyphs: RefCell::default(),
+        }
+    }
+}
+
+fn weighted(style: Style, look: Look) -> Style {
+    Style {
+        bold: style.bold || look.is_heavy,
+        ..style
+    }
+}
+
+/// What makes ordinary text in `program` as wide as it is with these widths.
+pub(super) fn stretch_to(program: &Program, width: impl Fn(char) -> Option<f32>) -> f32 {
+    let wanted: Option<f32> = SAMPLE.chars().map(width).sum();
+    let natural: Option<f32> = SAMPLE.chars().map(|letter| program.advance(letter)).sum();
+    wanted
+        .zip(natural)
+        .map_or(1.0, |(wanted, natural)| wanted / natural)
+}
