@@ -18,12 +18,14 @@ pub enum Limit {
     UndoSteps,
     UndoBytes,
     CustomOutputBytes,
+    ImagePixels,
+    Pages,
 }
 
 const MEBIBYTE: u64 = 1 << 20;
 
 /// In the order of `Limit`.
-const DEFAULTS: [(&str, u64); 12] = [
+const DEFAULTS: [(&str, u64); 14] = [
     ("zipEntries", 10_000),
     ("zipEntryBytes", 256 * MEBIBYTE),
     ("zipTotalBytes", 1024 * MEBIBYTE),
@@ -38,6 +40,8 @@ const DEFAULTS: [(&str, u64); 12] = [
     ("undoBytes", 160 * MEBIBYTE),
     // Even if every byte needs the longest JSON escape, the reply stays under 2 MiB.
     ("customOutputBytes", 300_000),
+    ("imagePixels", 100_000_000),
+    ("pages", 20_000),
 ];
 
 #[derive(Debug, Clone, Copy)]

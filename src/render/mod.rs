@@ -4,6 +4,7 @@
 
 mod flow;
 mod html;
+mod paint;
 
 use std::time::SystemTime;
 
@@ -12,6 +13,7 @@ use crate::document::view::View;
 use crate::error::Warnings;
 pub use flow::flow_pdf;
 pub use html::html;
+pub use paint::{page_png, pages_pdf};
 
 pub struct Options {
     /// In place of the document's own.

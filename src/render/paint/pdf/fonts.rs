@@ -1,0 +1,58 @@
+//! The fonts of a PDF, each embedded once, and those that cannot be embedded.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use krilla::text::Font;
+use rustc_hash::FxHashMap;
+use skrifa::MetadataProvider;
+use skrifa::string::StringId;
+
+use crate::error::Warnings;
+use crate::fonts::Face;
+use crate::render::paint::glyphs::{self, FontKey, Outlines};
+
+#[derive(Default)]
+pub struct Fonts {
+    known: FxHashMap<FontKey, (Rc<Face>, Option<Font>)>,
+    pub outlines: Outlines,
+}
+
+impl Fonts {
+    pub fn embedded(&mut self, face: &Rc<Face>) -> Option<Font> {
+        let load = || {
+            (
+                face.clone(),
+                Font::new(face.data.clone().into(), face.index),
+            )
+        };
+        let (_, font) = self.known.entry(FontKey::of(face)).or_insert_with(load);
+        font.clone()
+    }
+
+    /// Whether it was still in use.
+    pub fn give_up(&mut self, unsound: &Font) -> bool {
+        let slots = self.known.values_mut();
+        let taken = slots.filter_map(|(_, font)| font.take_if(|font| font == unsound));
+        taken.count() > 0
+    }
+
+    pub fn report(&self, warnings: &mut Warnings) {
+        let unsound = self.known.values().filter(|(_, font)| font.is_none());
+        let names: BTreeSet<_> = unsound
+            .map(|(face, _)| name(face).unwrap_or("a font with no name".into()))
+            .collect();
+        if !names.is_empty() {
+            let names = Vec::from_iter(names).join(", ");
+            warnings.add(
+                "FONT_NOT_EMBEDDED",
+                format!("Text is drawn as shapes where its font cannot be embedded: {names}."),
+            );
+        }
+    }
+}
+
+fn name(face: &Face) -> Option<String> {
+    let names = glyphs::font(face)?.localized_strings(StringId::FULL_NAME);
+    Some(names.english_or_first()?.to_string())
+}

@@ -1,0 +1,121 @@
+//! The pictures of a PDF, each embedded once. A JPEG goes in as it is; the rest are decoded here,
+//! because one that krilla failed to decode would fail the whole file.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use image::{DynamicImage, ImageFormat};
+use krilla::image::{BitsPerComponent, CustomImage, Image, ImageColorspace};
+use rustc_hash::FxHashMap;
+
+use crate::document::Document;
+use crate::error::Warnings;
+use crate::render::paint::pictures::{Fault, Pictures};
+
+pub struct Images<'a> {
+    pictures: Pictures<'a>,
+    known: FxHashMap<String, Image>,
+}
+
+impl<'a> Images<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Images {
+            pictures: Pictures::new(document),
+            known: FxHashMap::default(),
+        }
+    }
+
+    pub fn get(&mut self, part: &str) -> Option<Image> {
+        if let Some(image) = self.known.get(part) {
+            return Some(image.clone());
+        }
+        let image = self.pictures.load(part, |found| {
+            match found.format {
+                ImageFormat::Jpeg => Image::from_jpeg(found.bytes.into(), false),
+                _ => Image::from_custom(Samples::new(found.decode()?, found.bytes), false),
+            }
+            .map_err(Fault::damaged)
+        })?;
+        self.known.insert(part.into(), image.clone());
+        Some(image)
+    }
+
+    pub fn report(&self, warnings: &mut Warnings) {
+        self.pictures.report(warnings);
+    }
+}
+
+#[derive(Clone)]
+struct Samples {
+    /// Tells pictures apart, and is quicker to hash than their pixels.
+    file: Arc<Vec<u8>>,
+    size: (u32, u32),
+    space: ImageColorspace,
+    colors: Arc<Vec<u8>>,
+    alpha: Option<Arc<Vec<u8>>>,
+}
+
+impl Samples {
+    fn new(mut picture: DynamicImage, file: Vec<u8>) -> Self {
+        let size = (picture.width(), picture.height());
+        let has_color = picture.color().has_color();
+        let mut alpha: Option<Vec<u8>> = None;
+        if picture.color().has_alpha() {
+            let pixels = picture.into_rgba8();
+            alpha = Some(
+                pixels
+                    .as_chunks::<4>()
+                    .0
+                    .iter()
+                    .map(|pixel| pixel[3])
+                    .collect(),
+            );
+            picture = pixels.into();
+        }
+        let (space, colors) = match has_color {
+            true => (ImageColorspace::Rgb, picture.into_rgb8().into_raw()),
+            false => (ImageColorspace::Luma, picture.into_luma8().into_raw()),
+        };
+        Samples {
+            file: file.into(),
+            size,
+            space,
+            colors: colors.into(),
+            alpha: alpha
+                .filter(|alpha| alpha.iter().any(|opacity| *opacity < 255))
+                .map(Arc::new),
+        }
+    }
+}
+
+impl Hash for Samples {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.file.hash(state);
+    }
+}
+
+impl CustomImage for Samples {
+    fn color_channel(&self) -> &[u8] {
+        &self.colors
+    }
+
+    fn alpha_channel(&self) -> Option<&[u8]> {
+        self.alpha.as_deref().map(Vec::as_slice)
+    }
+
+    fn bits_per_component(&self) -> BitsPerComponent {
+        BitsPerComponent::Eight
+    }
+
+    fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn icc_profile(&self) -> Option<&[u8]> {
+        None
+    }
+
+    fn color_space(&self) -> ImageColorspace {
+        self.space
+    }
+}
