@@ -1,0 +1,122 @@
+//! A DrawingML colour, and the changes that its children make to it.
+
+use super::share;
+use crate::layout::display::Ink;
+use crate::layout::drawing::named_colors::named;
+use crate::resolve::color::Color;
+use crate::resolve::theme::Theme;
+use crate::xml::Node;
+
+/// Of the colour in `holder`. `given` is what a theme's format means by `phClr`.
+pub fn ink(holder: Node, theme: &Theme, given: Option<Ink>) -> Option<Ink> {
+    let node = holder
+        .children()
+        .find(|child| child.name().ends_with("Clr"))?;
+    let value = node.attribute("val").unwrap_or("");
+    let channel = |name| node.attribute(name).and_then(share).unwrap_or(0.0);
+    let color = match node.name() {
+        "a:schemeClr" if value == "phClr" => return Some(node.children().fold(given?, changed)),
+        "a:schemeClr" => scheme_color(value, theme),
+        "a:sysClr" => node
+            .attribute("lastClr")
+            .and_then(Color::parse)
+            .or(named(value))?,
+        "a:prstClr" => named(value).unwrap_or(Color::hex(0x808080)),
+        "a:scrgbClr" => Color(["r", "g", "b"].map(|name| from_linear(channel(name)))),
+        "a:hslClr" => from_hsl([channel("hue") / 216.0, channel("sat"), channel("lum")]),
+        _ => Color::parse(value)?,
+    };
+    Some(node.children().fold(
+        Ink {
+            color,
+            opacity: 1.0,
+        },
+        changed,
+    ))
+}
+
+fn scheme_color(name: &str, theme: &Theme) -> Color {
+    // The second is for a document with no theme.
+    let (name, usual) = match name {
+        "tx1" => ("text1", 0x000000),
+        "tx2" => ("text2", 0x44546A),
+        "bg1" => ("background1", 0xFFFFFF),
+        "bg2" => ("background2", 0xE7E6E6),
+        "dk1" | "dk2" => (name, 0x000000),
+        "lt1" | "lt2" => (name, 0xFFFFFF),
+        _ => (name, 0x4472C4),
+    };
+    theme.named(name).unwrap_or(Color::hex(usual))
+}
+
+fn changed(ink: Ink, change: Node) -> Ink {
+    let Some(value) = change.attribute("val").and_then(share) else {
+        return ink;
+    };
+    let Ink {
+        mut color,
+        mut opacity,
+    } = ink;
+    let [hue, saturation, lightness] = hsl(color);
+    // Tints and shades are mixed in linear light.
+    let mixed = |with: f32| {
+        Color(
+            color
+                .0
+                .map(|own| from_linear(linear(own) * value + with * (1.0 - value))),
+        )
+    };
+    match change.name() {
+        "a:alpha" => opacity = value,
+        "a:alphaMod" => opacity *= value,
+        "a:alphaOff" => opacity += value,
+        "a:lumMod" => color = from_hsl([hue, saturation, lightness * value]),
+        "a:lumOff" => color = from_hsl([hue, saturation, lightness + value]),
+        "a:satMod" => color = from_hsl([hue, saturation * value, lightness]),
+        "a:satOff" => color = from_hsl([hue, saturation + value, lightness]),
+        "a:hueOff" => color = from_hsl([hue + value / 216.0, saturation, lightness]),
+        "a:tint" => color = mixed(1.0),
+        "a:shade" => color = mixed(0.0),
+        _ => {}
+    }
+    Ink {
+        color,
+        opacity: opacity.clamp(0.0, 1.0),
+    }
+}
+
+fn linear(channel: u8) -> f32 {
+    (f32::from(channel) / 255.0).powf(2.2)
+}
+
+fn from_linear(light: f32) -> u8 {
+    (light.clamp(0.0, 1.0).powf(1.0 / 2.2) * 255.0).round() as u8
+}
+
+/// Each from 0 to 1.
+fn hsl(color: Color) -> [f32; 3] {
+    let [red, green, blue] = color.0.map(|channel| f32::from(channel) / 255.0);
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let (range, lightness) = (most - least, (most + least) / 2.0);
+    let sixths = match most {
+        _ if range == 0.0 => return [0.0, 0.0, lightness],
+        most if most == red => (green - blue) / range,
+        most if most == green => (blue - red) / range + 2.0,
+        _ => (red - green) / range + 4.0,
+    };
+    [
+        sixths / 6.0,
+        range / (1.0 - (2.0 * lightness - 1.0).abs()),
+        lightness,
+    ]
+}
+
+fn from_hsl([hue, saturation, lightness]: [f32; 3]) -> Color {
+    let lightness = lightness.clamp(0.0, 1.0);
+    let reach = saturation.clamp(0.0, 1.0) * lightness.min(1.0 - lightness);
+    Color([0.0, 8.0, 4.0].map(|start: f32| {
+        let hour = (start + hue * 12.0).rem_euclid(12.0);
+        let channel = lightness - reach * (hour - 3.0).min(9.0 - hour).clamp(-1.0, 1.0);
+        (channel * 255.0).round() as u8
+    }))
+}

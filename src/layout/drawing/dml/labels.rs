@@ -1,0 +1,176 @@
+//! The text of the shapes in a diagram or a locked canvas, which is DrawingML's own and not Word's.
+
+use super::colors::ink;
+use super::{child, flag, frame_of, share, text_box, transform_of};
+use crate::layout::display::{Item, Rect, Transform};
+use crate::layout::drawing::frame::Frame;
+use crate::layout::drawing::text_box::TextBox;
+use crate::layout::drawing::{LONGEST, Reader};
+use crate::layout::host::Inset;
+use crate::resolve::color::Color;
+use crate::resolve::format::RunFormat;
+use crate::units::Unit;
+use crate::xml::Node;
+
+#[derive(Default)]
+struct Line {
+    words: Inset,
+    /// Without the space at its end.
+    visible: f32,
+}
+
+impl Line {
+    fn push(&mut self, word: Inset, space: f32) {
+        let words = &mut self.words;
+        words
+            .items
+            .push(Item::shifted(words.width, 0.0, word.items));
+        words.width += word.width;
+        words.ascent = words.ascent.max(word.ascent);
+        words.descent = words.descent.max(word.descent);
+        self.visible = words.width - space;
+    }
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn label(
+        &mut self,
+        shape: Node,
+        area: impl FnOnce() -> Rect,
+        color: Option<Color>,
+        frame: &Frame,
+        outer: Transform,
+    ) {
+        let Some(body) = child(child(shape, "txSp").unwrap_or(shape), "txBody") else {
+            return;
+        };
+        let own = transform_of(shape).map(frame_of).unwrap_or_default();
+        let (frame, area) = match child(shape, "txXfrm").map(frame_of) {
+            Some(text) => {
+                let (x, y) = (
+                    text.rect.x - own.rect.x + frame.rect.x,
+                    text.rect.y - own.rect.y + frame.rect.y,
+                );
+                let placed = Frame {
+                    rect: Rect { x, y, ..text.rect },
+                    rotation: frame.rotation + text.rotation,
+                    ..*frame
+                };
+                (placed, placed.area())
+            }
+            None => (*frame, area()),
+        };
+        let text_box = TextBox {
+            clips: false,
+            ..text_box(body.child("a:bodyPr"))
+        };
+        let measure = text_box.measure(area);
+        let mut text = Inset::default();
+        for paragraph in body.children_named("a:p") {
+            self.paragraph(paragraph, measure, color, &mut text);
+        }
+        let transform = outer.pre_concat(frame.transform());
+        self.items
+            .push(text_box.place(text, area, &frame, transform));
+    }
+
+    fn paragraph(
+        &mut self,
+        paragraph: Node,
+        measure: Option<f32>,
+        color: Option<Color>,
+        text: &mut Inset,
+    ) {
+        let properties = paragraph.child("a:pPr");
+        let length = |name| {
+            properties
+                .and_then(|own| own.length(name, Unit::Emu))
+                .unwrap_or(0.0)
+        };
+        let spacing = |name| share(properties?.find(&[name, "a:spcPct"])?.attribute("val")?);
+        let (indent, mut lines, mut size) = (length("marL"), vec![Line::default()], 0.0);
+        let mut bullet = properties.and_then(|own| own.child("a:buChar")?.attribute("char"));
+        for run in paragraph.children() {
+            if run.is("a:br") {
+                lines.push(Line::default());
+            }
+            let Some(words) = run.child("a:t") else {
+                continue;
+            };
+            let format = self.label_format(run.child("a:rPr"), color);
+            size = format.font_size;
+            if let Some(bullet) = bullet.take() {
+                let bullet = self.host.text(bullet, &format);
+                lines[0].words.items.push(Item::shifted(
+                    length("indent").min(-bullet.width),
+                    0.0,
+                    bullet.items,
+                ));
+            }
+            let (space, mut start) = (self.host.text(" ", &format).width, 0);
+            for (end, _) in unicode_linebreak::linebreaks(words.text()) {
+                let word = &words.text()[std::mem::replace(&mut start, end)..end];
+                let space = if word.ends_with(' ') { space } else { 0.0 };
+                let word = self.host.text(word, &format);
+                let used = lines.last().map_or(0.0, |line| line.words.width);
+                if used > 0.0
+                    && measure.is_some_and(|most| indent + used + word.width - space > most)
+                {
+                    lines.push(Line::default());
+                }
+                if let Some(line) = lines.last_mut() {
+                    line.push(word, space);
+                }
+            }
+        }
+        let aligned = match properties.and_then(|own| own.attribute("algn")) {
+            Some("ctr") => 0.5,
+            Some("r") => 1.0,
+            _ => 0.0,
+        };
+        let leading = spacing("a:lnSpc").unwrap_or(1.0);
+        if paragraph.previous().is_some_and(|before| before.is("a:p")) {
+            text.descent += size * spacing("a:spcAft").unwrap_or(0.0);
+        }
+        for Line { words, visible } in lines {
+            let x = indent + measure.map_or(0.0, |most| (most - indent - visible) * aligned);
+            text.descent += (words.ascent + words.descent) * leading;
+            text.width = text.width.max(indent + visible);
+            text.items
+                .push(Item::shifted(x, text.descent - words.descent, words.items));
+        }
+    }
+
+    fn label_format(&mut self, properties: Option<Node>, color: Option<Color>) -> RunFormat {
+        let theme = self.host.theme();
+        let part = |name| properties?.child(name);
+        let family = part("a:latin").and_then(|font| font.attribute("typeface"));
+        let scheme = if family.is_some_and(|name| name.starts_with("+mj")) {
+            "a:majorFont"
+        } else {
+            "a:minorFont"
+        };
+        let themed = self.theme.iter().flatten().find_map(|theme| {
+            theme
+                .root()
+                .find(&["a:themeElements", "a:fontScheme", scheme, "a:latin"])?
+                .attribute("typeface")
+        });
+        let size = properties.and_then(|own| own.number("sz")).unwrap_or(1800);
+        RunFormat {
+            bold: properties.is_some_and(|own| flag(own, "b")),
+            italic: properties.is_some_and(|own| flag(own, "i")),
+            color: part("a:solidFill")
+                .and_then(|fill| ink(fill, theme, None))
+                .map(|ink| ink.color)
+                .or(color),
+            font_family: family
+                .filter(|name| !name.starts_with('+'))
+                .or(themed)
+                .unwrap_or("Calibri")
+                .into(),
+            font_size: (size as f32 / 100.0).clamp(1.0, LONGEST),
+            ..RunFormat::default()
+        }
+    }
+}

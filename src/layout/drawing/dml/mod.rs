@@ -1,0 +1,295 @@
+//! DrawingML: pictures, shapes, groups, canvases, and the shapes that Word stores for a diagram.
+
+mod colors;
+mod custom;
+mod labels;
+mod placement;
+mod style;
+
+use super::figure::Figure;
+use super::frame::{Frame, Space};
+use super::picture::Picture;
+use super::text_box::{TextBox, USUAL_INSETS};
+use super::{Drawing, Reader, chosen, presets};
+use crate::document::wml::is_on;
+use crate::error::excerpt;
+use crate::layout::display::{Rect, Transform};
+use crate::units::Unit;
+use crate::xml::Node;
+use style::Style;
+
+/// Word, diagrams and locked canvases each have a vocabulary of their own for the same elements.
+fn local<'n>(node: Node<'n>) -> &'n str {
+    node.name().rsplit([':', '}']).next().unwrap_or("")
+}
+
+fn child<'n>(node: Node<'n>, name: &str) -> Option<Node<'n>> {
+    node.children().find(|child| local(*child) == name)
+}
+
+fn flag(node: Node, attribute: &str) -> bool {
+    node.attribute(attribute).is_some_and(is_on)
+}
+
+/// In thousandths of a percent, or in Strict files with a percent sign.
+fn share(value: &str) -> Option<f32> {
+    let value = value.trim();
+    let (number, whole) = value
+        .strip_suffix('%')
+        .map_or((value, 1e5), |number| (number, 100.0));
+    Some(number.parse::<f32>().ok()? / whole).filter(|share| share.is_finite())
+}
+
+fn pair(node: Option<Node>, [first, second]: [&str; 2]) -> Option<(f32, f32)> {
+    Some((
+        node?.length(first, Unit::Emu)?,
+        node?.length(second, Unit::Emu)?,
+    ))
+}
+
+fn rect(transform: Node, offset: &str, extent: &str) -> Option<Rect> {
+    let (x, y) = pair(transform.child(offset), ["x", "y"]).unwrap_or_default();
+    let (width, height) = pair(transform.child(extent), ["cx", "cy"])?;
+    Some(Rect::new(x, y, width, height))
+}
+
+/// The `a:xfrm` of a shape, a picture or a group.
+fn transform_of(node: Node) -> Option<Node> {
+    let properties = child(node, "spPr").or(child(node, "grpSpPr"));
+    child(properties.unwrap_or(node), "xfrm")
+}
+
+fn frame_of(transform: Node) -> Frame {
+    Frame {
+        rect: rect(transform, "a:off", "a:ext").unwrap_or_default(),
+        rotation: (transform.number("rot").unwrap_or(0) % 21_600_000) as f32 / 60_000.0,
+        flip_across: flag(transform, "flipH"),
+        flip_down: flag(transform, "flipV"),
+    }
+}
+
+/// Of the content of an `a:graphicData`.
+pub fn is_drawable(content: Node) -> bool {
+    matches!(
+        local(content),
+        "pic" | "wsp" | "wgp" | "wpc" | "lockedCanvas" | "relIds"
+    )
+}
+
+fn text_box(body: Option<Node>) -> TextBox {
+    let attribute = |name| body.and_then(|body| body.attribute(name));
+    let insets = ["tIns", "rIns", "bIns", "lIns"].map(|name| Unit::Emu.points(attribute(name)?));
+    TextBox {
+        insets: std::array::from_fn(|side| insets[side].unwrap_or(USUAL_INSETS[side])),
+        lowered: match attribute("anchor") {
+            Some("ctr") => 0.5,
+            Some("b") => 1.0,
+            _ => 0.0,
+        },
+        wraps: attribute("wrap") != Some("none"),
+        fits: body.is_some_and(|body| body.child("a:spAutoFit").is_some()),
+        turn: match attribute("vert") {
+            None | Some("horz") => 0.0,
+            Some("vert270") => 270.0,
+            Some(_) => 90.0,
+        },
+        clips: true,
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Of a `wp:inline` or a `wp:anchor`.
+    pub(super) fn dml_drawing(&mut self, holder: Node<'a>) -> Option<Drawing> {
+        let anchor = holder.is("wp:anchor").then(|| placement::anchor(holder));
+        if anchor.is_some()
+            && holder
+                .child("wp:docPr")
+                .is_some_and(|about| flag(about, "hidden"))
+        {
+            return None;
+        }
+        let content = holder
+            .find(&["a:graphic", "a:graphicData"])
+            .and_then(Node::first_child);
+        let own = content
+            .and_then(transform_of)
+            .map(frame_of)
+            .unwrap_or_default();
+        let (width, height) = placement::size(holder, self.page, own.rect);
+        let mut frame = Frame {
+            rect: self.outer_frame(width, height).rect,
+            ..own
+        };
+        match content {
+            Some(content) => self.graphic(content, &mut frame, Transform::identity()),
+            None => self.placeholder("drawing", &frame, frame.transform()),
+        }
+        Some(self.finish(frame, placement::effects(holder), anchor))
+    }
+
+    fn graphic(&mut self, node: Node<'a>, frame: &mut Frame, outer: Transform) {
+        let placed = outer.pre_concat(frame.transform());
+        match local(node) {
+            "pic" | "wsp" | "sp" | "cxnSp" => {
+                let content = child(node, "txbx").and_then(|text| child(text, "txbxContent"));
+                let picture = self.picture_of(node);
+                self.shape(node, picture, content, frame, outer);
+            }
+            "wgp" | "grpSp" | "wpc" | "lockedCanvas" => {
+                self.nested(|reader| reader.group(node, frame, outer))
+            }
+            "graphicFrame" => match node.descendant("a:graphicData").and_then(Node::first_child) {
+                Some(content) => self.nested(|reader| reader.graphic(content, frame, outer)),
+                None => self.placeholder("drawing", frame, placed),
+            },
+            "relIds" => {
+                if self.diagram(node, frame, outer).is_none() {
+                    self.placeholder("diagram", frame, placed);
+                }
+            }
+            "chart" => self.placeholder("chart", frame, placed),
+            "contentPart" => self.placeholder("handwriting", frame, placed),
+            _ => self.placeholder("drawing", frame, placed),
+        }
+    }
+
+    fn group(&mut self, group: Node<'a>, frame: &Frame, outer: Transform) {
+        if local(group) == "wpc" {
+            self.canvas(group, *frame, outer);
+        }
+        let children = transform_of(group).and_then(|own| rect(own, "a:chOff", "a:chExt"));
+        let space = Space::new(frame, outer, children.unwrap_or(frame.area()));
+        let members = group.children().flat_map(|member| match member.name() {
+            "mc:AlternateContent" => chosen(member).and_then(Node::first_child),
+            _ => Some(member),
+        });
+        for member in members {
+            let is_member = matches!(
+                local(member),
+                "pic" | "wsp" | "sp" | "cxnSp" | "wgp" | "grpSp" | "graphicFrame" | "contentPart"
+            );
+            if is_member && !child(member, "cNvPr").is_some_and(|about| flag(about, "hidden")) {
+                let mut frame = space.place(transform_of(member).map(frame_of).unwrap_or_default());
+                self.graphic(member, &mut frame, space.outer);
+            }
+        }
+    }
+
+    fn canvas(&mut self, canvas: Node, mut frame: Frame, outer: Transform) {
+        let style = Style::new(self.host.theme(), None, None);
+        let figure = Figure {
+            geometry: &presets::rectangle,
+            fill: style.fill(child(canvas, "bg")),
+            picture: None,
+            line: style.line(child(canvas, "whole")),
+            text: None,
+        };
+        self.figure(figure, &mut frame, outer);
+    }
+
+    /// Word stores the shapes that it laid a diagram out as, in a part that the diagram's data names.
+    fn diagram(&mut self, parts: Node<'a>, frame: &Frame, outer: Transform) -> Option<()> {
+        let package = &self.host.document().package;
+        let data = package.parse(&self.host.part(parts, "r:dm")?).ok()??;
+        let link = data
+            .root()
+            .descendants()
+            .find(|node| local(*node) == "dataModelExt")?;
+        let part = package
+            .relationship(parts.id().tree, link.attribute("relId")?)?
+            .part()?;
+        let drawing = package.parse(&part).ok()??;
+        let shapes = drawing
+            .root()
+            .descendants()
+            .filter(|node| local(*node) == "sp");
+        let space = Space::new(frame, outer, frame.area());
+        let before = self.items.len();
+        for shape in shapes {
+            let mut frame = space.place(transform_of(shape).map(frame_of).unwrap_or_default());
+            if child(shape, "spPr").is_some_and(|own| own.child("a:blipFill").is_some()) {
+                self.omitted("The pictures in a diagram are not drawn.");
+            }
+            self.shape(shape, None, None, &mut frame, space.outer);
+        }
+        (self.items.len() > before).then_some(())
+    }
+
+    fn picture_of(&mut self, shape: Node<'a>) -> Option<Picture> {
+        let own = shape.descendants_where(|node| {
+            matches!(local(node), "spPr" | "AlternateContent" | "Fallback")
+        });
+        let fill = own.into_iter().find(|node| local(*node) == "blipFill")?;
+        let (image, cut) = (fill.child("a:blip"), fill.child("a:srcRect"));
+        let effect = |name, attribute| share(image?.child(name)?.attribute(attribute)?);
+        let washed = effect("a:lum", "bright").unwrap_or(0.0).max(0.0);
+        Some(Picture {
+            part: image.and_then(|image| self.host.part(image, "r:embed")),
+            crop: ["t", "r", "b", "l"].map(|side| {
+                cut.and_then(|cut| share(cut.attribute(side)?))
+                    .unwrap_or(0.0)
+            }),
+            fade: 1.0 - (1.0 - washed) * effect("a:alphaModFix", "amt").unwrap_or(1.0),
+        })
+    }
+
+    fn shape(
+        &mut self,
+        shape: Node,
+        picture: Option<Picture>,
+        content: Option<Node<'a>>,
+        frame: &mut Frame,
+        outer: Transform,
+    ) {
+        let (properties, references) = (child(shape, "spPr"), child(shape, "style"));
+        let preset = properties.and_then(|own| own.child("a:prstGeom"));
+        let custom = properties.and_then(|own| own.child("a:custGeom"));
+        let name = preset
+            .and_then(|preset| preset.attribute("prst"))
+            .unwrap_or("rect");
+        let handles = |number: u8| custom::handle(preset?, number);
+        if presets::preset(name, 1.0, 1.0, &handles).is_none() {
+            self.approximated(&format!(
+                "The shape {:?} is drawn as a rectangle.",
+                excerpt(name, 40)
+            ));
+        } else if picture.is_some() && (name != "rect" || custom.is_some()) {
+            self.approximated("A picture that is cut to a shape is drawn as a rectangle.");
+        }
+        if child(shape, "linkedTxbx").is_some() {
+            self.approximated(
+                "Text does not flow on into a linked text box: what overflows the first is hidden.",
+            );
+        }
+        let geometry = |width, height| match custom {
+            Some(custom) => custom::geometry(custom, width, height),
+            None => presets::preset(name, width, height, &handles)
+                .unwrap_or_else(|| presets::rectangle(width, height)),
+        };
+        if references.is_some() && self.theme.is_none() {
+            self.theme = Some(self.host.document().theme());
+        }
+        let formats = self
+            .theme
+            .iter()
+            .flatten()
+            .find_map(|theme| theme.root().find(&["a:themeElements", "a:fmtScheme"]));
+        let style = Style::new(self.host.theme(), formats, references);
+        let text_color = style.text_color();
+        let figure = Figure {
+            geometry: &geometry,
+            fill: style.fill(properties),
+            picture,
+            line: style.line(properties),
+            text: content.map(|content| (content, text_box(child(shape, "bodyPr")))),
+        };
+        self.figure(figure, frame, outer);
+        self.label(
+            shape,
+            || geometry(frame.rect.width, frame.rect.height).text,
+            text_color,
+            frame,
+            outer,
+        );
+    }
+}

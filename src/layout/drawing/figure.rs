@@ -1,0 +1,70 @@
+//! What DrawingML and VML shapes both come to: a fill, a picture, an outline and text, in that order.
+
+use super::Reader;
+use super::frame::Frame;
+use super::geometry::Geometry;
+use super::line::Line;
+use super::picture::Picture;
+use super::text_box::TextBox;
+use crate::layout::display::{Ink, Item, Shape, Transform};
+use crate::xml::Node;
+
+pub struct Figure<'a, 'g> {
+    /// For a width and a height.
+    pub geometry: &'g dyn Fn(f32, f32) -> Geometry,
+    pub fill: Option<Ink>,
+    pub picture: Option<Picture>,
+    pub line: Option<Line>,
+    /// A `w:txbxContent`.
+    pub text: Option<(Node<'a>, TextBox)>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Resizes `frame` if the shape fits its text.
+    pub(super) fn figure(&mut self, figure: Figure<'a, '_>, frame: &mut Frame, outer: Transform) {
+        let outline = |frame: &Frame| (figure.geometry)(frame.rect.width, frame.rect.height);
+        let text = figure.text.map(|(content, text_box)| {
+            let area = outline(frame).text;
+            let text = self.host.story(content, text_box.measure(area));
+            text_box.fit(&text, area, frame);
+            (text, text_box)
+        });
+        let (geometry, transform) = (outline(frame), outer.pre_concat(frame.transform()));
+        match figure.picture {
+            Some(picture) => {
+                self.contours(&geometry, figure.fill, None, transform);
+                self.picture(picture, frame, transform);
+                self.contours(&geometry, None, figure.line, transform);
+            }
+            None => self.contours(&geometry, figure.fill, figure.line, transform),
+        }
+        if let Some((text, text_box)) = text {
+            self.items
+                .push(text_box.place(text, geometry.text, frame, transform));
+        }
+    }
+
+    fn contours(
+        &mut self,
+        geometry: &Geometry,
+        fill: Option<Ink>,
+        line: Option<Line>,
+        transform: Transform,
+    ) {
+        for contour in &geometry.contours {
+            let (fill, line) = (
+                fill.filter(|_| contour.filled),
+                line.filter(|_| contour.stroked),
+            );
+            let path = contour.path.clone().transform(transform);
+            let Some(path) = path.filter(|_| fill.is_some() || line.is_some()) else {
+                continue;
+            };
+            let heads = line.map(|line| line.arrowheads(&path)).unwrap_or_default();
+            let stroke = line.map(|line| line.stroke());
+            let shapes = [Shape { path, fill, stroke }].into_iter().chain(heads);
+            self.items
+                .extend(shapes.map(|shape| Item::Shape(Box::new(shape))));
+        }
+    }
+}

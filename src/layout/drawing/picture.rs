@@ -1,0 +1,85 @@
+//! A picture in its frame, and what stands in for one that cannot be drawn.
+
+use std::rc::Rc;
+
+use super::Reader;
+use super::frame::Frame;
+use super::text_box::readable;
+use crate::layout::display::{Image, Ink, Item, Rect, Shape, Stroke, Transform};
+use crate::resolve::color::Color;
+use crate::resolve::format::{RunFormat, Sides};
+
+pub struct Picture {
+    /// A picture that is only linked has none.
+    pub part: Option<String>,
+    /// The share that is cut from each side. A negative one adds a margin.
+    pub crop: Sides<f32>,
+    /// How far it is washed out, as a watermark is, from 0 to 1.
+    pub fade: f32,
+}
+
+fn rectangle(area: Rect, fill: Ink, stroke: Option<Stroke>) -> Option<Item> {
+    let area = tiny_skia::Rect::from_xywh(area.x, area.y, area.width, area.height)?;
+    Some(Item::Shape(Box::new(Shape {
+        path: tiny_skia::PathBuilder::from_rect(area),
+        fill: Some(fill),
+        stroke,
+    })))
+}
+
+impl Reader<'_, '_> {
+    pub(super) fn picture(&mut self, picture: Picture, frame: &Frame, transform: Transform) {
+        let Some(part) = picture.part else {
+            return self.placeholder("linked picture", frame, transform);
+        };
+        let (area, [top, right, bottom, left]) = (frame.area(), picture.crop);
+        let width = area.width / (1.0 - left - right).max(0.001);
+        let height = area.height / (1.0 - top - bottom).max(0.001);
+        let whole = Rect::new(-left * width, -top * height, width, height);
+        let mut items = vec![Item::Image(whole, Rc::new(Image { part }))];
+        if picture.fade > 0.0 {
+            let veil = Ink {
+                color: Color::WHITE,
+                opacity: picture.fade.min(1.0),
+            };
+            items.extend(rectangle(whole, veil, None));
+        }
+        let clip = picture
+            .crop
+            .iter()
+            .any(|share| *share > 0.0)
+            .then_some(area);
+        self.items.push(Item::group(transform, clip, items));
+    }
+
+    pub(super) fn placeholder(&mut self, kind: &str, frame: &Frame, transform: Transform) {
+        self.omitted("A labelled grey box stands for each chart, linked picture, and object or diagram that has no stored image.");
+        let ink = |color| Ink {
+            color: Color::hex(color),
+            opacity: 1.0,
+        };
+        let border = Stroke {
+            ink: ink(0xA6A6A6),
+            width: 0.5,
+            dash: None,
+        };
+        let format = RunFormat {
+            font_family: "Arial".into(),
+            font_size: 9.0,
+            color: Some(Color::hex(0x595959)),
+            ..RunFormat::default()
+        };
+        let (area, label) = (frame.area(), self.host.text(&format!("[{kind}]"), &format));
+        let mut items = Vec::from_iter(rectangle(area, ink(0xF2F2F2), Some(border)));
+        if label.width <= area.width && label.ascent + label.descent <= area.height {
+            let baseline = (area.height + label.ascent - label.descent) / 2.0;
+            items.push(Item::shifted(
+                (area.width - label.width) / 2.0,
+                baseline,
+                label.items,
+            ));
+        }
+        self.items
+            .push(Item::group(readable(transform, frame), None, items));
+    }
+}
