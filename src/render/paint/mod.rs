@@ -4,6 +4,8 @@ mod glyphs;
 mod pdf;
 mod pictures;
 mod png;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use pdf::pages_pdf;

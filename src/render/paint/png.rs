@@ -100,8 +100,8 @@ struct Canvas<'a, 'd> {
     mask: Option<Mask>,
     outlines: Outlines,
     pictures: &'a mut Pictures<'d>,
-    /// By part, and the width and height that it covers.
-    scaled: FxHashMap<(String, u32, u32), Pixmap>,
+    /// By part, each with the width and height that it was scaled for.
+    scaled: FxHashMap<String, Vec<([u32; 2], Pixmap)>>,
 }
 
 fn solid(color: Color) -> Paint<'static> {
@@ -139,7 +139,7 @@ fn snapped(rect: Rect, transform: Transform) -> Option<Rect> {
 }
 
 /// No larger than it is shown: sampling alone would drop thin lines.
-fn reduced(picture: DynamicImage, width: u32, height: u32) -> Option<Pixmap> {
+fn reduced(picture: DynamicImage, [width, height]: [u32; 2]) -> Option<Pixmap> {
     let (width, height) = (width.min(picture.width()), height.min(picture.height()));
     let mut picture = match picture.color().has_alpha() {
         false => picture,
@@ -225,15 +225,20 @@ impl Painter for Canvas<'_, '_> {
         };
         let width = (rect.width() * transform.sx.hypot(transform.ky)).ceil() as u32;
         let height = (rect.height() * transform.kx.hypot(transform.sy)).ceil() as u32;
-        let key = (image.part.clone(), width.max(1), height.max(1));
-        if !self.scaled.contains_key(&key) {
+        let size = [width.max(1), height.max(1)];
+        let known = self.scaled.entry(image.part.clone()).or_default();
+        let serves = |made: &[u32; 2]| {
+            (0..2).all(|side| {
+                (size[side]..=size[side].saturating_add(size[side] / 2)).contains(&made[side])
+            })
+        };
+        if !known.iter().any(|(made, _)| serves(made)) {
             let decoded = self.pictures.load(&image.part, |found| found.decode());
-            match decoded.and_then(|picture| reduced(picture, key.1, key.2)) {
-                Some(pixmap) => self.scaled.insert(key.clone(), pixmap),
-                None => return false,
-            };
+            known.extend(decoded.and_then(|picture| Some((size, reduced(picture, size)?))));
         }
-        let picture = &self.scaled[&key];
+        let Some((_, picture)) = known.iter().find(|(made, _)| serves(made)) else {
+            return false;
+        };
         let fitted = Transform::from_translate(rect.x(), rect.y()).pre_scale(
             rect.width() / picture.width() as f32,
             rect.height() / picture.height() as f32,

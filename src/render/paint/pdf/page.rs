@@ -108,6 +108,17 @@ fn draw(surface: &mut Surface, outline: &Path, transform: Transform) {
     }
 }
 
+/// krilla gives a glyph the first text that it is drawn with, and writes any other as `ActualText`.
+/// It never writes the first for glyph 0, so that one is spent in a stream that is thrown away.
+fn spend_missing_glyph(surface: &mut Surface, font: Font) {
+    let glyph = KrillaGlyph::new(GlyphId::new(0), 0.0, 0.0, 0.0, 0.0, 0..1, None);
+    let origin = Point::from_xy(0.0, 0.0);
+    surface
+        .stream_builder()
+        .surface()
+        .draw_glyphs(origin, &[glyph], font, "\0", 1.0, false);
+}
+
 impl<'a, 'd> Sheet<'a, 'd> {
     pub fn new(
         surface: Surface<'a>,
@@ -131,6 +142,9 @@ impl<'a, 'd> Sheet<'a, 'd> {
     }
 
     fn show(&mut self, text: &Text, font: Font, id: impl Fn(u16) -> u16, transform: Transform) {
+        if text.glyphs.iter().any(|glyph| id(glyph.id) == 0) {
+            spend_missing_glyph(&mut self.surface, font.clone());
+        }
         let shape = distortion(text);
         let across = 1.0 / (text.size * shape.sx);
         self.glyphs.clear();
