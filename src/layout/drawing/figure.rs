@@ -7,6 +7,7 @@ use super::line::Line;
 use super::picture::Picture;
 use super::text_box::TextBox;
 use crate::layout::display::{Ink, Item, Shape, Transform};
+use crate::resolve::color::Color;
 use crate::xml::Node;
 
 pub struct Figure<'a, 'g> {
@@ -24,14 +25,21 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn figure(&mut self, figure: Figure<'a, '_>, frame: &mut Frame, outer: Transform) {
         let outline = |frame: &Frame| (figure.geometry)(frame.rect.width, frame.rect.height);
         let text = figure.text.map(|(content, text_box)| {
-            let area = outline(frame).text;
-            let text = self.host.story(content, text_box.measure(area));
+            let (_, area) = text_box.holder(frame, outline(frame).text);
+            let mut text = self.host.story(content, text_box.measure(area));
+            let fill = figure
+                .fill
+                .map(|ink| Color::WHITE.mixed(ink.color, ink.opacity));
+            text_box.tint(&mut text, content, fill);
             text_box.fit(&text, area, frame);
             (text, text_box)
         });
         let (geometry, transform) = (outline(frame), outer.pre_concat(frame.transform()));
         match figure.picture {
             Some(picture) => {
+                if !geometry.is_rectangular() {
+                    self.approximated("A picture that is cut to a shape is drawn as a rectangle.");
+                }
                 self.contours(&geometry, figure.fill, None, transform);
                 self.picture(picture, frame, transform);
                 self.contours(&geometry, None, figure.line, transform);
@@ -39,8 +47,10 @@ impl<'a> Reader<'a, '_> {
             None => self.contours(&geometry, figure.fill, figure.line, transform),
         }
         if let Some((text, text_box)) = text {
+            let (holder, area) = text_box.holder(frame, geometry.text);
+            let transform = outer.pre_concat(holder.transform());
             self.items
-                .push(text_box.place(text, geometry.text, frame, transform));
+                .push(text_box.place(text, area, &holder, transform));
         }
     }
 

@@ -18,6 +18,19 @@ pub struct Geometry {
     pub text: Rect,
 }
 
+impl Geometry {
+    pub fn is_rectangular(&self) -> bool {
+        self.contours.iter().all(|Contour { path, .. }| {
+            let bounds = path.bounds();
+            let is_corner = |point: &tiny_skia::Point| {
+                [bounds.left(), bounds.right()].contains(&point.x)
+                    && [bounds.top(), bounds.bottom()].contains(&point.y)
+            };
+            path.points().iter().all(is_corner)
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Pen {
     builder: PathBuilder,

@@ -86,7 +86,6 @@ pub fn read<'a>(
         column,
         items: Vec::new(),
         depth: 0,
-        theme: None,
     };
     reader.drawings(node)
 }
@@ -98,8 +97,6 @@ struct Reader<'a, 'r> {
     /// Of the drawing that is being read.
     items: Vec<Item>,
     depth: usize,
-    /// Read when a shape's style first refers to it.
-    theme: Option<Option<crate::xml::Tree>>,
 }
 
 /// The first choice that holds nothing we cannot draw, else the fallback, else the first choice.
@@ -125,19 +122,25 @@ fn chosen(alternatives: Node) -> Option<Node> {
 impl<'a> Reader<'a, '_> {
     fn drawings(&mut self, node: Node<'a>) -> Vec<Drawing> {
         let mut drawings = Vec::new();
-        let is_wrapper = |node: Node| match node.name() {
-            "w:drawing" | "w:pict" | "w:object" | "w:r" | "mc:AlternateContent" => true,
-            "mc:Choice" | "mc:Fallback" => node.parent().and_then(chosen) == Some(node),
-            _ => false,
-        };
-        for node in node.descendants_where(is_wrapper) {
+        let mut waiting = vec![node];
+        while let Some(node) = waiting.pop() {
             drawings.extend(match node.name() {
+                "mc:AlternateContent" => {
+                    waiting.extend(chosen(node));
+                    None
+                }
                 "wp:inline" | "wp:anchor" => self.dml_drawing(node),
                 "w:contentPart" | "w14:contentPart" => {
                     self.omitted("Handwriting is not drawn.");
                     None
                 }
                 "w:object" if !node.children().any(has_preview) => Some(self.bare_object(node)),
+                "w:drawing" | "w:pict" | "w:object" | "w:r" | "mc:Choice" | "mc:Fallback" => {
+                    waiting.extend(std::iter::successors(node.last_child(), |child| {
+                        child.previous()
+                    }));
+                    None
+                }
                 _ if vml::is_shape(node) => self.vml_drawing(node),
                 _ => None,
             });
@@ -162,7 +165,8 @@ impl<'a> Reader<'a, '_> {
 
     /// One that is too large shrinks, and keeps its proportions as far as it stays visible.
     fn outer_frame(&mut self, width: f32, height: f32) -> Frame {
-        let [width, height] = [width, height].map(|side| side.max(0.0).min(f32::MAX));
+        let [width, height] =
+            [width, height].map(|side| if side > 0.0 { side.min(f32::MAX) } else { 0.0 });
         let scale = (LONGEST / width.max(height)).min(1.0);
         if scale < 1.0 {
             self.host.warnings().add(

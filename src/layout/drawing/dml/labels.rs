@@ -1,7 +1,9 @@
 //! The text of the shapes in a diagram or a locked canvas, which is DrawingML's own and not Word's.
 
 use super::colors::ink;
-use super::{child, flag, frame_of, share, text_box, transform_of};
+use super::shape::text_box;
+use super::style::ThemePart;
+use super::{child, flag, frame_of, share, transform_of};
 use crate::layout::display::{Item, Rect, Transform};
 use crate::layout::drawing::frame::Frame;
 use crate::layout::drawing::text_box::TextBox;
@@ -45,7 +47,7 @@ impl Reader<'_, '_> {
             return;
         };
         let own = transform_of(shape).map(frame_of).unwrap_or_default();
-        let (frame, area) = match child(shape, "txXfrm").map(frame_of) {
+        let (mut frame, area) = match child(shape, "txXfrm").map(frame_of) {
             Some(text) => {
                 let (x, y) = (
                     text.rect.x - own.rect.x + frame.rect.x,
@@ -60,9 +62,12 @@ impl Reader<'_, '_> {
             }
             None => (*frame, area()),
         };
+        frame.rotation += body
+            .child("a:bodyPr")
+            .map_or(0.0, |own| frame_of(own).rotation);
         let text_box = TextBox {
             clips: false,
-            ..text_box(body.child("a:bodyPr"))
+            ..text_box(body.child("a:bodyPr"), None)
         };
         let measure = text_box.measure(area);
         let mut text = Inset::default();
@@ -150,12 +155,10 @@ impl Reader<'_, '_> {
         } else {
             "a:minorFont"
         };
-        let themed = self.theme.iter().flatten().find_map(|theme| {
-            theme
-                .root()
-                .find(&["a:themeElements", "a:fontScheme", scheme, "a:latin"])?
-                .attribute("typeface")
-        });
+        let theme_part = ThemePart::of(self.host.document());
+        let fonts = theme_part.scheme("a:fontScheme");
+        let themed =
+            fonts.and_then(|fonts| fonts.find(&[scheme, "a:latin"])?.attribute("typeface"));
         let size = properties.and_then(|own| own.number("sz")).unwrap_or(1800);
         RunFormat {
             bold: properties.is_some_and(|own| flag(own, "b")),

@@ -4,15 +4,13 @@ mod colors;
 mod custom;
 mod labels;
 mod placement;
+mod shape;
 mod style;
 
 use super::figure::Figure;
 use super::frame::{Frame, Space};
-use super::picture::Picture;
-use super::text_box::{TextBox, USUAL_INSETS};
 use super::{Drawing, Reader, chosen, presets};
 use crate::document::wml::is_on;
-use crate::error::excerpt;
 use crate::layout::display::{Rect, Transform};
 use crate::units::Unit;
 use crate::xml::Node;
@@ -74,27 +72,6 @@ pub fn is_drawable(content: Node) -> bool {
         local(content),
         "pic" | "wsp" | "wgp" | "wpc" | "lockedCanvas" | "relIds"
     )
-}
-
-fn text_box(body: Option<Node>) -> TextBox {
-    let attribute = |name| body.and_then(|body| body.attribute(name));
-    let insets = ["tIns", "rIns", "bIns", "lIns"].map(|name| Unit::Emu.points(attribute(name)?));
-    TextBox {
-        insets: std::array::from_fn(|side| insets[side].unwrap_or(USUAL_INSETS[side])),
-        lowered: match attribute("anchor") {
-            Some("ctr") => 0.5,
-            Some("b") => 1.0,
-            _ => 0.0,
-        },
-        wraps: attribute("wrap") != Some("none"),
-        fits: body.is_some_and(|body| body.child("a:spAutoFit").is_some()),
-        turn: match attribute("vert") {
-            None | Some("horz") => 0.0,
-            Some("vert270") => 270.0,
-            Some(_) => 90.0,
-        },
-        clips: true,
-    }
 }
 
 impl<'a> Reader<'a, '_> {
@@ -213,83 +190,5 @@ impl<'a> Reader<'a, '_> {
             self.shape(shape, None, None, &mut frame, space.outer);
         }
         (self.items.len() > before).then_some(())
-    }
-
-    fn picture_of(&mut self, shape: Node<'a>) -> Option<Picture> {
-        let own = shape.descendants_where(|node| {
-            matches!(local(node), "spPr" | "AlternateContent" | "Fallback")
-        });
-        let fill = own.into_iter().find(|node| local(*node) == "blipFill")?;
-        let (image, cut) = (fill.child("a:blip"), fill.child("a:srcRect"));
-        let effect = |name, attribute| share(image?.child(name)?.attribute(attribute)?);
-        let washed = effect("a:lum", "bright").unwrap_or(0.0).max(0.0);
-        Some(Picture {
-            part: image.and_then(|image| self.host.part(image, "r:embed")),
-            crop: ["t", "r", "b", "l"].map(|side| {
-                cut.and_then(|cut| share(cut.attribute(side)?))
-                    .unwrap_or(0.0)
-            }),
-            fade: 1.0 - (1.0 - washed) * effect("a:alphaModFix", "amt").unwrap_or(1.0),
-        })
-    }
-
-    fn shape(
-        &mut self,
-        shape: Node,
-        picture: Option<Picture>,
-        content: Option<Node<'a>>,
-        frame: &mut Frame,
-        outer: Transform,
-    ) {
-        let (properties, references) = (child(shape, "spPr"), child(shape, "style"));
-        let preset = properties.and_then(|own| own.child("a:prstGeom"));
-        let custom = properties.and_then(|own| own.child("a:custGeom"));
-        let name = preset
-            .and_then(|preset| preset.attribute("prst"))
-            .unwrap_or("rect");
-        let handles = |number: u8| custom::handle(preset?, number);
-        if presets::preset(name, 1.0, 1.0, &handles).is_none() {
-            self.approximated(&format!(
-                "The shape {:?} is drawn as a rectangle.",
-                excerpt(name, 40)
-            ));
-        } else if picture.is_some() && (name != "rect" || custom.is_some()) {
-            self.approximated("A picture that is cut to a shape is drawn as a rectangle.");
-        }
-        if child(shape, "linkedTxbx").is_some() {
-            self.approximated(
-                "Text does not flow on into a linked text box: what overflows the first is hidden.",
-            );
-        }
-        let geometry = |width, height| match custom {
-            Some(custom) => custom::geometry(custom, width, height),
-            None => presets::preset(name, width, height, &handles)
-                .unwrap_or_else(|| presets::rectangle(width, height)),
-        };
-        if references.is_some() && self.theme.is_none() {
-            self.theme = Some(self.host.document().theme());
-        }
-        let formats = self
-            .theme
-            .iter()
-            .flatten()
-            .find_map(|theme| theme.root().find(&["a:themeElements", "a:fmtScheme"]));
-        let style = Style::new(self.host.theme(), formats, references);
-        let text_color = style.text_color();
-        let figure = Figure {
-            geometry: &geometry,
-            fill: style.fill(properties),
-            picture,
-            line: style.line(properties),
-            text: content.map(|content| (content, text_box(child(shape, "bodyPr")))),
-        };
-        self.figure(figure, frame, outer);
-        self.label(
-            shape,
-            || geometry(frame.rect.width, frame.rect.height).text,
-            text_color,
-            frame,
-            outer,
-        );
     }
 }

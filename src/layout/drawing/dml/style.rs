@@ -1,13 +1,31 @@
 //! A shape's fill and line: its own, or those of the theme that its style refers to.
 
+use std::rc::Rc;
+
 use super::child;
 use super::colors::ink;
+use crate::document::Document;
 use crate::layout::display::Ink;
 use crate::layout::drawing::line::{Head, Line, dash};
 use crate::resolve::color::Color;
 use crate::resolve::theme::Theme;
 use crate::units::Unit;
-use crate::xml::Node;
+use crate::xml::{Node, Tree};
+
+/// Parsed once for a document and its clones, since no edit changes it.
+pub struct ThemePart(Option<Tree>);
+
+impl ThemePart {
+    pub fn of(document: &Document) -> Rc<Self> {
+        document
+            .cache
+            .get(document.body(), || ThemePart(document.theme()))
+    }
+
+    pub fn scheme(&self, name: &str) -> Option<Node<'_>> {
+        self.0.as_ref()?.root().find(&["a:themeElements", name])
+    }
+}
 
 pub struct Style<'s> {
     theme: &'s Theme<'s>,

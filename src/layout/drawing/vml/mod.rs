@@ -15,7 +15,7 @@ use super::{Drawing, Reader, presets};
 use crate::layout::display::{Ink, Rect, Transform};
 use crate::resolve::color::Color;
 use crate::xml::Node;
-use shape::{Shape, fraction, is_true, points, property};
+use shape::{PICTURE_FRAME, Shape, fraction, is_true, points, property};
 
 pub fn is_shape(node: Node) -> bool {
     matches!(
@@ -56,6 +56,8 @@ fn text_box<'a>(shape: &Shape<'a>) -> Option<(Node<'a>, TextBox)> {
             _ => 0.0,
         },
         clips: true,
+        upright: !property(text, "mso-rotate-with-shape").is_some_and(is_true),
+        color: None,
     };
     Some((text.descendant("w:txbxContent")?, text_box))
 }
@@ -100,6 +102,8 @@ fn geometry(shape: &Shape, width: f32, height: f32) -> Option<Geometry> {
                 text: Rect::new(0.0, 0.0, width, height),
             })
         }
+        // The path of a picture's frame only allows for the width of its border.
+        _ if shape.kind == Some(PICTURE_FRAME) => preset("rect"),
         _ => path::geometry(shape, width, height).or_else(|| preset(shape.preset()?)),
     }
 }
@@ -176,11 +180,6 @@ impl<'a> Reader<'a, '_> {
         }
         if self.word_art(shape, frame, outer).is_some() {
             return;
-        }
-        if shape.attribute("o:ink").is_some()
-            || shape.node.child("o:ink").is_some() && shape.attribute("path").is_none()
-        {
-            return self.placeholder("handwriting", frame, outer.pre_concat(frame.transform()));
         }
         if geometry(shape, 1.0, 1.0).is_none() {
             self.approximated("A shape whose outline is not stored is drawn as a rectangle.");

@@ -121,7 +121,7 @@ impl<'a> Shape<'a> {
     /// The DrawingML name of a built-in shape, for when its outline is not stored.
     pub fn preset(&self) -> Option<&'static str> {
         Some(match self.kind {
-            None | Some(1 | PICTURE_FRAME | 109 | 201 | 202) => "rect",
+            None | Some(1 | 109 | 201 | 202) => "rect",
             Some(2 | 176) => "roundRect",
             Some(3 | 120) => "ellipse",
             Some(4 | 110) => "diamond",
