@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::error::nearest;
 use crate::limits::Limits;
-use crate::tools::{CustomTool, Definition, Reply, Settings, Surface, Toolbox, error_json};
+use crate::tools::{CustomTool, Definition, Settings, Surface, Toolbox, error_json};
 use crate::workspace::Workspace;
 use crate::workspace::folder::Folder;
 
@@ -108,6 +108,9 @@ struct Options {
         env = "DRAFTAGENT_CUSTOM_TOOLS"
     )]
     custom_tools: Option<std::ffi::OsString>,
+    /// A folder of fonts, which come ahead of the system's and the bundled ones
+    #[arg(long, global = true, value_name = "DIR", env = "DRAFTAGENT_FONTS")]
+    fonts: Option<std::ffi::OsString>,
     /// Change a limit that `capabilities` lists. Repeat it, or separate with commas
     #[arg(
         long,
@@ -182,7 +185,18 @@ impl Options {
             read_only: self.read_only,
             custom,
         };
+        let fonts = self
+            .fonts
+            .filter(|path| is_set(&path.to_string_lossy()))
+            .map(std::path::PathBuf::from);
+        if let Some(folder) = fonts.as_ref().filter(|folder| !folder.is_dir()) {
+            bail!(
+                "--fonts names `{}`, which is not a folder",
+                folder.display()
+            );
+        }
         let settings = Settings {
+            fonts: crate::fonts::Library::new(fonts),
             author,
             fixed_time,
             limits,
@@ -217,7 +231,7 @@ fn call(mut toolbox: Toolbox, tool: &str, json: String) -> Result<ExitCode> {
     let arguments = serde_json::from_str(json.trim_start_matches('\u{FEFF}'))
         .context("the arguments are not JSON")?;
     let (text, code) = match toolbox.call(tool, arguments) {
-        Some(Ok(Reply::Json(text) | Reply::Text(text))) => (text, ExitCode::SUCCESS),
+        Some(Ok(reply)) => (reply.into_text(), ExitCode::SUCCESS),
         Some(Err(error)) => (error_json(&error), ExitCode::FAILURE),
         None => bail!(
             "unknown tool `{tool}`; the nearest are {}",

@@ -126,6 +126,11 @@ impl Warnings {
         self.0.is_empty()
     }
 
+    pub fn without(mut self, code: &str) -> Self {
+        self.0.retain(|warning| warning.code != code);
+        self
+    }
+
     pub fn extend(&mut self, other: Warnings) {
         other.0.into_iter().for_each(|warning| self.merge(warning));
     }

@@ -1,5 +1,8 @@
 //! Word's units of length. Everything past the XML is in points.
 
+/// Word's limit, 22 inches.
+pub const LARGEST_PAGE: f32 = 1584.0;
+
 #[derive(Debug, Clone, Copy)]
 pub enum Unit {
     Twip,

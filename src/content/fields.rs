@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::links::{Link, words};
 use crate::error::Warnings;
+use crate::resolve::numerals::Numeral;
 use crate::text::inline::{Inline, Kind};
 use crate::text::symbols;
-use crate::xml::Node;
+use crate::xml::{Node, NodeId};
 
 /// The fields that are open, the outermost first.
 #[derive(Default)]
@@ -14,6 +15,48 @@ pub struct Fields {
     open: Vec<Field>,
     /// How many of them have not reached their result.
     in_code: usize,
+    /// The `w:fldSimple` whose result was last replaced.
+    replaced: Option<NodeId>,
+}
+
+/// What the fields that count pages show.
+pub struct PageNumbers {
+    pub page: i64,
+    pub numeral: Numeral,
+    pub pages: usize,
+    pub section: usize,
+    pub section_pages: usize,
+    /// Some field has shown a total.
+    pub shown_total: bool,
+}
+
+impl PageNumbers {
+    fn shown_by(&mut self, code: &str) -> Option<String> {
+        let words = words(code);
+        let name = words.first()?.to_ascii_uppercase();
+        let (number, usual) = match name.as_str() {
+            "PAGE" => (self.page, self.numeral),
+            "NUMPAGES" => (self.pages as i64, Numeral::DECIMAL),
+            "SECTION" => (self.section as i64, Numeral::DECIMAL),
+            "SECTIONPAGES" => (self.section_pages as i64, Numeral::DECIMAL),
+            _ => return None,
+        };
+        self.shown_total |= name.ends_with("PAGES");
+        let asked = words.iter().find_map(|switch| {
+            Some(Numeral::named(match switch.trim_start_matches("\\*") {
+                "Arabic" | "arabic" | "ARABIC" => "decimal",
+                "ArabicDash" => "numberInDash",
+                "roman" => "lowerRoman",
+                "Roman" | "ROMAN" => "upperRoman",
+                "alphabetic" => "lowerLetter",
+                "Alphabetic" | "ALPHABETIC" => "upperLetter",
+                _ => return None,
+            }))
+        });
+        let mut text = String::new();
+        asked.unwrap_or(usual).write(number, &mut text);
+        Some(text)
+    }
 }
 
 struct Field {
@@ -23,6 +66,8 @@ struct Field {
     /// Its own, or else that of a field around it.
     link: Option<Rc<Link>>,
     form_value: Option<String>,
+    /// What is still to be shown in place of the stored result.
+    fresh: Option<String>,
 }
 
 impl Fields {
@@ -41,8 +86,25 @@ impl Fields {
         }
     }
 
-    /// At the end of a field that has no stored result, returns what it shows.
-    pub fn follow(&mut self, inline: &Inline, warnings: &mut Warnings) -> Option<String> {
+    /// Returns what to show in place of `inline`: a page number, or the result of a field that stores none.
+    pub fn follow(
+        &mut self,
+        inline: &Inline,
+        mut page: Option<&mut PageNumbers>,
+        warnings: &mut Warnings,
+    ) -> Option<String> {
+        let is_paged = page.is_some();
+        let mut fresh = |code: &str| page.as_mut()?.shown_by(code);
+        let simple = inline
+            .run
+            .map_or(Some(inline.node), Node::parent)
+            .filter(|holder| is_paged && holder.is("w:fldSimple"));
+        if let Some(holder) = simple
+            && let Some(text) = fresh(holder.attribute("w:instr").unwrap_or(""))
+        {
+            let is_first = self.replaced.replace(holder.id()) != Some(holder.id());
+            return Some(if is_first { text } else { String::new() });
+        }
         match inline.kind {
             Kind::FieldBegin => {
                 self.in_code += 1;
@@ -51,6 +113,7 @@ impl Fields {
                     is_deleted: inline.pending.deleted.is_some(),
                     link: self.link(),
                     form_value: inline.node.child("w:ffData").and_then(form_value),
+                    fresh: None,
                 });
             }
             Kind::FieldCode(piece) => {
@@ -63,14 +126,27 @@ impl Fields {
                 let field = self.open.last_mut()?;
                 let code = field.code.take()?;
                 self.in_code -= 1;
+                field.fresh = fresh(&code);
                 field.link = Link::of_field(&code, warnings).or(field.link.take());
             }
             Kind::FieldEnd => {
                 let field = self.open.pop()?;
                 self.in_code -= usize::from(field.code.is_some());
-                return field.form_value.or_else(|| shown_by(&field.code?));
+                let computed = || {
+                    field
+                        .code
+                        .and_then(|code| fresh(&code).or_else(|| shown_by(&code)))
+                };
+                return field
+                    .form_value
+                    .or(field.fresh.filter(|text| !text.is_empty()))
+                    .or_else(computed);
             }
-            Kind::Text(text) if !text.is_empty() => self.open.last_mut()?.form_value = None,
+            Kind::Text(text) if !text.is_empty() => {
+                let field = self.open.last_mut()?;
+                field.form_value = None;
+                return field.fresh.as_mut().map(std::mem::take);
+            }
             _ => {}
         }
         None

@@ -26,6 +26,7 @@ use crate::text::{PAGE_BREAK, symbols};
 use crate::xml::{Node, NodeId};
 pub use drawings::Picture;
 use fields::Fields;
+pub use fields::PageNumbers;
 pub use links::Link;
 use links::Targets;
 use review::Review;
@@ -44,8 +45,10 @@ pub struct Content<'a> {
     /// It ends a section, and the next one starts on a new page.
     pub ends_page: bool,
     pub text_boxes: Vec<Node<'a>>,
-    /// The comment threads that end here, as `Reader::thread` numbers them.
-    pub threads: Vec<usize>,
+    /// The comment threads that end here, as `Reader::thread` numbers them, each with its offset in the text.
+    pub threads: Vec<(usize, usize)>,
+    /// Of the paragraph's text so far, in bytes.
+    length: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +61,10 @@ pub struct ListItem {
 pub struct Span<'a> {
     pub piece: Piece<'a>,
     pub look: Look<'a>,
+    /// What it was read from. A label has none.
+    pub node: Option<Node<'a>>,
+    /// Where it starts in the paragraph's text, in bytes.
+    pub offset: usize,
 }
 
 #[derive(Clone, PartialEq)]
@@ -77,6 +84,8 @@ pub enum Piece<'a> {
     LineBreak,
     PageBreak,
     Picture(Picture<'a>),
+    /// In place of pictures, when reading for pages: the caller draws the span's node.
+    Drawing,
     /// A note's number, where it is cited.
     NoteReference(NodeId, String),
     /// A note's number, in the note itself.
@@ -110,7 +119,7 @@ impl<'a> Content<'a> {
 
     pub fn is_blank(&self) -> bool {
         self.spans.iter().all(|span| match span.piece {
-            Piece::Picture(_) => false,
+            Piece::Picture(_) | Piece::Drawing => false,
             ref piece => piece.text().trim().is_empty(),
         })
     }
@@ -136,6 +145,8 @@ pub struct Reader<'a> {
     review: Review<'a>,
     targets: Targets<'a>,
     story: StoryState,
+    /// Set when reading for pages: what the page fields show.
+    pub page: Option<PageNumbers>,
 }
 
 impl<'a> Reader<'a> {
@@ -156,7 +167,20 @@ impl<'a> Reader<'a> {
             review: Review::new(document, view),
             targets: Targets::new(document),
             story: StoryState::default(),
+            page: None,
         }
+    }
+
+    /// Whether a field has shown a number of pages since this was last asked.
+    pub fn take_shown_total(&mut self) -> bool {
+        self.page
+            .as_mut()
+            .is_some_and(|numbers| std::mem::take(&mut numbers.shown_total))
+    }
+
+    /// The part that a relationship attribute points to.
+    pub fn part(&mut self, node: Node, attribute: &str) -> Option<String> {
+        self.targets.relationship(node, attribute)?.part()
     }
 
     /// Starts another story, and returns what `resume` needs to go on with this one.
@@ -183,9 +207,11 @@ impl<'a> Reader<'a> {
             ends_page: self.ends_page(mark),
             text_boxes: Vec::new(),
             threads: Vec::new(),
+            length: 0,
         };
         paragraph.walk(self.document, view, |inline| {
-            self.inline(&inline, mark, around, &mut content)
+            self.inline(&inline, mark, around, &mut content);
+            content.length += inline.text_length();
         });
         self.story.fields.end_paragraph();
         // A floating picture's anchor can be anywhere, even inside a word.
@@ -198,7 +224,12 @@ impl<'a> Reader<'a> {
             return None;
         }
         if let Some(label) = self.labels.get(paragraph.mark) {
-            add_label(&mut content, label, self.styles.label(mark, view));
+            let mut format = self.styles.label(mark, view);
+            // A bullet is Unicode by now, so its symbol font would draw the wrong thing. Pages need that font's metrics.
+            if label.is_bullet && self.page.is_none() {
+                format.font_family = content.mark.font_family.clone();
+            }
+            add_label(&mut content, label, format);
         }
         Some(content)
     }
@@ -222,22 +253,27 @@ impl<'a> Reader<'a> {
         around: Option<Change<'a>>,
         content: &mut Content<'a>,
     ) {
-        let supplied = self.story.fields.follow(inline, &mut self.warnings);
+        let supplied = self
+            .story
+            .fields
+            .follow(inline, self.page.as_mut(), &mut self.warnings);
         match inline.kind {
+            _ if supplied.is_some() && !self.story.fields.in_code() => {}
             Kind::Marker | Kind::CommentReference => return self.marker(inline, mark, content),
             Kind::Other | Kind::Text("") | Kind::FieldCode(_) => return,
-            Kind::FieldBegin | Kind::FieldSeparator | Kind::FieldEnd if supplied.is_none() => {
-                return;
-            }
+            Kind::FieldBegin | Kind::FieldSeparator | Kind::FieldEnd => return,
             _ if self.story.fields.in_code() => return,
             _ => {}
         }
+        let (node, offset) = (Some(inline.node), content.length);
         let mut look = self.look(inline, mark);
         if look.format.hidden {
             return;
         }
         look.change = look.change.or(around);
         let piece = match &inline.kind {
+            _ if supplied.is_some() => Piece::Text(supplied.unwrap_or_default().into()),
+            Kind::Drawing if self.page.is_some() => Piece::Drawing,
             Kind::Text(text) => Piece::Text(readable(text, &look.format.font_family)),
             Kind::Indivisible(_) if inline.run.is_none() => {
                 Piece::Text(math::linear(inline.node, self.view).into())
@@ -253,18 +289,28 @@ impl<'a> Reader<'a> {
                 return content.spans.extend(pieces.map(|piece| Span {
                     piece,
                     look: look.clone(),
+                    node,
+                    offset,
                 }));
             }
             Kind::NoteReference | Kind::NoteNumber => {
-                look.format.vertical_align = VerticalAlign::Superscript;
+                // Word raises a note's number only if its style says so.
+                if self.page.is_none() {
+                    look.format.vertical_align = VerticalAlign::Superscript;
+                }
                 match self.note_mark(inline) {
                     Some(piece) => piece,
                     None => return,
                 }
             }
-            _ => Piece::Text(supplied.unwrap_or_default().into()),
+            _ => return,
         };
-        content.spans.push(Span { piece, look });
+        content.spans.push(Span {
+            piece,
+            look,
+            node,
+            offset,
+        });
     }
 
     fn look(&mut self, inline: &Inline<'a>, mark: Node<'a>) -> Look<'a> {
@@ -286,7 +332,12 @@ impl<'a> Reader<'a> {
         {
             let look = Look::plain(self.styles.plain_run(mark, self.view));
             let piece = Piece::Bookmark(name);
-            return content.spans.push(Span { piece, look });
+            return content.spans.push(Span {
+                piece,
+                look,
+                node: Some(node),
+                offset: content.length,
+            });
         }
         match (node.name(), self.review.thread_of(node)) {
             ("w:commentRangeStart", Some(thread)) if !self.review.is_placed(thread) => {
@@ -294,7 +345,11 @@ impl<'a> Reader<'a> {
             }
             ("w:commentRangeEnd" | "w:commentReference", Some(thread)) => {
                 open.remove(&thread);
-                content.threads.extend(self.review.place(thread));
+                content.threads.extend(
+                    self.review
+                        .place(thread)
+                        .map(|thread| (thread, content.length)),
+                );
             }
             _ => {}
         }
@@ -308,9 +363,14 @@ impl<'a> Reader<'a> {
             return Some(Piece::NoteNumber(note.id(), number(note)));
         }
         let note = self.document.note(inline.node)?;
-        let piece = Piece::NoteReference(note.id(), number(note));
         self.notes.cite(note);
-        (!has_custom_mark(inline.node)).then_some(piece)
+        match has_custom_mark(inline.node) {
+            true => self
+                .page
+                .is_some()
+                .then(|| Piece::NoteReference(note.id(), String::new())),
+            false => Some(Piece::NoteReference(note.id(), number(note))),
+        }
     }
 }
 
@@ -325,16 +385,12 @@ impl Look<'_> {
     }
 }
 
-fn add_label(content: &mut Content, label: &Label, mut format: RunFormat) {
+fn add_label(content: &mut Content, label: &Label, format: RunFormat) {
     if !label.text.is_empty() {
         content.list = Some(ListItem {
             level: label.level,
             is_bullet: label.is_bullet,
         });
-    }
-    // A bullet is Unicode by now, so its symbol font would draw the wrong thing.
-    if label.is_bullet {
-        format.font_family = content.mark.font_family.clone();
     }
     let look = Look {
         change: content
@@ -350,6 +406,8 @@ fn add_label(content: &mut Content, label: &Label, mut format: RunFormat) {
     let spans = pieces.map(|piece| Span {
         piece,
         look: look.clone(),
+        node: None,
+        offset: 0,
     });
     content.spans.splice(..0, spans);
 }

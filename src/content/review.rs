@@ -137,6 +137,10 @@ impl<'a> Reader<'a> {
         comments.into_iter().map(colored).collect()
     }
 
+    pub fn thread_count(&self) -> usize {
+        self.review.threads.len()
+    }
+
     /// The threads whose anchors no paragraph has had.
     pub fn remaining_threads(&mut self) -> Vec<usize> {
         let all = 0..self.review.threads.len();

@@ -51,36 +51,49 @@ impl<'a> Reader<'a> {
             .collect()
     }
 
+    /// Brings the first, usual and even headers or footers up to `section`. A type that it lacks carries over.
+    pub fn follow_references(
+        &mut self,
+        section: Node,
+        kind: PartKind,
+        current: &mut [Option<Node<'a>>; 3],
+    ) {
+        let name = if kind == PartKind::Header {
+            "w:headerReference"
+        } else {
+            "w:footerReference"
+        };
+        let document = self.document;
+        for reference in section.children_named(name) {
+            let slot = match reference.attribute("w:type") {
+                Some("first") => 0,
+                Some("even") => 2,
+                _ => 1,
+            };
+            let part = self.part(reference, "r:id");
+            let is_it = |root: &Node| {
+                let name = document.package.name(root.id().tree);
+                part.as_ref()
+                    .is_some_and(|part| part.eq_ignore_ascii_case(name))
+            };
+            current[slot] = document.story_parts().skip(1).find(is_it);
+        }
+    }
+
     /// The headers or footers that some page shows, less those that are blank or repeat another's text.
     pub fn page_stories(&mut self, kind: PartKind) -> Vec<Node<'a>> {
-        let (name, story) = match kind {
-            PartKind::Header => ("w:headerReference", Story::Header),
-            _ => ("w:footerReference", Story::Footer),
+        let story = if kind == PartKind::Header {
+            Story::Header
+        } else {
+            Story::Footer
         };
         let (document, view) = (self.document, self.view);
         if document.part(kind).is_none() {
             return Vec::new();
         }
         let (mut current, mut shown) = ([None; 3], Vec::new());
-        for section in &self.sections {
-            // A type of reference that a section lacks carries over from the one before.
-            for reference in section.children_named(name) {
-                let slot = match reference.attribute("w:type") {
-                    Some("first") => 0,
-                    Some("even") => 2,
-                    _ => 1,
-                };
-                let part = self
-                    .targets
-                    .relationship(reference, "r:id")
-                    .and_then(|found| found.part());
-                let is_it = |root: &Node| {
-                    let name = document.package.name(root.id().tree);
-                    part.as_ref()
-                        .is_some_and(|part| part.eq_ignore_ascii_case(name))
-                };
-                current[slot] = document.story_parts().skip(1).find(is_it);
-            }
+        for section in self.sections.clone() {
+            self.follow_references(section, kind, &mut current);
             let in_use = [
                 section.flag("w:titlePg") == Some(true),
                 true,

@@ -2,6 +2,7 @@
 //!
 //! Lengths are points from the top left corner, with y growing downwards.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::content::Link;
@@ -117,8 +118,42 @@ pub struct Group {
 
 #[derive(Clone)]
 pub enum Mark {
-    /// Some of the paragraph that this `w:p` ends, from a byte of its text on.
-    Paragraph(NodeId, usize),
+    /// These bytes of the text of the paragraph that this `w:p` ends.
+    Paragraph(NodeId, Range<usize>),
+    Heading(u8, Rc<str>),
+    Bookmark(Rc<str>),
+    /// The end of what a comment thread is about.
+    Thread(usize),
+    /// The top of a line of this height that has a tracked change.
+    Change(f32),
+    /// The baseline of a line that line numbers count.
+    Line,
+}
+
+/// Visits each mark, with its place on the page.
+pub fn visit_marks(items: &[Item], visit: &mut impl FnMut(Point, &Mark)) {
+    fn walk(items: &[Item], transform: Transform, visit: &mut impl FnMut(Point, &Mark)) {
+        for item in items {
+            match item {
+                Item::Group(group) => {
+                    walk(&group.items, transform.pre_concat(group.transform), visit)
+                }
+                Item::Mark(at, mark) => {
+                    let mut point = tiny_skia::Point::from_xy(at.x, at.y);
+                    transform.map_point(&mut point);
+                    visit(
+                        Point {
+                            x: point.x,
+                            y: point.y,
+                        },
+                        mark,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+    walk(items, Transform::identity(), visit);
 }
 
 impl Item {
@@ -139,6 +174,19 @@ pub struct Page {
     pub width: f32,
     pub height: f32,
     pub items: Vec<Item>,
+}
+
+impl Page {
+    /// The `w:p` that ends each paragraph on it, with the bytes of its text that are here.
+    pub fn paragraphs(&self) -> Vec<(NodeId, Range<usize>)> {
+        let mut found = Vec::new();
+        visit_marks(&self.items, &mut |_, mark| {
+            if let Mark::Paragraph(source, range) = mark {
+                found.push((*source, range.clone()));
+            }
+        });
+        found
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,14 +1,38 @@
 //! Pages as Word lays them out.
-#![allow(dead_code)]
+//!
+//! One pass reads and shapes each block, pours the blocks through columns and pages, and gives a display
+//! list. It never fails on a document's content: what it cannot show gives a warning.
 
 mod anchor;
+mod blocks;
+mod borders;
 pub mod display;
+mod drawing;
+mod floats;
+mod flow;
+mod frames;
 mod host;
+mod math;
+mod notes;
+mod page;
+mod paragraph;
+mod rules;
+mod scripts;
+mod section;
+mod setter;
+mod table;
+mod typefaces;
+
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::Warnings;
-use display::{Heading, Page, Place};
+use crate::document::Document;
+use crate::document::view::View;
+use crate::error::{Result, Warnings};
+use crate::fonts::Library;
+use display::{Heading, Mark, Page, Place, visit_marks};
+use setter::Setter;
 
 pub struct Layout {
     /// At least one.
@@ -16,4 +40,68 @@ pub struct Layout {
     pub headings: Vec<Heading>,
     pub bookmarks: FxHashMap<String, Place>,
     pub warnings: Warnings,
+}
+
+impl Layout {
+    pub fn of(document: &Document, view: View, fonts: &Library) -> Result<Self> {
+        let mut setter = Setter::new(document, view, fonts, 1);
+        let mut pages = page::Pager::new(&mut setter).pages()?;
+        // The body shows the number of pages, which is known only now.
+        if setter.body_shows_total && pages.len() > 1 {
+            setter = Setter::new(document, view, fonts, pages.len());
+            pages = page::Pager::new(&mut setter).pages()?;
+        }
+        let pages = setter.add_markup(pages)?;
+        let (mut headings, mut bookmarks) = (Vec::new(), FxHashMap::default());
+        for (index, page) in pages.iter().enumerate() {
+            visit_marks(&page.items, &mut |at, mark| {
+                let place = Place { page: index, at };
+                match mark {
+                    Mark::Heading(level, title) => headings.push(Heading {
+                        level: *level,
+                        title: title.to_string(),
+                        place,
+                    }),
+                    Mark::Bookmark(name) => {
+                        drop(bookmarks.entry(name.to_string()).or_insert(place))
+                    }
+                    _ => {}
+                }
+            });
+        }
+        let mut warnings = setter.reader.warnings;
+        warnings.extend(setter.typefaces.report.warnings());
+        Ok(Layout {
+            pages,
+            headings,
+            bookmarks,
+            warnings,
+        })
+    }
+}
+
+/// The latest layout, kept until another is asked for.
+#[derive(Default)]
+pub struct Latest(Option<(Key, Rc<Layout>)>);
+
+/// Clones of a document share its cache, which therefore tells it from another file.
+struct Key(
+    std::rc::Weak<crate::cache::Cache>,
+    crate::xml::Version,
+    View,
+);
+
+impl Latest {
+    pub fn of(&mut self, document: &Document, view: View, fonts: &Library) -> Result<Rc<Layout>> {
+        let key = Key(Rc::downgrade(&document.cache), document.version(), view);
+        let kept = self
+            .0
+            .take()
+            .filter(|(known, _)| known.0.ptr_eq(&key.0) && (known.1, known.2) == (key.1, key.2));
+        let layout = match kept {
+            Some((_, layout)) => layout,
+            None => Rc::new(Layout::of(document, view, fonts)?),
+        };
+        Ok(self.0.insert((key, layout)).1.clone())
+    }
 }

@@ -9,7 +9,7 @@ use super::{
     Server,
 };
 use crate::error::{excerpt, nearest};
-use crate::tools::{RESOURCES, Reply, error_json};
+use crate::tools::{Block, RESOURCES, Reply, error_json};
 
 const INTERNAL_ERROR: i32 = -32603;
 const RESOURCE_NOT_FOUND: i32 = -32002;
@@ -17,17 +17,11 @@ const RESOURCE_NOT_FOUND: i32 = -32002;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ToolResult<'a> {
-    content: [TextBlock<'a>; 1],
+    content: &'a [Block],
     #[serde(skip_serializing_if = "Option::is_none")]
     structured_content: Option<&'a RawValue>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_error: bool,
-}
-
-#[derive(Serialize)]
-struct TextBlock<'a> {
-    r#type: &'static str,
-    text: &'a str,
 }
 
 fn server_info() -> Value {
@@ -151,10 +145,11 @@ impl Server {
         } else {
             RESOURCE_NOT_FOUND
         };
-        let (Reply::Json(text) | Reply::Text(text)) = self
+        let text = self
             .toolbox
             .resource(uri)
-            .map_err(|error| Fault::new(code, error.diagnostic.message, error.hint))?;
+            .map_err(|error| Fault::new(code, error.diagnostic.message, error.hint))?
+            .into_text();
         Ok(json!({ "contents": [{ "uri": uri, "mimeType": "application/json", "text": text }] }))
     }
 
@@ -186,24 +181,21 @@ impl Server {
                 hint,
             )
         })?;
-        let (text, is_object, is_error) = match reply {
-            Ok(Reply::Json(json)) => {
-                let is_object = json.starts_with('{');
-                (json, is_object, false)
+        let is_object = matches!(&reply, Ok(Reply::Json(json)) if json.starts_with('{'));
+        let is_error = reply.is_err();
+        let content = reply
+            .unwrap_or_else(|error| Reply::Text(error_json(&error)))
+            .into_blocks();
+        let structured_content = match &content[..] {
+            [Block::Text { text }] if is_object && revision >= Revision::V2025_06_18 => {
+                serde_json::from_str(text).ok()
             }
-            Ok(Reply::Text(text)) => (text, false, false),
-            Err(error) => (error_json(&error), false, true),
+            _ => None,
         };
-        let structured_content = (is_object && revision >= Revision::V2025_06_18)
-            .then(|| serde_json::from_str(&text).ok())
-            .flatten();
         result(
             id,
             ToolResult {
-                content: [TextBlock {
-                    r#type: "text",
-                    text: &text,
-                }],
+                content: &content,
                 structured_content,
                 is_error,
             },

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::color::Color;
 use super::theme::Theme;
+use super::typography::{Setting, Typography};
 use crate::document::wml::is_on;
 use crate::units::Unit;
 use crate::xml::Node;
@@ -30,6 +31,7 @@ pub struct RunFormat {
     pub font_size: f32,
     pub letter_spacing: f32,
     pub vertical_align: VerticalAlign,
+    pub typography: Rc<Typography>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -59,6 +61,7 @@ impl Default for RunFormat {
             font_size: 10.0,
             letter_spacing: 0.0,
             vertical_align: VerticalAlign::Baseline,
+            typography: Rc::default(),
         }
     }
 }
@@ -73,11 +76,11 @@ pub(super) const TOGGLES: [&str; 6] = [
     "w:vanish",
 ];
 
-fn on(property: Node) -> bool {
+pub(super) fn on(property: Node) -> bool {
     property.val().is_none_or(is_on)
 }
 
-fn set<T>(field: &mut T, value: Option<T>) {
+pub(super) fn set<T>(field: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *field = value;
     }
@@ -100,8 +103,12 @@ impl RunFormat {
     pub(super) fn apply(&mut self, properties: Node, theme: &Theme) {
         let named = |name: &str| (name != "none").then(|| name.into());
         for property in properties.children() {
+            Typography::apply(&mut self.typography, property, theme);
             match property.name() {
-                "w:rFonts" => set(&mut self.font_family, theme.latin_font(property)),
+                "w:rFonts" => set(
+                    &mut self.font_family,
+                    theme.font(property, "w:asciiTheme", "w:ascii"),
+                ),
                 "w:sz" => {
                     let size = property.length("w:val", Unit::HalfPoint);
                     set(&mut self.font_size, size.filter(|size| *size > 0.0));
@@ -151,6 +158,7 @@ pub struct ParagraphFormat {
     pub border_between: Option<Border>,
     /// In order of position.
     pub tabs: Vec<TabStop>,
+    pub setting: Setting,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -164,7 +172,7 @@ pub enum Alignment {
 }
 
 impl Alignment {
-    pub(super) fn parse(name: &str) -> Self {
+    pub fn parse(name: &str) -> Self {
         match name {
             "center" => Alignment::Center,
             "right" | "end" | "decimal" => Alignment::Right,
@@ -194,15 +202,29 @@ pub struct TabStop {
     /// From the margin.
     pub position: f32,
     pub alignment: Alignment,
+    /// Of a right-aligned stop: it lines up numbers by their decimal sign.
+    pub is_decimal: bool,
     /// What fills the gap.
     pub leader: Option<char>,
+}
+
+impl TabStop {
+    pub fn leader(name: Option<&str>) -> Option<char> {
+        match name? {
+            "dot" => Some('.'),
+            "middleDot" => Some('·'),
+            "hyphen" => Some('-'),
+            "underscore" | "heavy" => Some('_'),
+            _ => None,
+        }
+    }
 }
 
 /// Top, right, bottom and left.
 pub type Sides<T> = [T; 4];
 
 /// Which of `Sides` an element such as `w:top` is about.
-pub(super) fn side(name: &str) -> Option<usize> {
+pub fn side(name: &str) -> Option<usize> {
     match name {
         "w:top" => Some(0),
         "w:right" | "w:end" => Some(1),
@@ -230,7 +252,15 @@ pub enum Line {
 }
 
 impl Border {
-    pub(super) fn read(border: Node, theme: &Theme) -> Option<Self> {
+    /// Of all its lines together.
+    pub fn thickness(&self) -> f32 {
+        match self.line {
+            Line::Double => 3.0 * self.width,
+            _ => self.width,
+        }
+    }
+
+    pub fn read(border: Node, theme: &Theme) -> Option<Self> {
         let line = match border.val()? {
             "nil" | "none" => return None,
             "dotted" => Line::Dotted,
@@ -256,6 +286,7 @@ impl ParagraphFormat {
     /// Lays a `w:pPr` over this format.
     pub(super) fn apply(&mut self, properties: Node, theme: &Theme) {
         for property in properties.children() {
+            self.setting.apply(property);
             match property.name() {
                 "w:jc" => set(&mut self.alignment, property.val().map(Alignment::parse)),
                 "w:spacing" => self.apply_spacing(property),
@@ -334,12 +365,8 @@ impl ParagraphFormat {
         let stop = TabStop {
             position,
             alignment: Alignment::parse(kind),
-            leader: match tab.attribute("w:leader") {
-                Some("dot" | "middleDot") => Some('.'),
-                Some("hyphen") => Some('-'),
-                Some("underscore" | "heavy") => Some('_'),
-                _ => None,
-            },
+            is_decimal: kind == "decimal",
+            leader: TabStop::leader(tab.attribute("w:leader")),
         };
         let index = self.tabs.partition_point(|known| known.position < position);
         self.tabs.insert(index, stop);

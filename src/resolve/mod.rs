@@ -7,10 +7,11 @@ pub mod format;
 pub mod labels;
 pub mod notes;
 pub mod numbering;
-mod numerals;
+pub mod numerals;
 pub mod styles;
 pub mod tables;
 pub mod theme;
+pub mod typography;
 
 #[cfg(test)]
 pub mod fixture;

@@ -58,10 +58,11 @@ struct Context<'a> {
 
 pub struct Styles<'a> {
     pub(super) document: &'a Document,
-    pub(super) theme: Theme<'a>,
+    pub theme: Theme<'a>,
     root: Option<Node<'a>>,
     paragraph_defaults: Option<Node<'a>>,
     numbering: OnceCell<Numbering<'a>>,
+    usual_run: OnceCell<RunFormat>,
     by_id: OnceCell<FxHashMap<&'a str, Node<'a>>>,
     resolved: RefCell<FxHashMap<Reference<'a>, Rc<Style<'a>>>>,
     /// One paragraph is asked about many times in a row.
@@ -80,6 +81,7 @@ impl<'a> Styles<'a> {
             paragraph_defaults: root
                 .and_then(|root| root.find(&["w:docDefaults", "w:pPrDefault", "w:pPr"])),
             numbering: OnceCell::new(),
+            usual_run: OnceCell::new(),
             by_id: OnceCell::new(),
             resolved: RefCell::default(),
             latest: RefCell::default(),
@@ -205,6 +207,11 @@ impl<'a> Styles<'a> {
         latest.get_or_insert_with(read).clone()
     }
 
+    /// Stands for the paragraph's style: it is equal where the styles are.
+    pub fn style_of(&self, paragraph: Node, view: View) -> Option<NodeId> {
+        self.context(paragraph, view).style.id()
+    }
+
     /// Takes out of a paragraph's format what its neighbours, before and after, cancel: contextual
     /// spacing beside the same style, and the borders inside a group that is bordered alike.
     pub fn adjoin(
@@ -257,7 +264,8 @@ impl<'a> Styles<'a> {
         (usize::from(level) < LEVELS).then_some(ListMembership { num_id, level })
     }
 
-    fn list_level(&self, paragraph: Node, view: View) -> Option<Node<'a>> {
+    /// The `w:lvl` that numbers a paragraph.
+    pub fn list_level(&self, paragraph: Node, view: View) -> Option<Node<'a>> {
         let list = self.list_membership(paragraph, view)?;
         self.numbering().level(list.num_id, list.level)
     }
@@ -290,6 +298,13 @@ impl<'a> Styles<'a> {
     /// `paragraph` is the `w:p` whose mark ends the run's paragraph in this view.
     pub fn run(&self, run: Node, paragraph: Node, view: View) -> RunFormat {
         self.characters(view.properties(run), paragraph, view)
+    }
+
+    /// The format of text in the default paragraph style.
+    pub fn usual_run(&self) -> &RunFormat {
+        self.usual_run.get_or_init(|| {
+            self.inherited_run([&[], &self.style(Kind::Paragraph, None).chain, &[]])
+        })
     }
 
     /// The format of a paragraph's text where nothing else is said.

@@ -11,7 +11,7 @@ use crate::document::blocks::container;
 use crate::document::grid::{Cell, Grid};
 use crate::document::view::View;
 use crate::document::wml::is_on;
-use crate::units::Unit;
+use crate::units::{LARGEST_PAGE, Unit};
 use crate::xml::{Node, NodeId};
 
 /// The regions that a style can format, each overriding those before it. A cell's are a set of bits in this order.
@@ -120,9 +120,43 @@ impl<'a> TableStyling<'a> {
 pub struct TableFormat {
     pub alignment: Alignment,
     pub indent: f32,
-    /// The share of the text's width that it asks for, if it asks in that way.
-    relative_width: Option<f32>,
+    pub width: Width,
     pub right_to_left: bool,
+    /// Its columns take no notice of what is in them.
+    pub is_fixed: bool,
+    /// Around each cell.
+    pub cell_spacing: f32,
+}
+
+/// The width that a table or a cell asks for.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Width {
+    #[default]
+    Automatic,
+    Points(f32),
+    /// Of the text's width, or of the table's.
+    Share(f32),
+}
+
+impl Width {
+    fn read(width: Node) -> Self {
+        let points = width.length("w:w", Unit::Twip).filter(|points| {
+            *points > 0.0 && matches!(width.attribute("w:type"), None | Some("dxa"))
+        });
+        match (share(width), points) {
+            (Some(share), _) => Width::Share(share.min(2.0)),
+            (_, Some(points)) => Width::Points(points.min(LARGEST_PAGE)),
+            _ => Width::Automatic,
+        }
+    }
+
+    pub fn of(self, whole: f32) -> Option<f32> {
+        match self {
+            Width::Automatic => None,
+            Width::Points(points) => Some(points),
+            Width::Share(share) => Some(share * whole),
+        }
+    }
 }
 
 impl TableFormat {
@@ -140,9 +174,10 @@ impl TableFormat {
         let widths = (0..grid.columns)
             .map(|column| declared(column).unwrap_or(rest.max(18.0)).min(LARGEST_PAGE));
         let total: f32 = widths.clone().sum();
-        let scale = self
-            .relative_width
-            .map_or(1.0, |share| share.min(2.0) * available / total);
+        let scale = match self.width {
+            Width::Share(share) => share * available / total,
+            _ => 1.0,
+        };
         widths.map(|width| width * scale).collect()
     }
 }
@@ -153,6 +188,12 @@ pub struct CellFormat {
     pub margins: Sides<f32>,
     pub shading: Option<Color>,
     pub alignment: CellAlignment,
+    /// The sides about which the cell, or its region, says something. They outrank a neighbour's that come from the table.
+    pub own_borders: Sides<bool>,
+    pub width: Width,
+    pub no_wrap: bool,
+    /// By how many degrees its text is turned, clockwise.
+    pub turn: f32,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -162,9 +203,6 @@ pub enum CellAlignment {
     Middle,
     Bottom,
 }
-
-/// Word's limit, 22 inches.
-const LARGEST_PAGE: f32 = 1584.0;
 
 const USUAL_CELL_MARGINS: Sides<f32> = [0.0, 5.4, 0.0, 5.4];
 
@@ -210,7 +248,11 @@ impl<'a> Styles<'a> {
                 "w:jc" => format.alignment = Alignment::parse(property.val().unwrap_or("")),
                 "w:tblInd" => format.indent = property.length("w:w", Unit::Twip).unwrap_or(0.0),
                 "w:bidiVisual" => format.right_to_left = property.val().is_none_or(is_on),
-                "w:tblW" => format.relative_width = share(property),
+                "w:tblW" => format.width = Width::read(property),
+                "w:tblLayout" => format.is_fixed = property.attribute("w:type") == Some("fixed"),
+                "w:tblCellSpacing" => {
+                    format.cell_spacing = Width::read(property).of(0.0).unwrap_or(0.0)
+                }
                 _ => {}
             }
         }
@@ -269,6 +311,7 @@ impl<'a> Styles<'a> {
                     };
                     for index in (0..4).filter(reaches) {
                         format.borders[index] = Border::read(border, &self.theme);
+                        format.own_borders[index] = property.is("w:tcBorders");
                     }
                 }
             }
@@ -280,6 +323,15 @@ impl<'a> Styles<'a> {
                 }
             }
             "w:shd" => format.shading = self.theme.shading(property),
+            "w:tcW" => format.width = Width::read(property),
+            "w:noWrap" => format.no_wrap = property.val().is_none_or(is_on),
+            "w:textDirection" => {
+                format.turn = match property.val() {
+                    Some("btLr" | "lr") => -90.0,
+                    Some("tbRl" | "tbRlV" | "tbLrV" | "rl" | "rlV" | "lrV") => 90.0,
+                    _ => 0.0,
+                }
+            }
             "w:vAlign" => {
                 format.alignment = match property.val() {
                     Some("center") => CellAlignment::Middle,

@@ -18,21 +18,43 @@ pub struct Theme<'a> {
 struct Scheme {
     /// By element name, such as `a:accent1`.
     colors: FxHashMap<String, Color>,
-    major_font: Option<Rc<str>>,
-    minor_font: Option<Rc<str>>,
+    /// Of the major font and then the minor: for Latin, East Asian and complex scripts.
+    fonts: [[Option<Rc<str>>; 3]; 2],
 }
 
 impl Scheme {
-    fn read(root: Node) -> Self {
+    /// `languages` is the `w:themeFontLang`, which chooses among the fonts that the theme has for each script.
+    fn read(root: Node, languages: Option<Node>) -> Self {
         let color = |entry: Node| {
             let value = entry.first_child()?;
             let digits = value.attribute("lastClr").or(value.attribute("val"))?;
             Some((entry.name().to_owned(), Color::parse(digits)?))
         };
-        let font = |name: &str| {
-            let latin = root.find(&["a:themeElements", "a:fontScheme", name, "a:latin"])?;
-            let family = latin.attribute("typeface")?;
-            (!family.is_empty()).then(|| family.into())
+        let fonts = |name: &str| {
+            let fonts = root.find(&["a:themeElements", "a:fontScheme", name]);
+            let family = |font: Node| {
+                font.attribute("typeface")
+                    .filter(|family| !family.is_empty())
+                    .map(Rc::from)
+            };
+            [
+                ("a:latin", "w:val"),
+                ("a:ea", "w:eastAsia"),
+                ("a:cs", "w:bidi"),
+            ]
+            .map(|(general, language)| {
+                let script = languages
+                    .and_then(|all| script_of(all.attribute(language)?))
+                    .filter(|_| general != "a:latin");
+                let special = script.and_then(|script| {
+                    fonts?
+                        .children()
+                        .find(|font| font.attribute("script") == Some(script))
+                });
+                special
+                    .and_then(family)
+                    .or_else(|| family(fonts?.child(general)?))
+            })
         };
         let colors = root.find(&["a:themeElements", "a:clrScheme"]);
         Scheme {
@@ -41,8 +63,7 @@ impl Scheme {
                 .flat_map(Node::children)
                 .filter_map(color)
                 .collect(),
-            major_font: font("a:majorFont"),
-            minor_font: font("a:minorFont"),
+            fonts: ["a:majorFont", "a:minorFont"].map(fonts),
         }
     }
 }
@@ -58,25 +79,27 @@ impl<'a> Theme<'a> {
     fn scheme(&self) -> &Scheme {
         self.scheme.get_or_init(|| {
             let tree = self.document.theme();
-            tree.map(|tree| Scheme::read(tree.root()))
+            let languages = self
+                .document
+                .part(PartKind::Settings)
+                .and_then(|settings| settings.child("w:themeFontLang"));
+            tree.map(|tree| Scheme::read(tree.root(), languages))
                 .unwrap_or_default()
         })
     }
 
-    /// The Latin font that a `w:rFonts` names.
-    pub fn latin_font(&self, fonts: Node) -> Option<Rc<str>> {
-        let slot = |themed: &str, literal: &str| {
-            let themed = fonts.attribute(themed).and_then(|name| {
-                if name.starts_with("major") {
-                    self.scheme().major_font.clone()
-                } else {
-                    self.scheme().minor_font.clone()
-                }
-            });
-            let literal = fonts.attribute(literal).filter(|name| !name.is_empty());
-            themed.or_else(|| literal.map(Rc::from))
-        };
-        slot("w:asciiTheme", "w:ascii")
+    /// The font that a `w:rFonts` names in one pair of its attributes.
+    pub fn font(&self, fonts: Node, themed: &str, literal: &str) -> Option<Rc<str>> {
+        let themed = fonts.attribute(themed).and_then(|name| {
+            let script = match name.get(5..) {
+                Some("EastAsia") => 1,
+                Some("Bidi") => 2,
+                _ => 0,
+            };
+            self.scheme().fonts[usize::from(!name.starts_with("major"))][script].clone()
+        });
+        let literal = fonts.attribute(literal).filter(|name| !name.is_empty());
+        themed.or_else(|| literal.map(Rc::from))
     }
 
     pub fn named(&self, name: &str) -> Option<Color> {
@@ -147,4 +170,24 @@ impl<'a> Theme<'a> {
         let ink = self.color(shading, "w:color").unwrap_or(Color::BLACK);
         Some(fill.unwrap_or(Color::WHITE).mixed(ink, percent / 100.0))
     }
+}
+
+/// A theme's name for the script of a language.
+fn script_of(language: &str) -> Option<&'static str> {
+    Some(match language.split('-').next()? {
+        "ja" => "Jpan",
+        "ko" => "Hang",
+        "zh" if ["TW", "HK", "MO"]
+            .iter()
+            .any(|region| language.ends_with(region)) =>
+        {
+            "Hant"
+        }
+        "zh" => "Hans",
+        "ar" | "fa" | "ur" => "Arab",
+        "he" | "yi" => "Hebr",
+        "th" => "Thai",
+        "hi" | "mr" | "ne" => "Deva",
+        _ => return None,
+    })
 }

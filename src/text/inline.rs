@@ -1,5 +1,7 @@
 //! The one walker over a paragraph's content. Reading, searching, editing and rendering all use it.
 
+use std::ops::Range;
+
 use super::{OBJECT, PAGE_BREAK, symbols};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
@@ -33,13 +35,24 @@ pub enum Kind<'a> {
     FieldSeparator,
     FieldEnd,
     CommentReference,
-    /// An end of a bookmark, a comment's range or another range.
+    /// An end of a bookmark, a comment's range or another range, or a simple field with no result.
     Marker,
     /// Any other child of a run, such as a note separator.
     Other,
 }
 
 impl Inline<'_> {
+    /// Of what `push_text` adds, in bytes.
+    pub fn text_length(&self) -> usize {
+        match &self.kind {
+            Kind::Text(piece) => piece.len(),
+            Kind::Indivisible(piece) => piece.len(),
+            Kind::Character(character) => character.len_utf8(),
+            Kind::Drawing | Kind::NoteReference => OBJECT.len_utf8(),
+            _ => 0,
+        }
+    }
+
     pub fn push_text(&self, text: &mut String) {
         match &self.kind {
             Kind::Text(piece) => text.push_str(piece),
@@ -83,7 +96,7 @@ fn walk_children<'a>(
                 pending,
             }),
             name if node.first_child().is_none()
-                && (name.ends_with("Start") || name.ends_with("End")) =>
+                && (name.ends_with("Start") || name.ends_with("End") || name == "w:fldSimple") =>
             {
                 visit(Inline {
                     kind: Kind::Marker,
@@ -177,10 +190,31 @@ impl Paragraph {
 
     /// In the markup view, changes read `{++inserted++}` and `{--deleted--}`, each author's apart. A changed paragraph mark
     /// reads `¶`, unless the whole paragraph came or went with it.
-    pub fn text<'a>(&self, document: &'a Document, view: View) -> String {
-        let mut text = String::new();
+    pub fn text(&self, document: &Document, view: View) -> String {
+        self.text_between(document, view, 0..usize::MAX)
+    }
+
+    /// Some bytes of the text, counted without the marks of the markup view.
+    pub fn text_between<'a>(
+        &self,
+        document: &'a Document,
+        view: View,
+        range: Range<usize>,
+    ) -> String {
+        let (mut text, mut offset) = (String::new(), 0);
+        let mut push = |inline: &Inline, text: &mut String| {
+            let start = text.len();
+            inline.push_text(text);
+            let length = text.len() - start;
+            let [from, to] = [range.start, range.end].map(|end| {
+                text.floor_char_boundary(start + end.saturating_sub(offset).min(length))
+            });
+            text.truncate(to);
+            text.drain(start..from.min(to));
+            offset += length;
+        };
         if view != View::Markup {
-            self.walk(document, view, |inline| inline.push_text(&mut text));
+            self.walk(document, view, |inline| push(&inline, &mut text));
             return text;
         }
         let sign = |pending: Pending<'a>| {
@@ -205,13 +239,13 @@ impl Paragraph {
             (sign(Pending::of(document.node(self.mark))), true, true);
         self.walk(document, view, |inline| {
             let mut piece = String::new();
-            inline.push_text(&mut piece);
+            push(&inline, &mut piece);
             whole &= piece.is_empty()
                 || sign(inline.pending).map(|(sign, _)| sign) == mark.map(|(sign, _)| sign);
             empty &= piece.is_empty();
             add(sign(inline.pending), piece);
         });
-        if mark.is_some() && (empty || !whole) {
+        if mark.is_some() && range.end == usize::MAX && (empty || !whole) {
             add(mark, "¶".into());
         }
         for (sign, stretch) in stretches {

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CustomTool, Reply, Toolbox, capabilities, files, inspect, output, review, transform};
+use super::{
+    CustomTool, Reply, Toolbox, capabilities, files, inspect, output, pages, review, transform,
+};
 use crate::error::{Result, nearest};
 use crate::schema;
 
@@ -82,12 +84,15 @@ tools! {
         "document_transform" => transform::transform,
         "document_convert" => output::convert,
         "document_undo" => files::undo,
+        "render_page" => pages::render_page,
         "capabilities" => capabilities::capabilities,
         "read_capability_resource" => capabilities::read_resource,
     }
     "review" {
         "read_document" => review::locate::read_document,
         "read_selection" => review::locate::read_selection,
+        "read_page" => pages::read_page,
+        "read_pages" => pages::read_pages,
         "find_text" => review::locate::find_text,
         "read_comments" => review::annotations::read_comments,
         "read_changes" => review::annotations::read_changes,

@@ -8,6 +8,7 @@ mod elements;
 mod files;
 mod inspect;
 mod output;
+mod pages;
 mod review;
 mod transform;
 
@@ -15,6 +16,8 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::SystemTime;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -41,6 +44,7 @@ pub struct Settings {
     pub fixed_time: Option<SystemTime>,
     pub limits: Limits,
     pub require_tracking: bool,
+    pub fonts: crate::fonts::Library,
 }
 
 /// Everything that the tools keep between calls.
@@ -54,6 +58,7 @@ pub struct Toolbox {
     /// The Word file that the running call has last read or written.
     handled_file: Option<Name>,
     cursors: HashMap<Name, review::Cursor>,
+    latest_layout: crate::layout::Latest,
 }
 
 /// A tool's successful result.
@@ -61,9 +66,52 @@ pub enum Reply {
     /// Compact JSON.
     Json(String),
     Text(String),
+    /// With its warnings as JSON, if it has any.
+    Png(Vec<u8>, Option<String>),
+}
+
+/// A block of a result, as MCP has it.
+#[derive(Serialize)]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum Block {
+    Text {
+        text: String,
+    },
+    Image {
+        data: String,
+        mime_type: &'static str,
+    },
 }
 
 impl Reply {
+    pub fn into_blocks(self) -> Vec<Block> {
+        match self {
+            Reply::Json(text) | Reply::Text(text) => vec![Block::Text { text }],
+            Reply::Png(bytes, note) => {
+                let image = Block::Image {
+                    data: STANDARD.encode(bytes),
+                    mime_type: "image/png",
+                };
+                [image]
+                    .into_iter()
+                    .chain(note.map(|text| Block::Text { text }))
+                    .collect()
+            }
+        }
+    }
+
+    /// For where only text can go: a picture is its block, as JSON.
+    pub fn into_text(self) -> String {
+        match self.into_blocks().swap_remove(0) {
+            Block::Text { text } => text,
+            image => serde_json::json!(image).to_string(),
+        }
+    }
+
     fn json(value: &impl Serialize) -> Result<Self> {
         serde_json::to_string(value)
             .map(Reply::Json)
@@ -95,6 +143,7 @@ impl Toolbox {
             current_file: None,
             handled_file: None,
             cursors: HashMap::new(),
+            latest_layout: Default::default(),
         })
     }
 

@@ -37,6 +37,7 @@ impl Format {
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Layout {
+    Pages,
     Flow,
 }
 
@@ -84,6 +85,12 @@ impl Toolbox {
                 "End `outputFile` in .pdf, or leave `changedOnly` out.",
             ));
         }
+        if options.changed_only && matches!(options.layout, Some(Layout::Pages)) {
+            return Err(Code::InvalidArguments.error(
+                "`changedOnly` is for the flow layout",
+                "Leave `layout` or `changedOnly` out.",
+            ));
+        }
         Ok(Output {
             name,
             format,
@@ -113,8 +120,14 @@ impl Toolbox {
         let rendered = match (format, options.layout) {
             (Format::Docx, _) => None,
             (Format::Html, _) => Some(render::html(document, &settings)?),
-            (Format::Pdf, None | Some(Layout::Flow)) => {
+            (Format::Pdf, Some(Layout::Flow)) => Some(render::flow_pdf(document, &settings)?),
+            (Format::Pdf, None) if options.changed_only => {
                 Some(render::flow_pdf(document, &settings)?)
+            }
+            (Format::Pdf, _) => {
+                let layout = self.layout(document, options.view)?;
+                warnings.extend(layout.warnings.clone());
+                Some(render::pages_pdf(document, &layout, &settings)?)
             }
         };
         if rendered.is_none()

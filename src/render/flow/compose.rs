@@ -305,7 +305,7 @@ impl<'a> Composer<'a> {
             )])));
             add_space(blocks, PARAGRAPH_SPACE);
         }
-        for thread in content.threads {
+        for (thread, _) in content.threads {
             self.thread(thread, frame, blocks);
         }
     }

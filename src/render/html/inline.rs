@@ -111,7 +111,7 @@ impl Writer<'_> {
         let mut rule = Rule::default();
         let underline = own.look.format.underline.as_ref().map(|_| '_');
         match tab.leader.or(underline) {
-            Some('.') => rule.set("border-bottom", "1px dotted"),
+            Some('.' | '·') => rule.set("border-bottom", "1px dotted"),
             Some('-') => rule.set("border-bottom", "1px dashed"),
             Some(_) => rule.set("border-bottom", "1px solid"),
             None => {}
@@ -218,6 +218,7 @@ impl Writer<'_> {
             Piece::LineBreak => self.out.raw("<br>"),
             Piece::PageBreak => self.out.raw(" "),
             Piece::Picture(picture) => self.picture(picture),
+            Piece::Drawing => {}
             Piece::Bookmark(name) => {
                 self.out.open("span", &[("id", name)]);
                 self.out.close("span");

@@ -226,7 +226,7 @@ impl<'a> Writer<'a> {
             self.story(text_box);
             self.out.raw("</div>\n");
         }
-        for thread in content.threads {
+        for (thread, _) in content.threads {
             self.thread(thread);
         }
     }

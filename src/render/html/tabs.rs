@@ -36,6 +36,7 @@ pub fn lay_out(content: &Content, text_width: f32) -> Vec<Tab> {
     let left = |position: f32| TabStop {
         position,
         alignment: Alignment::Left,
+        is_decimal: false,
         leader: None,
     };
     let mut start = format.indent_left + format.indent_first_line;

@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cursor, one_line, page_of, paragraph, quoted};
+use super::lines::Lines;
+use super::{Cursor, page_of, paragraph, quoted};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::error::{Code, Result, excerpt};
 use crate::resolve::labels::Labels;
-use crate::resolve::notes::NoteNumbers;
-use crate::resolve::styles::Styles;
+
 use crate::text::inline::Kind;
 use crate::text::matcher::{self, Matcher};
-use crate::text::outline::{Item, Outline, Story};
+use crate::text::outline::Outline;
 use crate::text::passages::surroundings;
 use crate::tools::{Budget, Reply, Toolbox, json_size};
 use crate::workspace::folder::Name;
@@ -28,57 +28,13 @@ pub struct ReadDocument {
     view: Option<View>,
 }
 
-/// The story, and the innermost cell, that a paragraph is in.
-fn place_tags(
-    document: &Document,
-    outline: &Outline,
-    position: usize,
-    notes: &NoteNumbers,
-    grids: &mut crate::document::grid::Grids,
-) -> String {
-    let story = outline
-        .lineage(position)
-        .find_map(|entry| match entry.item {
-            Item::Story(Story::Body, _) => Some(String::new()),
-            Item::Story(story @ (Story::Footnote | Story::Endnote), note) => Some(format!(
-                "({} {}) ",
-                story.name(),
-                notes.get(note).unwrap_or("*")
-            )),
-            Item::Story(story, _) => Some(format!("({}) ", story.name())),
-            _ => None,
-        });
-    let cell = match outline
-        .lineage(position)
-        .skip(1)
-        .take(3)
-        .collect::<Vec<_>>()[..]
-    {
-        [cell, row, table] if matches!(cell.item, Item::Cell(_)) => {
-            let grid = grids.of(document.node(table.item.node()));
-            let column = grid.rows[row.index]
-                .cells
-                .iter()
-                .find(|found| found.node == cell.item.node())
-                .map_or(cell.index, |found| found.columns.start);
-            format!("(table, row {}, col {}) ", row.index + 1, column + 1)
-        }
-        _ => String::new(),
-    };
-    story.unwrap_or_default() + &cell
-}
-
 pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<Reply> {
     let (document, view) = (
         &toolbox.reviewed(arguments.file.as_deref())?.document,
         arguments.view.unwrap_or(View::Markup),
     );
-    let (outline, labels, styles, notes) = (
-        Outline::of(document, view),
-        Labels::of(document, view),
-        Styles::new(document),
-        NoteNumbers::of(document, view),
-    );
+    let mut lines = Lines::new(document, view);
+    let outline = lines.outline.clone();
     let (total, from) = (outline.paragraphs().count(), arguments.from_index);
     let end = arguments
         .to_index
@@ -89,28 +45,11 @@ pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<R
             format!("The document has {total} paragraphs, counted from 0."),
         ));
     }
-    let mut grids = crate::document::grid::Grids::new(view);
     let lines = outline
         .paragraphs()
         .take(end)
         .skip(from)
-        .map(|(position, paragraph)| {
-            let heading = styles
-                .heading_level(document.node(paragraph.mark), view)
-                .map(|level| format!("(h{level}) "))
-                .unwrap_or_default();
-            let label = labels
-                .get(paragraph.mark)
-                .filter(|label| !label.text.is_empty())
-                .map(|label| format!("{}\t", label.text))
-                .unwrap_or_default();
-            let place = place_tags(document, &outline, position, &notes, &mut grids);
-            one_line(&format!(
-                "[{}] {place}{heading}{label}{}",
-                document.paragraph_id(paragraph, view),
-                paragraph.text(document, view)
-            ))
-        });
+        .map(|(position, _)| lines.line(position, 0..usize::MAX));
     Ok(Reply::Text(page_of(
         lines,
         from,
@@ -232,6 +171,7 @@ pub fn scroll(toolbox: &mut Toolbox, arguments: Scroll) -> Result<Reply> {
     struct Scrolled {
         file: Name,
         para_id: ParaId,
+        page_number: usize,
     }
     let source = toolbox.reviewed(arguments.file.as_deref())?;
     let (document, found) = (
@@ -243,6 +183,11 @@ pub fn scroll(toolbox: &mut Toolbox, arguments: Scroll) -> Result<Reply> {
         .filter(|search| !search.is_empty())
         .map(|search| quoted(document, &found, &search))
         .transpose()?;
+    let page_number = toolbox.page_of(
+        document,
+        &found,
+        range.as_ref().map_or(0, |range| range.start),
+    )?;
     let selection = range.map(|range| {
         (
             found.summary(document).haystack.text[range.clone()].to_owned(),
@@ -260,6 +205,7 @@ pub fn scroll(toolbox: &mut Toolbox, arguments: Scroll) -> Result<Reply> {
     Reply::json(&Scrolled {
         file: source.file,
         para_id,
+        page_number,
     })
 }
 

@@ -2,6 +2,7 @@
 
 pub mod annotations;
 pub mod edit;
+pub mod lines;
 pub mod locate;
 
 use std::ops::Range;
@@ -26,7 +27,7 @@ pub struct Cursor {
 
 impl Toolbox {
     /// The named file, or else the Word file that the latest call read or wrote.
-    fn reviewed(&mut self, file: Option<&str>) -> Result<Checkout> {
+    pub(super) fn reviewed(&mut self, file: Option<&str>) -> Result<Checkout> {
         let Some(file) = file
             .filter(|name| !name.is_empty())
             .map(str::to_owned)

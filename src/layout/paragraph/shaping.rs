@@ -1,0 +1,505 @@
+//! From runs of text to units: fonts, direction, glyphs, and where lines may break.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use unicode_bidi::{Level, ParagraphBidiInfo};
+
+use super::{Decoration, Kind, Object, Paragraph, Run, Unit};
+use crate::content::{ChangeKind, Look, Span};
+use crate::fonts::{FaceId, Features, Shaped};
+use crate::layout::display::{Mark, Point};
+use crate::layout::scripts::{self, Slot, is_combining, is_east_asian};
+use crate::layout::setter::Setter;
+use crate::resolve::color::Color;
+use crate::resolve::format::{ParagraphFormat, RunFormat, VerticalAlign};
+use crate::units::LARGEST_PAGE;
+use crate::xml::NodeId;
+
+const SMALL_CAPS: f32 = 0.8;
+const SCRIPT_SIZE: f32 = 0.65;
+const SUPERSCRIPT_RAISE: f32 = 0.35;
+const SUBSCRIPT_DROP: f32 = 0.1;
+
+/// Between an East Asian character and a Western letter or digit, as a share of the size.
+const SCRIPT_GAP: f32 = 0.25;
+
+const COMMENTED: Color = Color::hex(0xFFF0C2);
+
+pub struct Builder {
+    pub paragraph: Paragraph,
+    /// It goes with the first text, wherever a break puts that.
+    pub heading: Option<Mark>,
+    /// One for each run after the mark's.
+    pending: Vec<Pending>,
+    background: Option<Color>,
+}
+
+/// How a run becomes units. Its text ends where the next run's starts.
+struct Pending {
+    kind: Kind,
+    features: Features,
+    letter_spacing: f32,
+    on_grid: bool,
+    /// It hangs past the text, and moves nothing.
+    is_weightless: bool,
+}
+
+impl Pending {
+    fn of(kind: Kind) -> Self {
+        Pending {
+            kind,
+            features: Features::default(),
+            letter_spacing: 0.0,
+            on_grid: false,
+            is_weightless: false,
+        }
+    }
+}
+
+impl Builder {
+    pub fn new(
+        setter: &mut Setter,
+        format: ParagraphFormat,
+        mark: &RunFormat,
+        background: Option<Color>,
+    ) -> Self {
+        let slot = Slot::of(' ', mark);
+        let runs = vec![run(
+            setter,
+            &Look::plain(mark.clone()),
+            slot,
+            "",
+            background,
+        )];
+        let paragraph = Paragraph {
+            format,
+            style: None,
+            text: String::new(),
+            units: Vec::new(),
+            runs,
+            sources: Vec::new(),
+            label: None,
+            line_pitch: None,
+            is_changed: false,
+            is_bare_break: false,
+            has_objects: false,
+            is_bidirectional: false,
+        };
+        Builder {
+            paragraph,
+            heading: None,
+            pending: Vec::new(),
+            background,
+        }
+    }
+
+    /// Until `finish`, a source is noted by its first run.
+    pub fn begin_source(&mut self, source: NodeId) {
+        self.paragraph
+            .sources
+            .push((source, self.paragraph.runs.len()));
+    }
+
+    fn push(&mut self, run: Run, pending: Pending, text: &str) {
+        self.paragraph.runs.push(Run {
+            start: self.paragraph.text.len(),
+            ..run
+        });
+        self.paragraph.text += text;
+        self.pending.push(pending);
+    }
+
+    pub fn anchor(&mut self, object: Object) {
+        let previous = &self.paragraph.runs[self.paragraph.runs.len() - 1];
+        let source_offset = previous.source_offset + (self.paragraph.text.len() - previous.start);
+        let run = Run {
+            object: Some(Rc::new(object)),
+            decoration: None,
+            source_offset,
+            ..previous.clone()
+        };
+        self.paragraph.has_objects = true;
+        self.push(run, Pending::of(Kind::Anchor), "");
+    }
+
+    /// A tab, a break or an inset, and the character that stands for it.
+    pub fn control(
+        &mut self,
+        setter: &mut Setter,
+        (kind, character): (Kind, char),
+        span: &Span,
+        object: Option<Object>,
+    ) {
+        let run = run(
+            setter,
+            &span.look,
+            Slot::of(' ', &span.look.format),
+            "",
+            self.background,
+        );
+        self.push(
+            Run {
+                object: object.map(Rc::new),
+                source_offset: span.offset,
+                ..run
+            },
+            Pending::of(kind),
+            character.encode_utf8(&mut [0; 4]),
+        );
+    }
+
+    pub fn changed_mark(&mut self, setter: &mut Setter, look: &Look) {
+        let run = run(setter, look, Slot::Ascii, "", self.background);
+        self.push(
+            Run {
+                source_offset: usize::MAX / 2,
+                ..run
+            },
+            Pending {
+                is_weightless: true,
+                ..Pending::of(Kind::Glyph)
+            },
+            "¶",
+        );
+    }
+
+    pub fn text(&mut self, setter: &mut Setter, text: &str, look: &Look, source_offset: usize) {
+        let format = &look.format;
+        let is_small = |character: char| {
+            format.small_caps && !format.caps && (character.is_lowercase() || character == ' ')
+        };
+        let class = |character: char| (Slot::of(character, format), is_small(character));
+        let mut rest = text;
+        while let Some(first) = rest.chars().next() {
+            let (slot, small) = class(first);
+            let differs =
+                |character: char| class(character) != (slot, small) && !is_combining(character);
+            let (piece, after) = rest.split_at(rest.find(differs).unwrap_or(rest.len()));
+            let mut run = run(setter, look, slot, piece, self.background);
+            run.source_offset = source_offset + text.len() - rest.len();
+            run.size *= if small { SMALL_CAPS } else { 1.0 };
+            let typography = &format.typography;
+            let features = Features {
+                right_to_left: false,
+                kerning: typography
+                    .kerned_from
+                    .is_some_and(|least| format.font_size >= least)
+                    && slot != Slot::EastAsian,
+                ligatures: typography.ligatures && format.letter_spacing == 0.0,
+            };
+            let pending = Pending {
+                features,
+                letter_spacing: format.letter_spacing.clamp(-LARGEST_PAGE, LARGEST_PAGE),
+                on_grid: !typography.ignores_grid && !setter.surround.off_grid,
+                ..Pending::of(Kind::Glyph)
+            };
+            let shown = if format.caps || small {
+                Cow::Owned(piece.to_uppercase())
+            } else {
+                piece.into()
+            };
+            // Word treats a tab that is stored as text as a tab.
+            for (index, part) in shown.split('\t').enumerate() {
+                if index > 0 {
+                    self.push(run.clone(), Pending::of(Kind::Tab), "\t");
+                }
+                self.push(run.clone(), Pending { ..pending }, part);
+            }
+            rest = after;
+        }
+        if let Some(heading) = self.heading.take_if(|_| !text.is_empty()) {
+            self.anchor(Object::Mark(heading));
+        }
+    }
+
+    pub fn finish(self, setter: &mut Setter) -> Paragraph {
+        let Builder {
+            mut paragraph,
+            pending,
+            ..
+        } = self;
+        let Paragraph {
+            text,
+            runs,
+            units,
+            sources,
+            format,
+            ..
+        } = &mut paragraph;
+        let is_bidirectional =
+            format.right_to_left || !text.is_ascii() && text.contains(scripts::is_right_to_left);
+        let base = if format.right_to_left {
+            Level::rtl()
+        } else {
+            Level::ltr()
+        };
+        let levels = if is_bidirectional {
+            ParagraphBidiInfo::new(text, Some(base)).levels
+        } else {
+            Vec::new()
+        };
+        let level = |offset: usize| levels.get(offset).unwrap_or(&base).number();
+        let (mut shaped, mut first_units) = (Vec::new(), vec![0]);
+        units.reserve(text.len() + 4);
+        for (index, pending) in (1..).zip(&pending) {
+            let (run, end) = (
+                &runs[index],
+                runs.get(index + 1).map_or(text.len(), |next| next.start),
+            );
+            let blank = Unit {
+                kind: pending.kind,
+                breaks: false,
+                level: level(run.start),
+                face: FaceId::default(),
+                glyph: 0,
+                run: index as u32,
+                cluster: run.start as u32,
+                advance: 0.0,
+                offset: Point::default(),
+            };
+            first_units.push(units.len());
+            match run.object.as_deref() {
+                Some(Object::Inset(inset)) => units.push(Unit {
+                    advance: inset.width,
+                    ..blank
+                }),
+                _ if pending.kind != Kind::Glyph => units.push(blank),
+                _ => {
+                    let mut start = run.start;
+                    while start < end {
+                        let stop = if is_bidirectional {
+                            (start..end)
+                                .find(|offset| level(*offset) != level(start))
+                                .unwrap_or(end)
+                        } else {
+                            end
+                        };
+                        let template = Unit {
+                            level: level(start),
+                            cluster: start as u32,
+                            ..blank
+                        };
+                        shape(
+                            setter,
+                            run,
+                            pending,
+                            &text[start..stop],
+                            template,
+                            &mut shaped,
+                            units,
+                        );
+                        start = stop;
+                    }
+                }
+            }
+        }
+        for (_, first) in sources {
+            *first = first_units.get(*first).copied().unwrap_or(units.len());
+        }
+        paragraph.is_bidirectional = is_bidirectional;
+        paragraph.relate_neighbours(setter);
+        paragraph
+    }
+}
+
+fn shape(
+    setter: &mut Setter,
+    run: &Run,
+    pending: &Pending,
+    text: &str,
+    template: Unit,
+    shaped: &mut Vec<Shaped>,
+    units: &mut Vec<Unit>,
+) {
+    let (typefaces, section) = (&mut setter.typefaces, &setter.section);
+    let features = Features {
+        right_to_left: template.level % 2 == 1,
+        ..pending.features
+    };
+    shaped.clear();
+    typefaces
+        .library
+        .shape(&run.font, text, features, shaped, &mut typefaces.report);
+    let (em, grid) = (
+        run.size * run.stretch,
+        section.character_space.filter(|_| pending.on_grid),
+    );
+    for glyph in shaped.iter() {
+        let mut unit = Unit {
+            face: glyph.face,
+            glyph: glyph.id,
+            cluster: template.cluster + glyph.cluster,
+            advance: glyph.advance * em,
+            offset: Point {
+                x: glyph.offset[0] * em,
+                y: glyph.offset[1] * run.size,
+            },
+            ..template
+        };
+        let character = text[glyph.cluster as usize..].chars().next().unwrap_or(' ');
+        match character {
+            ' ' | '\u{3000}' => unit.kind = Kind::Space,
+            '\u{AD}' | '\u{2011}' => {
+                let mut hyphen = Vec::new();
+                typefaces.library.shape(
+                    &run.font,
+                    "-",
+                    Features::default(),
+                    &mut hyphen,
+                    &mut typefaces.report,
+                );
+                if let Some(hyphen) = hyphen.first() {
+                    (unit.face, unit.glyph, unit.advance) =
+                        (hyphen.face, hyphen.id, hyphen.advance * em);
+                }
+                unit.kind = if character == '\u{AD}' {
+                    Kind::SoftHyphen
+                } else {
+                    Kind::Glyph
+                };
+            }
+            _ => {}
+        }
+        if pending.is_weightless {
+            (unit.kind, unit.advance) = (Kind::Space, 0.0);
+        } else if unit.advance > 0.0 {
+            unit.advance += pending.letter_spacing;
+            unit.advance = match grid {
+                Some(extra) if is_east_asian(character) && section.snaps_characters => {
+                    let cell = (setter.reader.styles.usual_run().font_size + extra).max(1.0);
+                    (unit.advance / cell - 0.001).ceil() * cell
+                }
+                Some(extra) if is_east_asian(character) => unit.advance + extra,
+                Some(extra) if !section.snaps_characters => unit.advance + extra / 2.0,
+                _ => unit.advance,
+            }
+            .max(0.0);
+        }
+        units.push(unit);
+    }
+}
+
+impl Paragraph {
+    /// Says where lines may start, and sets the gaps that East Asian text has beside Western text.
+    fn relate_neighbours(&mut self, setter: &Setter) {
+        let (setting, is_ascii) = (self.format.setting, self.text.is_ascii());
+        let mut previous: Option<(usize, char)> = None;
+        for index in 0..self.units.len() {
+            let unit = self.units[index];
+            if unit.kind == Kind::Anchor {
+                continue;
+            }
+            let after = self.character(&unit);
+            let Some((earlier, before)) = previous
+                .replace((index, after))
+                .filter(|(earlier, _)| self.units[*earlier].cluster != unit.cluster)
+            else {
+                continue;
+            };
+            self.units[index].breaks = scripts::may_break(before, after, setting.breaks_words);
+            if is_ascii {
+                continue;
+            }
+            let is_letter =
+                |character: char| is_east_asian(character) && character.is_alphanumeric();
+            let wants_gap = |western: char| {
+                !is_east_asian(western)
+                    && (western.is_alphabetic() && !setting.tight_letters
+                        || western.is_ascii_digit() && !setting.tight_digits)
+            };
+            if is_letter(before) && wants_gap(after) || is_letter(after) && wants_gap(before) {
+                self.units[earlier].advance += SCRIPT_GAP * self.run(&self.units[earlier]).size;
+            }
+            let is_wide = |character: char| character == ' ' || is_east_asian(character);
+            if setter.rules.balances_spaces && is_wide(before) && is_wide(after) {
+                for (space, _) in [(earlier, before), (index, after)]
+                    .into_iter()
+                    .filter(|(_, character)| *character == ' ')
+                {
+                    self.units[space].advance = self.run(&self.units[space]).size / 2.0;
+                }
+            }
+        }
+    }
+}
+
+fn run(setter: &mut Setter, look: &Look, slot: Slot, text: &str, behind: Option<Color>) -> Run {
+    let (format, typography) = (&look.format, &look.format.typography);
+    let font = setter.typefaces.choose(format, slot, text);
+    let complex = typography
+        .complex_size
+        .filter(|_| typography.is_complex || typography.right_to_left);
+    let size = complex.unwrap_or(format.font_size).clamp(1.0, LARGEST_PAGE);
+    let (scale, lift) = match format.vertical_align {
+        VerticalAlign::Baseline => (1.0, 0.0),
+        VerticalAlign::Superscript => (SCRIPT_SIZE, SUPERSCRIPT_RAISE),
+        VerticalAlign::Subscript => (SCRIPT_SIZE, -SUBSCRIPT_DROP),
+    };
+    let background = format
+        .highlight
+        .as_deref()
+        .and_then(Color::highlight)
+        .or(look.commented.then_some(COMMENTED))
+        .or(format.shading);
+    let automatic = if format.shading.or(behind).is_some_and(Color::is_dark) {
+        Color::WHITE
+    } else {
+        Color::BLACK
+    };
+    let change = look.change.map(|change| (change.kind, change.color));
+    let color = change
+        .filter(|(kind, _)| *kind != ChangeKind::Format)
+        .map(|(_, color)| color)
+        .or(format.color)
+        .unwrap_or(automatic);
+    let decoration = Decoration {
+        underline: match change {
+            Some((ChangeKind::Insertion, _)) => Some((
+                if format.underline.is_some() {
+                    "double"
+                } else {
+                    "single"
+                }
+                .into(),
+                color,
+            )),
+            Some((ChangeKind::Format, author)) if format.underline.is_none() => {
+                Some(("dotted".into(), author))
+            }
+            _ => format
+                .underline
+                .clone()
+                .map(|kind| (kind, typography.underline_color.unwrap_or(color))),
+        },
+        strikes: if format.double_strike {
+            2
+        } else {
+            u8::from(format.strike || matches!(change, Some((ChangeKind::Deletion, _))))
+        },
+        background,
+        border: typography.border,
+        link: look.link.clone(),
+        is_changed: change.is_some(),
+    };
+    let (metrics, position) = (
+        font.metrics,
+        typography.position.clamp(-LARGEST_PAGE, LARGEST_PAGE),
+    );
+    let frame = typography
+        .border
+        .map_or(0.0, |border| border.thickness() + border.space);
+    Run {
+        font,
+        ascent: (metrics.gap + metrics.ascent) * size + position + frame,
+        descent: metrics.descent * size - position + frame,
+        size: size * scale,
+        stretch: typography.scale.unwrap_or(1.0),
+        raise: position + lift * size,
+        color,
+        decoration: (decoration != Decoration::default()).then(|| Rc::new(decoration)),
+        start: 0,
+        source_offset: 0,
+        object: None,
+    }
+}

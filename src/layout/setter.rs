@@ -1,0 +1,177 @@
+//! What one pass of layout carries from start to end.
+
+use super::blocks::Blocks;
+use super::floats::Sheet;
+use super::flow::Area;
+use super::host::{Host, Inset};
+use super::notes::PageNotes;
+use super::rules::Rules;
+use super::section::{Section, Span};
+use super::typefaces::Typefaces;
+use crate::content::{PageNumbers, Reader};
+use crate::document::Document;
+use crate::document::view::View;
+use crate::error::Warnings;
+use crate::fonts::Library;
+use crate::resolve::color::Color;
+use crate::resolve::format::RunFormat;
+use crate::resolve::numerals::Numeral;
+use crate::resolve::theme::Theme;
+use crate::units::LARGEST_PAGE;
+use crate::xml::Node;
+
+/// Of tables, text boxes and notes within each other. It keeps the stack safe.
+const DEEPEST: usize = 32;
+
+pub struct Setter<'a> {
+    pub reader: Reader<'a>,
+    pub typefaces: Typefaces<'a>,
+    pub rules: Rules,
+    /// That of the text that is being read or placed.
+    pub section: Section<'a>,
+    pub sheet: Sheet,
+    pub surround: Surround,
+    pub footnotes: PageNotes,
+    /// Cited, and not yet read.
+    pub endnotes: Vec<Node<'a>>,
+    pub body_shows_total: bool,
+}
+
+/// What the blocks that are being read are in.
+#[derive(Clone, Copy, Default)]
+pub struct Surround {
+    pub depth: usize,
+    pub background: Option<Color>,
+    pub off_grid: bool,
+    /// A note cannot cite another.
+    pub in_note: bool,
+    pub in_cell: bool,
+}
+
+impl Surround {
+    /// Whether it is the body, and not a table or a story within it.
+    pub fn is_body(self) -> bool {
+        self.depth == 0
+    }
+}
+
+impl<'a> Setter<'a> {
+    /// `pages` is what a field in the body shows for their number.
+    pub fn new(document: &'a Document, view: View, library: &'a Library, pages: usize) -> Self {
+        let (mut reader, rules) = (Reader::new(document, view), Rules::of(document));
+        reader.page = Some(PageNumbers {
+            page: 1,
+            numeral: Numeral::DECIMAL,
+            pages,
+            section: 1,
+            section_pages: pages,
+            shown_total: false,
+        });
+        let section = Section::read(None, rules, &mut reader.warnings);
+        Setter {
+            reader,
+            typefaces: Typefaces::new(document, library),
+            rules,
+            section,
+            sheet: Sheet {
+                page: section.page,
+                is_odd: true,
+            },
+            surround: Surround::default(),
+            footnotes: PageNotes::default(),
+            endnotes: Vec::new(),
+            body_shows_total: false,
+        }
+    }
+
+    /// Reads the blocks of `containers`, which lie within those that are being read.
+    pub fn read_within(&mut self, containers: &[Node<'a>], surround: Surround) -> Blocks {
+        if surround.depth >= DEEPEST {
+            self.reader.warnings.add(
+                "CONTENT_OMITTED",
+                format!(
+                    "Tables or text boxes that are nested more than {DEEPEST} deep are not shown."
+                ),
+            );
+            return Blocks::default();
+        }
+        let outer = std::mem::replace(
+            &mut self.surround,
+            Surround {
+                depth: surround.depth + 1,
+                ..surround
+            },
+        );
+        let view = self.reader.view;
+        let blocks = Blocks::new(
+            containers
+                .iter()
+                .flat_map(|container| view.blocks(*container))
+                .collect(),
+        );
+        blocks.read_all(self);
+        self.surround = outer;
+        blocks
+    }
+
+    /// Reads a header, a note, a text box or a comment.
+    pub fn read_story(&mut self, container: Node<'a>) -> Blocks {
+        let outer = self.reader.interrupt();
+        let off_grid = matches!(container.name(), "w:hdr" | "w:ftr" | "w:comment");
+        let blocks = self.read_within(
+            &[container],
+            Surround {
+                background: None,
+                off_grid,
+                in_note: true,
+                in_cell: false,
+                ..self.surround
+            },
+        );
+        self.reader.resume(outer);
+        blocks
+    }
+
+    /// All of `blocks` in a box whose top left corner is the origin.
+    pub fn set_in_box(&mut self, blocks: &Blocks, width: f32) -> Inset {
+        let filled = self.fill_all(blocks, Area::unbounded(Span::new(0.0, width), 0.0));
+        Inset {
+            width,
+            ascent: 0.0,
+            descent: filled.bottom_with_floats(),
+            items: filled.into_items(),
+        }
+    }
+}
+
+impl<'a> Host<'a> for Setter<'a> {
+    fn document(&self) -> &'a Document {
+        self.reader.document
+    }
+
+    fn view(&self) -> View {
+        self.reader.view
+    }
+
+    fn theme(&self) -> &Theme<'a> {
+        &self.reader.styles.theme
+    }
+
+    fn warnings(&mut self) -> &mut Warnings {
+        &mut self.reader.warnings
+    }
+
+    fn part(&mut self, node: Node<'a>, attribute: &str) -> Option<String> {
+        self.reader.part(node, attribute)
+    }
+
+    fn text(&mut self, text: &str, format: &RunFormat) -> Inset {
+        self.unbroken(text, format)
+    }
+
+    fn story(&mut self, container: Node<'a>, width: Option<f32>) -> Inset {
+        let blocks = self.read_story(container);
+        let width = width.unwrap_or_else(|| blocks.widths().most.min(LARGEST_PAGE));
+        self.set_in_box(&blocks, width)
+    }
+}

@@ -1,0 +1,259 @@
+//! A table: its cells read, its borders settled, its columns sized and its rows placed.
+
+mod columns;
+mod placing;
+mod rows;
+
+use std::ops::Range;
+
+use super::anchor::Anchor;
+use super::blocks::{Block, Blocks, Widths};
+use super::borders::thickness;
+use super::frames::table_anchor;
+use super::setter::{Setter, Surround};
+use crate::document::grid::{self, Grid};
+use crate::resolve::format::{Alignment, Border};
+use crate::resolve::tables::{CellFormat, TableFormat};
+use crate::units::{LARGEST_PAGE, Unit};
+use crate::xml::{Node, NodeId};
+
+pub struct Table {
+    format: TableFormat,
+    rows: Vec<Row>,
+    columns: Vec<columns::Column>,
+    /// How many rows repeat at the top of each page.
+    header_rows: usize,
+    anchor: Option<Anchor>,
+    pub widths: Widths,
+}
+
+struct Row {
+    cells: Vec<Cell>,
+    least_height: f32,
+    is_exact: bool,
+    cannot_split: bool,
+    /// The thickest borders along its top, and its bottom.
+    borders: [f32; 2],
+    /// The largest margins, likewise. All its cells take them.
+    margins: [f32; 2],
+}
+
+struct Cell {
+    node: NodeId,
+    columns: Range<usize>,
+    /// Of a merged cell, the first part has the content and the format.
+    rows: Range<usize>,
+    format: CellFormat,
+    blocks: Blocks,
+    /// The cell below is as wide, and draws the border between them.
+    shares_bottom: bool,
+}
+
+impl Row {
+    fn cell_at(&self, column: usize) -> Option<usize> {
+        let index = self
+            .cells
+            .partition_point(|cell| cell.columns.end <= column);
+        self.cells
+            .get(index)
+            .filter(|cell| cell.columns.contains(&column))
+            .map(|_| index)
+    }
+
+    fn first_paragraph_asks(
+        &self,
+        asks: impl Fn(&crate::resolve::format::ParagraphFormat) -> bool,
+    ) -> bool {
+        let first = self.cells.iter().find_map(|cell| cell.blocks.first());
+        matches!(first, Some(Block::Paragraph(paragraph)) if asks(&paragraph.format))
+    }
+
+    fn keeps_next(&self) -> bool {
+        self.first_paragraph_asks(|format| format.keep_next)
+    }
+}
+
+impl Table {
+    pub fn keeps_next(&self) -> bool {
+        self.anchor.is_none() && self.rows.last().is_some_and(Row::keeps_next)
+    }
+
+    /// The row and the index of the first part of the cell that covers a place.
+    fn origin(&self, row: usize, column: usize) -> Option<(usize, usize)> {
+        let part = &self.rows.get(row)?.cells[self.rows.get(row)?.cell_at(column)?];
+        Some((part.rows.start, self.rows[part.rows.start].cell_at(column)?))
+    }
+
+    fn cell(&self, (row, index): (usize, usize)) -> &Cell {
+        &self.rows[row].cells[index]
+    }
+
+    /// Gives both cells along each edge the border that wins there, and each row the room for its own.
+    fn settle_borders(&mut self) {
+        for (row, index) in (0..self.rows.len())
+            .flat_map(|row| (0..self.rows[row].cells.len()).map(move |index| (row, index)))
+            .collect::<Vec<_>>()
+        {
+            let cell = self.cell((row, index));
+            if cell.rows.start != row || self.format.cell_spacing > 0.0 {
+                continue;
+            }
+            let beside = self
+                .origin(row, cell.columns.end)
+                .filter(|other| self.cell(*other).rows == cell.rows);
+            let below = self
+                .origin(cell.rows.end, cell.columns.start)
+                .filter(|other| self.cell(*other).columns == cell.columns);
+            for (other, own_side, other_side) in [(beside, 1, 3), (below, 2, 0)] {
+                let Some(other) = other else { continue };
+                let claim = |cell: &Cell, side: usize| {
+                    (cell.format.own_borders[side], cell.format.borders[side])
+                };
+                let winner = stronger(
+                    claim(self.cell((row, index)), own_side),
+                    claim(self.cell(other), other_side),
+                );
+                self.rows[other.0].cells[other.1].format.borders[other_side] = winner;
+                self.rows[row].cells[index].format.borders[own_side] = winner;
+            }
+            self.rows[row].cells[index].shares_bottom = below.is_some();
+        }
+        for row in 0..self.rows.len() {
+            let own = self.rows[row]
+                .cells
+                .iter()
+                .filter(|cell| cell.rows.start == row);
+            let edges: Vec<_> = own
+                .map(|cell| {
+                    (
+                        cell.rows.end - 1,
+                        [0, 2].map(|side| thickness(cell.format.borders[side])),
+                    )
+                })
+                .collect();
+            let above = row
+                .checked_sub(1)
+                .map_or(0.0, |above| self.rows[above].borders[1]);
+            self.rows[row].borders[0] =
+                edges.iter().map(|(_, [top, _])| *top).fold(above, f32::max);
+            for (last, [_, bottom]) in edges {
+                self.rows[last].borders[1] = self.rows[last].borders[1].max(bottom);
+            }
+        }
+    }
+}
+
+/// Each is whether the cell itself asks for it, and a border. A cell's own outranks the table's, and then the heavier wins.
+fn stronger(one: (bool, Option<Border>), other: (bool, Option<Border>)) -> Option<Border> {
+    let rank = |(is_own, border): (bool, Option<Border>)| (is_own, thickness(border));
+    if rank(other) > rank(one) {
+        other.1
+    } else {
+        one.1
+    }
+}
+
+impl<'a> Setter<'a> {
+    pub(super) fn read_table(&mut self, table: Node<'a>) -> Table {
+        let (document, view) = (self.reader.document, self.reader.view);
+        let (grid, mut format) = (Grid::of(table, view), self.reader.styles.table(table, view));
+        let properties = |row: &grid::Row| view.properties(document.node(row.node));
+        let asks = |row: &grid::Row, name: &str| {
+            properties(row).and_then(|own| own.flag(name)) == Some(true)
+        };
+        if let Some(alignment) = grid
+            .rows
+            .first()
+            .and_then(|row| properties(row)?.value_of("w:jc"))
+        {
+            format.alignment = Alignment::parse(alignment);
+        }
+        format.indent = format.indent.clamp(-LARGEST_PAGE, LARGEST_PAGE);
+        let mut rows = Vec::with_capacity(grid.rows.len());
+        for row in &grid.rows {
+            let cells: Vec<Cell> = row
+                .cells
+                .iter()
+                .map(|cell| self.read_cell(&grid, cell))
+                .collect();
+            let height = properties(row).and_then(|own| own.child("w:trHeight"));
+            let rule = height.and_then(|height| height.attribute("w:hRule"));
+            let least_height = height
+                .and_then(|height| height.length("w:val", Unit::Twip))
+                .filter(|_| rule != Some("auto"))
+                .unwrap_or(0.0)
+                .clamp(0.0, LARGEST_PAGE);
+            rows.push(Row {
+                least_height,
+                is_exact: rule == Some("exact") && least_height > 0.0,
+                cannot_split: asks(row, "w:cantSplit"),
+                borders: [0.0; 2],
+                margins: [0, 2].map(|side| {
+                    cells
+                        .iter()
+                        .map(|cell| cell.format.margins[side])
+                        .fold(0.0, f32::max)
+                        + format.cell_spacing
+                }),
+                cells,
+            });
+        }
+        let mut table = Table {
+            columns: columns::read(&grid, &rows, &format),
+            header_rows: grid
+                .rows
+                .iter()
+                .take_while(|row| asks(row, "w:tblHeader"))
+                .count()
+                % rows.len().max(1),
+            anchor: view
+                .properties(table)
+                .and_then(|own| own.child("w:tblpPr"))
+                .map(table_anchor),
+            widths: Widths::default(),
+            format,
+            rows,
+        };
+        table.settle_borders();
+        table.widths = table.content_widths();
+        table
+    }
+
+    fn read_cell(&mut self, grid: &Grid, cell: &grid::Cell) -> Cell {
+        let (styles, view) = (&self.reader.styles, self.reader.view);
+        let mut format = styles.cell(grid, cell, view);
+        format.margins = format
+            .margins
+            .map(|margin| margin.clamp(0.0, LARGEST_PAGE / 4.0));
+        if let Some(last) = grid.rows[cell.rows.end - 1]
+            .cell_at(cell.columns.start)
+            .filter(|last| last.node != cell.node)
+        {
+            let lowest = styles.cell(grid, last, view);
+            if lowest.own_borders[2] {
+                (format.borders[2], format.own_borders[2]) = (lowest.borders[2], true);
+            }
+        }
+        let blocks = match cell.continues {
+            true => Blocks::default(),
+            false => {
+                let outer = self.surround;
+                let surround = Surround {
+                    background: format.shading.or(outer.background),
+                    off_grid: outer.off_grid || !self.rules.grid_in_tables && !self.rules.is_modern,
+                    in_cell: true,
+                    ..outer
+                };
+                self.read_within(&self.reader.merged_parts(grid, cell), surround)
+            }
+        };
+        Cell {
+            node: cell.node,
+            columns: cell.columns.clone(),
+            rows: cell.rows.clone(),
+            format,
+            blocks,
+            shares_bottom: false,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! From a run's format to the font that sets a character.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::scripts::{Slot, is_east_asian, is_hangul, is_kana};
+use crate::document::Document;
+use crate::fonts::{Font, Hint, Library, Report, Request};
+use crate::resolve::format::RunFormat;
+use crate::xml::{Node, Tree};
+
+pub struct Typefaces<'a> {
+    pub library: &'a Library,
+    pub report: Report,
+    /// The document's font table, which says what an absent font looks like.
+    table: Option<Tree>,
+    known: FxHashMap<(Rc<str>, bool, bool), Rc<Font>>,
+}
+
+pub fn is_symbolic(family: &str) -> bool {
+    family == "Symbol" || family.starts_with("Wingdings") || family == "Webdings"
+}
+
+impl<'a> Typefaces<'a> {
+    pub fn new(document: &Document, library: &'a Library) -> Self {
+        let names = document.package.related(document.main_name(), "fontTable");
+        Typefaces {
+            library,
+            report: Report::default(),
+            table: names
+                .first()
+                .and_then(|name| document.package.parse(name).ok()?),
+            known: FxHashMap::default(),
+        }
+    }
+
+    fn named(&mut self, family: Rc<str>, bold: bool, italic: bool) -> Rc<Font> {
+        let find = |(family, ..): &(Rc<str>, bool, bool)| {
+            let mut entries = self.table.iter().flat_map(|table| table.root().children());
+            let entry = entries.find(|entry| entry.attribute("w:name") == Some(family));
+            let said = |name: &str| entry?.child(name).and_then(Node::val);
+            let hint = Hint {
+                alternative: said("w:altName"),
+                family: said("w:family"),
+                pitch: said("w:pitch"),
+                charset: said("w:charset"),
+                panose: said("w:panose1"),
+            };
+            self.library.font(&Request {
+                family,
+                bold,
+                italic,
+                hint,
+            })
+        };
+        self.known
+            .entry((family, bold, italic))
+            .or_insert_with_key(find)
+            .clone()
+    }
+
+    /// The font for `text`, all of which belongs to `slot`.
+    pub fn choose(&mut self, format: &RunFormat, slot: Slot, text: &str) -> Rc<Font> {
+        let typography = &format.typography;
+        let own = match slot {
+            _ if is_symbolic(&format.font_family) && slot != Slot::EastAsian => &None,
+            Slot::Ascii => &None,
+            Slot::Other => &typography.other_font,
+            Slot::EastAsian => &typography.east_asian_font,
+            Slot::Complex => &typography.complex_font,
+        };
+        let (bold, italic) = match typography.is_complex || typography.right_to_left {
+            true => (typography.complex_bold, typography.complex_italic),
+            false => (format.bold, format.italic),
+        };
+        let font = self.named(
+            own.as_ref().unwrap_or(&format.font_family).clone(),
+            bold,
+            italic,
+        );
+        if slot != Slot::EastAsian || font.is_east_asian || !text.contains(is_east_asian) {
+            return font;
+        }
+        // Word falls back on the usual font of the script, and the line takes that font's height.
+        let usual = match typography.east_asian_language.as_deref().unwrap_or("") {
+            _ if text.contains(is_hangul) => "Malgun Gothic",
+            _ if text.contains(is_kana) => "MS Mincho",
+            "zh-TW" | "zh-HK" | "zh-MO" => "PMingLiU",
+            language if language.starts_with("zh") => "SimSun",
+            language if language.starts_with("ko") => "Malgun Gothic",
+            _ => "MS Mincho",
+        };
+        self.named(usual.into(), bold, italic)
+    }
+}
