@@ -4,6 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::raw::TableProvider;
+use skrifa::{FontRef, MetadataProvider};
 
 use super::Style;
 use super::bundled::Bundled;
@@ -19,6 +22,18 @@ pub struct Face {
     /// The family has no such face, so the painter thickens or leans this one.
     pub embolden: bool,
     pub slant: bool,
+}
+
+impl Face {
+    /// The left, top, right and bottom of a glyph's ink, in ems, with y growing downwards.
+    pub fn ink(&self, glyph: u16) -> Option<[f32; 4]> {
+        let font = FontRef::from_index((*self.data).as_ref(), self.index).ok()?;
+        let em = f32::from(font.head().ok()?.units_per_em());
+        let metrics = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+        let ink = metrics.bounds(glyph.into())?;
+        let (left, right) = (ink.x_min * self.stretch, ink.x_max * self.stretch);
+        (left < right).then(|| [left, -ink.y_max, right, -ink.y_min].map(|edge| edge / em))
+    }
 }
 
 /// The default is Liberation Sans.

@@ -33,9 +33,11 @@ pub struct Family {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum WidthSource {
-    /// The bundled family has the same widths.
-    Twin,
-    Table(&'static str),
+    /// The bundled family has the same widths. The tables, if any, are for letters that it lacks.
+    Twin(&'static str),
+    Own(&'static str),
+    /// A similar font's, or only some of its own.
+    Near(&'static str),
     Unknown,
 }
 
@@ -71,13 +73,18 @@ impl Family {
             names,
             look,
             metrics: match look.language {
-                Some(_) => metrics.for_east_asian(),
+                // The older ones are drawn on a grid of 256.
+                Some(_) if (metrics.ascent * 256.0).fract() == 0.0 => metrics.for_east_asian(256.0),
+                Some(_) => metrics.for_east_asian(UNITS_PER_EM),
                 None => metrics,
             },
             widths: match columns.next()? {
-                "=" => WidthSource::Twin,
                 "?" => WidthSource::Unknown,
-                table => WidthSource::Table(table),
+                tables => match tables.split_at_checked(1)? {
+                    ("=", tables) => WidthSource::Twin(tables),
+                    ("~", tables) => WidthSource::Near(tables),
+                    _ => WidthSource::Own(tables),
+                },
             },
         })
     }
@@ -113,17 +120,19 @@ fn parse_look(column: &str) -> Option<Look> {
 pub struct Widths(Vec<(u32, u32, f32)>);
 
 impl Widths {
-    pub(super) fn read(table: &str, style: Style) -> Option<Self> {
+    /// `None` unless each of the tables has the style.
+    pub(super) fn read(tables: &str, style: Style) -> Option<Self> {
         let letter = ['r', 'b', 'i', 'z'][style.index()];
         let mut widths = Widths::default();
-        for row in rows(WIDTHS) {
-            let (name, rest) = row.split_once('\t')?;
-            let (styles, runs) = rest.split_once('\t')?;
-            if name == table && styles.contains(letter) {
-                runs.split(' ').try_for_each(|run| widths.add(run))?;
-            }
+        for table in tables.split('+') {
+            let runs = rows(WIDTHS).find_map(|row| {
+                let rest = row.strip_prefix(table)?.strip_prefix('\t')?;
+                let (styles, runs) = rest.split_once('\t')?;
+                styles.contains(letter).then_some(runs)
+            });
+            runs?.split(' ').try_for_each(|run| widths.add(run))?;
         }
-        (!widths.0.is_empty()).then_some(widths)
+        Some(widths)
     }
 
     fn add(&mut self, run: &str) -> Option<()> {
@@ -163,8 +172,8 @@ mod tests {
             for name in family.names() {
                 assert!(keys.insert(name_key(name)), "{name}");
             }
-            if let WidthSource::Table(table) = family.widths {
-                assert!(Widths::read(table, Style::default()).is_some(), "{row}");
+            if let WidthSource::Own(tables) | WidthSource::Near(tables) = family.widths {
+                assert!(Widths::read(tables, Style::default()).is_some(), "{row}");
             }
         }
         for row in rows(WIDTHS) {

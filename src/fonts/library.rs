@@ -52,6 +52,8 @@ pub struct Font {
     pub(super) look: Look,
     /// The named font's, where they are not the face's.
     pub(super) widths: Option<Widths>,
+    /// A mere look-alike's would not be the named font's.
+    pub(super) has_own_ligatures: bool,
     /// For the report. `None` if the named font is here.
     pub(super) substitution: Option<String>,
     pub(super) glyphs: RefCell<GlyphTable>,
@@ -202,37 +204,46 @@ impl Sources {
     fn imitate(&mut self, family: Family, style: Style) -> (Font, String, Fit) {
         let look = family.look;
         let (stretch, widths, fit) = match family.widths {
-            WidthSource::Twin => (1.0, None, Fit::Same),
+            WidthSource::Twin(tables) => (1.0, Widths::read(tables, style), Fit::Same),
             WidthSource::Unknown => (1.0, None, Fit::Different),
-            WidthSource::Table(table) => self.fit(table, look, style),
+            WidthSource::Own(tables) => self.fit(tables, look, style, Fit::Same),
+            WidthSource::Near(tables) => self.fit(tables, look, style, Fit::Estimated),
         };
         let font = Font {
             metrics: family.metrics,
             widths,
+            has_own_ligatures: matches!(family.widths, WidthSource::Twin(_)),
             ..self.look_alike(look, style, stretch)
         };
         (font, look.family.name().to_owned(), fit)
     }
 
     /// A style that has no table is stretched as much as the nearest that has one.
-    fn fit(&mut self, table: &str, look: Look, style: Style) -> (f32, Option<Widths>, Fit) {
+    fn fit(
+        &mut self,
+        tables: &str,
+        look: Look,
+        style: Style,
+        best: Fit,
+    ) -> (f32, Option<Widths>, Fit) {
         let upright = Style {
             italic: false,
             ..style
         };
         let nearest = [style, upright, Style::default()]
             .into_iter()
-            .find_map(|near| Some((near, Widths::read(table, near)?)));
+            .find_map(|near| Some((near, Widths::read(tables, near)?)));
         let Some((near, widths)) = nearest else {
             return (1.0, None, Fit::Different);
         };
         let program = self.faces.bundled(look.family, weighted(near, look));
         let stretch = stretch_to(&program, |letter| widths.get(letter));
         if near == style {
-            (stretch, Some(widths), Fit::Same)
-        } else {
-            (stretch, None, Fit::Estimated)
+            return (stretch, Some(widths), best);
         }
+        // Without serifs, italic letters are about as wide as upright ones.
+        let is_close = near == upright && !look.has_serifs;
+        (stretch, is_close.then_some(widths), Fit::Estimated)
     }
 
     /// Tries the alternative names, then the name without its last words, as in `Arial CE`.
@@ -283,6 +294,7 @@ impl Sources {
             style,
             look,
             widths: None,
+            has_own_ligatures: true,
             substitution: None,
             glyphs: RefCell::default(),
         }

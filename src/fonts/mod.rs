@@ -67,3 +67,36 @@ fn name_key(name: &str) -> String {
         .flat_map(char::to_lowercase)
         .collect()
 }
+
+/// What a program with fonts of its own, such as a browser, needs to imitate a font.
+pub struct Likeness {
+    /// As a multiple of the size.
+    pub line_height: f32,
+    /// Fonts to use in its place, as CSS lists them.
+    pub stand_ins: &'static str,
+}
+
+impl Likeness {
+    pub fn of(family: &str) -> Self {
+        use bundled::Bundled;
+        let key = name_key(family);
+        let known = known::Family::named(&key);
+        let look = known.map_or_else(
+            || look::Look::guess(&key, Hint::default()),
+            |known| known.look,
+        );
+        Likeness {
+            line_height: known.map_or(1.15, |known| {
+                known.metrics.ascent + known.metrics.descent + known.metrics.gap
+            }),
+            stand_ins: match look.family {
+                Bundled::Sans => "Arial,sans-serif",
+                Bundled::Serif | Bundled::Math => "\"Times New Roman\",serif",
+                Bundled::Mono => "\"Courier New\",monospace",
+                Bundled::Carlito => "Calibri,Carlito,sans-serif",
+                Bundled::Caladea => "Cambria,Caladea,serif",
+                Bundled::DejaVu => "Verdana,\"DejaVu Sans\",sans-serif",
+            },
+        }
+    }
+}

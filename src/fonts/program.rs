@@ -26,9 +26,10 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// Word ignores an East Asian font's own gap, and adds 15% of its height above it and below it.
-    pub(super) fn for_east_asian(self) -> Self {
-        let padding = 0.15 * (self.ascent + self.descent);
+    /// Word ignores an East Asian font's own gap, and adds 15% of its height above it and below it,
+    /// in whole units of the font.
+    pub(super) fn for_east_asian(self, units_per_em: f32) -> Self {
+        let padding = (0.15 * (self.ascent + self.descent) * units_per_em).round() / units_per_em;
         Metrics {
             ascent: self.ascent + padding,
             descent: self.descent + padding,
@@ -67,7 +68,7 @@ impl Program {
         Some(Program {
             shaper: harfrust::Font::new(data.clone(), index)?,
             metrics: if is_east_asian {
-                metrics.for_east_asian()
+                metrics.for_east_asian(units_per_em)
             } else {
                 metrics
             },

@@ -56,8 +56,7 @@ impl Shaper {
         out: &mut Vec<Shaped>,
     ) -> bool {
         let features = Features {
-            // A stand-in's ligatures are not the named font's.
-            ligatures: features.ligatures && font.widths.is_none(),
+            ligatures: features.ligatures && font.has_own_ligatures,
             ..features
         };
         let is_plain = features == Features::default();

@@ -160,6 +160,9 @@ fn words_have_the_widths_of_the_named_font() {
     );
     assert_eq!(fonts.width("Cambria", "a", PLAIN), 999.0);
     assert_eq!(fonts.width("ＭＳ 明朝", "ab日“ｱ", PLAIN), 3.5 * 2048.0);
+    assert_eq!(fonts.width("Cambria", "Жё", PLAIN), 1890.0 + 999.0);
+    assert_eq!(fonts.width("MS PGothic", "い。", PLAIN), 1936.0 + 1360.0);
+    assert_eq!(fonts.width("Malgun Gothic", "한 ①", PLAIN), 4096.0 + 721.0);
     assert_eq!(fonts.width("Symbol", "•", PLAIN), 942.0);
     assert_eq!(fonts.width("Arial", "a\u{AD}\u{200B}", PLAIN), 1139.0);
 }
@@ -188,7 +191,7 @@ fn lines_are_as_high_as_in_word() {
         ("Aptos", 1.221, false),
         ("Cambria", 1.172, false),
         ("Symbol", 1.225, false),
-        ("MS Gothic", 1.3, true),
+        ("MS Gothic", 1.297, true),
         ("맑은 고딕", 1.729, true),
     ] {
         let font = library.font(&request(family));
