@@ -392,6 +392,11 @@ fn add_label(content: &mut Content, label: &Label, format: RunFormat) {
             is_bullet: label.is_bullet,
         });
     }
+    // Labels call Word's stock second-level bullet `◦`. What it draws is a letter.
+    let text = match label.text.as_str() {
+        "◦" if &*format.font_family == "Courier New" => "o".into(),
+        _ => label.text.clone(),
+    };
     let look = Look {
         change: content
             .change
@@ -402,7 +407,7 @@ fn add_label(content: &mut Content, label: &Label, format: RunFormat) {
         '\t' => Piece::Tab,
         _ => Piece::Text(" ".into()),
     });
-    let pieces = [Piece::Label(label.text.clone())].into_iter().chain(suffix);
+    let pieces = [Piece::Label(text)].into_iter().chain(suffix);
     let spans = pieces.map(|piece| Span {
         piece,
         look: look.clone(),

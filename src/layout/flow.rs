@@ -59,6 +59,8 @@ pub enum AreaKind {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Top {
     Start,
+    /// By a section break, after a paragraph with this much space below it.
+    Section(f32),
     /// By a page or column break.
     Broken,
     Flowed,

@@ -63,7 +63,7 @@ impl Layout {
                         place,
                     }),
                     Mark::Bookmark(name) => {
-                        drop(bookmarks.entry(name.to_string()).or_insert(place))
+                        bookmarks.entry(name.to_string()).or_insert(place);
                     }
                     _ => {}
                 }

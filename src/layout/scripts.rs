@@ -73,8 +73,9 @@ pub fn is_compressible(character: char) -> bool {
     "、。，．・：；「」『』（）【】〔〕［］｛｝〈〉《》".contains(character)
 }
 
-pub fn may_hang(character: char) -> bool {
-    "、。，．｡､".contains(character)
+/// Western punctuation hangs only in text that has an East Asian language.
+pub fn may_hang(character: char, has_east_asian_language: bool) -> bool {
+    "、。，．｡､".contains(character) || has_east_asian_language && matches!(character, ',' | '.')
 }
 
 /// Word breaks Western text only after spaces and dashes, and East Asian text wherever punctuation allows.

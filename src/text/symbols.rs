@@ -13,6 +13,8 @@ pub fn to_unicode(font: &str, code: char) -> char {
     };
     let known = match (font.to_ascii_lowercase().as_str(), position) {
         ("symbol", 0x20..=0x7E) => SYMBOL_LOW.chars().nth(position - 0x20),
+        // The font has nothing there, and authors use its empty box as a checkbox.
+        ("symbol", 0xF0 | 0xFF) => Some('□'),
         ("symbol", 0xA0..=0xFF) => SYMBOL_HIGH.chars().nth(position - 0xA0),
         ("wingdings", _) => wingding(position),
         ("wingdings 2", 0x4F) => Some('✗'),

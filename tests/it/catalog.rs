@@ -91,7 +91,8 @@ fn real_replies_fit_the_response_schemas() {
         .map(|line| serde_json::from_str::<Value>(line).unwrap()["params"].clone())
         .collect();
     calls.extend([
-json!({ "name": "document_convert", "arguments": { "inputFile": "contract.docx", "outputFile": "copy.html" } }),
+        json!({ "name": "render_page", "arguments": { "inputFile": "contract.docx", "pageNumber": 1, "dpi": 18 } }),
+        json!({ "name": "document_convert", "arguments": { "inputFile": "contract.docx", "outputFile": "copy.html" } }),
         json!({ "name": "list_files", "arguments": {} }),
         json!({ "name": "document_inspect", "arguments": { "inputFile": "contract.docx", "detail": "full", "view": "markup" } }),
         json!({ "name": "capabilities", "arguments": { "operations": ["deleteBlock"] } }),
@@ -102,6 +103,8 @@ json!({ "name": "document_convert", "arguments": { "inputFile": "contract.docx",
     let reviews = [
         ("read_document", json!({ "file": "contract.docx" })),
         ("read_selection", json!({})),
+        ("read_page", json!({ "pageNumber": 1 })),
+        ("read_pages", json!({ "from": 1, "to": 2 })),
         ("read_comments", json!({})),
         ("read_changes", json!({})),
         ("find_text", json!({ "query": "the", "limit": 2 })),

@@ -3,12 +3,15 @@
 mod blocks;
 mod catalog;
 mod controls;
+mod drawings;
 mod files;
 mod formatting;
 mod inspect;
 mod labels;
 mod laws;
 mod lists;
+mod pages;
+mod pdf;
 mod protocol;
 mod render;
 mod review;

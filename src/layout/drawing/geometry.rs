@@ -31,11 +31,21 @@ impl Geometry {
     }
 }
 
-#[derive(Default)]
 pub struct Pen {
     builder: PathBuilder,
     pub at: (f32, f32),
     start: (f32, f32),
+}
+
+impl Default for Pen {
+    fn default() -> Self {
+        Pen {
+            // Unlike `default`, this begins a path that lacks a first move at the origin.
+            builder: PathBuilder::new(),
+            at: (0.0, 0.0),
+            start: (0.0, 0.0),
+        }
+    }
 }
 
 impl Pen {

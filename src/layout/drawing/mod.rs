@@ -170,7 +170,7 @@ impl<'a> Reader<'a, '_> {
         let scale = (LONGEST / width.max(height)).min(1.0);
         if scale < 1.0 {
             self.host.warnings().add(
-                "SIZE_CLAMPED",
+                "SIZE_ADJUSTED",
                 format!("A drawing of {width:.0} by {height:.0} points is reduced to Word's limit of 22 inches."),
             );
         }

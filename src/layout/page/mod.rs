@@ -56,7 +56,9 @@ struct Body {
     floats: Vec<Float>,
     obstacles: Vec<Obstacle>,
     bottom: f32,
+    /// The space after the longest column, and after the last.
     owed: f32,
+    last_owed: f32,
     is_empty: bool,
     /// What should have been in the way from the start.
     overlooked: Vec<Obstacle>,
@@ -293,7 +295,7 @@ impl<'s, 'a> Pager<'s, 'a> {
             let following = Cursor {
                 part: cursor.part + 1,
                 position: Position::default(),
-                top: Top::Start,
+                top: Top::Section(body.last_owed),
             };
             match rest {
                 Some((_, position))
@@ -316,7 +318,12 @@ impl<'s, 'a> Pager<'s, 'a> {
                         ..cursor
                     };
                 }
-                None if continues => cursor = following,
+                None if continues => {
+                    cursor = Cursor {
+                        top: Top::Start,
+                        ..following
+                    }
+                }
                 None => return following,
             }
         }
@@ -394,6 +401,7 @@ impl<'s, 'a> Pager<'s, 'a> {
             if filled.bottom + filled.owed >= body.bottom + body.owed {
                 (body.bottom, body.owed) = (filled.bottom, filled.owed);
             }
+            body.last_owed = filled.owed;
             body.items.extend(filled.items);
             body.floats.extend(filled.floats);
             (body.obstacles, body.is_empty, rest) = (

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::shaping::SCRIPT_GAP;
 use super::{Kind, Object, Paragraph};
 use crate::layout::rules::Rules;
 use crate::layout::scripts::{is_compressible, may_hang};
@@ -16,6 +17,29 @@ const SLACK: f32 = 0.02;
 
 /// Since Word 2013, the spaces of a justified line give up this much of their width to fit another word.
 const SPACE_SHRINK: f32 = 0.25;
+
+/// How much less a justified line minds wider spaces than narrower ones.
+const STRETCH_TOLERANCE: f32 = 1.7;
+
+/// How much narrower a line could be set.
+#[derive(Default)]
+struct Give {
+    /// The whole width of the spaces that may shrink.
+    spaces: f32,
+    /// The blank parts of East Asian text.
+    blanks: f32,
+}
+
+impl Give {
+    /// Whether to squeeze `excess` out of the line, where the alternative is to break it `shortfall` early.
+    fn absorbs(&self, excess: f32, shortfall: f32) -> bool {
+        let shrinks = || {
+            let (shrunk, stretched) = (excess / self.spaces, shortfall / self.spaces);
+            shrunk <= SPACE_SHRINK && stretched / STRETCH_TOLERANCE >= shrunk / (1.0 - shrunk)
+        };
+        excess <= SLACK || excess <= self.blanks.min(shortfall) || shrinks()
+    }
+}
 
 pub struct Line {
     pub units: Range<usize>,
@@ -72,6 +96,15 @@ impl Paragraph {
         }
     }
 
+    /// The part of a unit that compression may take.
+    pub(super) fn blank(&self, unit: &super::Unit) -> f32 {
+        match unit.kind {
+            Kind::Glyph if unit.has_gap => SCRIPT_GAP / 2.0 * self.run(unit).size,
+            Kind::Glyph if is_compressible(self.character(unit)) => unit.advance / 2.0,
+            _ => 0.0,
+        }
+    }
+
     fn width_of(&self, units: Range<usize>) -> f32 {
         self.units[units].iter().map(|unit| unit.width()).sum()
     }
@@ -85,19 +118,16 @@ impl Paragraph {
             ending: Ending::Paragraph,
         };
         let is_justified = self.format.alignment == Alignment::Justify;
-        let (shrinks, compresses) = (
-            is_justified && measure.rules.is_modern,
-            is_justified && measure.rules.compresses_punctuation,
-        );
-        // `give` is how much narrower the line could be set.
-        let (mut x, mut give, mut has_content) = (room.left, 0.0, false);
+        let shrinks = is_justified && measure.rules.is_modern;
+        let (mut x, mut give, mut has_content) = (room.left, Give::default(), false);
         let mut chance: Option<(usize, f32)> = None;
         for (index, unit) in self.units.iter().enumerate().skip(from) {
             if unit.breaks && has_content {
                 let hyphen = Some(&self.units[index - 1])
                     .filter(|before| before.kind == Kind::SoftHyphen)
                     .map_or(0.0, |before| before.advance);
-                if chance.is_none() || line.end + hyphen <= line.room.right + give + SLACK {
+                if chance.is_none() || hyphen == 0.0 || line.end + hyphen <= line.room.right + SLACK
+                {
                     chance = Some((index, line.end + hyphen));
                 }
             }
@@ -109,32 +139,32 @@ impl Paragraph {
                 }
                 Kind::Space => {
                     x += unit.advance;
-                    give += if shrinks && has_content {
-                        SPACE_SHRINK * unit.advance
-                    } else {
-                        0.0
-                    };
+                    if shrinks && has_content {
+                        give.spaces += unit.advance;
+                    }
                     false
                 }
                 Kind::Tab => {
                     let tab = self.tab(index, x, &mut line.room, measure);
-                    (x, give) = (x + tab.width, 0.0);
+                    (x, give) = (x + tab.width, Give::default());
                     line.tabs.push(tab);
                     x > line.room.right + SLACK
                 }
                 Kind::Glyph | Kind::Inset => {
                     x += unit.advance;
-                    give += if compresses && is_compressible(self.character(unit)) {
-                        unit.advance / 2.0
-                    } else {
-                        0.0
-                    };
+                    if measure.rules.compresses_punctuation {
+                        give.blanks += self.blank(unit);
+                    }
+                    let shortfall = line.room.right - chance.map_or(room.left, |(_, end)| end);
                     let hangs = || {
                         !self.format.setting.contains_punctuation
-                            && may_hang(self.character(unit))
-                            && x - unit.advance <= line.room.right + give + SLACK
+                            && may_hang(
+                                self.character(unit),
+                                self.run(unit).has_east_asian_language,
+                            )
+                            && give.absorbs(x - unit.advance - line.room.right, shortfall)
                     };
-                    x > line.room.right + give + SLACK && unit.advance > 0.0 && !hangs()
+                    !give.absorbs(x - line.room.right, shortfall) && unit.advance > 0.0 && !hangs()
                 }
             };
             let splits_cluster = || {

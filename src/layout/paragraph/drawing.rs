@@ -6,7 +6,7 @@ use super::breaking::{Ending, Line, Measure};
 use super::{Kind, Object, Paragraph, Unit};
 use crate::layout::display::{Glyph, Item, Mark, Point, Text};
 use crate::layout::host::Inset;
-use crate::layout::scripts::{is_compressible, is_east_asian, is_hangul};
+use crate::layout::scripts::{is_east_asian, is_hangul};
 use crate::layout::section::Span;
 use crate::layout::setter::Setter;
 use crate::resolve::format::Alignment;
@@ -55,14 +55,14 @@ impl Paragraph {
         };
         let mut start = line.room.left;
         match self.format.alignment {
-            Alignment::Center => start += spare.max(0.0) / 2.0,
-            Alignment::Right => start += spare.max(0.0),
-            Alignment::Justify if is_full || spare < 0.0 => {
+            Alignment::Center if spare >= 0.0 => start += spare / 2.0,
+            Alignment::Right if spare >= 0.0 => start += spare,
+            alignment if alignment == Alignment::Justify && is_full || spare < 0.0 => {
                 let after_tabs = line
                     .tabs
                     .last()
                     .map_or(0, |tab| tab.unit + 1 - line.units.start);
-                self.justify(&mut placed[after_tabs.min(shown)..shown], spare);
+                self.justify(&mut placed[after_tabs.min(shown)..shown], spare, measure);
             }
             _ => {}
         }
@@ -93,7 +93,8 @@ impl Paragraph {
     }
 
     /// Shares `spare` among the spaces and the East Asian characters, or takes it from what can give.
-    fn justify(&self, placed: &mut [Placed], spare: f32) {
+    fn justify(&self, placed: &mut [Placed], spare: f32, measure: Measure) {
+        let shrinks = measure.rules.is_modern && self.format.alignment == Alignment::Justify;
         let first = placed
             .iter()
             .position(|unit| self.units[unit.index].is_visible())
@@ -104,20 +105,12 @@ impl Paragraph {
             let unit = &self.units[placed.index];
             let character = if is_ascii { ' ' } else { self.character(unit) };
             match unit.kind {
-                Kind::Space => {
-                    if spare < 0.0 {
-                        placed.width
-                    } else {
-                        1.0
-                    }
+                Kind::Space if spare >= 0.0 => 1.0,
+                Kind::Space if shrinks => placed.width,
+                Kind::Glyph if spare < 0.0 && measure.rules.compresses_punctuation => {
+                    4.0 * self.blank(unit)
                 }
-                Kind::Glyph if spare < 0.0 => {
-                    if is_compressible(character) {
-                        2.0 * placed.width
-                    } else {
-                        0.0
-                    }
-                }
+                _ if spare < 0.0 => 0.0,
                 Kind::Glyph if Some(placed.index) != last && placed.width > 0.0 => f32::from(
                     self.format.setting.is_distributed
                         || is_east_asian(character) && !is_hangul(character),

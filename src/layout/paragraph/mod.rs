@@ -49,6 +49,8 @@ struct Unit {
     kind: Kind,
     /// A line may start here.
     breaks: bool,
+    /// Its advance ends in the gap between East Asian and Western text.
+    has_gap: bool,
     /// The embedding level: odd is right to left.
     level: u8,
     face: FaceId,
@@ -86,6 +88,7 @@ struct Run {
     stretch: f32,
     raise: f32,
     color: Color,
+    has_east_asian_language: bool,
     decoration: Option<Rc<Decoration>>,
     /// Where it starts in the paragraph's `text`, and in the text of its source.
     start: usize,

@@ -37,8 +37,13 @@ impl Paragraph {
         };
         let is_alike =
             |other: Option<&Paragraph>| other.is_some_and(|other| outline(other) == outline(self));
+        let in_table_below = match next {
+            Some(Block::Table(table)) => table.first_paragraph(),
+            _ => None,
+        };
         let space = |side: usize, own: f32, other: Option<&Paragraph>, is_outermost: bool| {
-            let same_style = other.is_some_and(|other| other.style == self.style);
+            let met = other.or(in_table_below.as_deref().filter(|_| side == 1));
+            let same_style = met.is_some_and(|other| other.style == self.style);
             let same_list =
                 self.label.is_some() && other.is_some_and(|other| other.label.is_some());
             let vanishes = format.contextual_spacing && same_style
@@ -87,14 +92,25 @@ impl Flow<'_, '_> {
         if from == 0 && format.page_break_before && self.area.is_body() && !self.is_at_page_top() {
             return Outcome::Broken(Stop::Page, at.clone());
         }
-        let mut edges = paragraph.edges(&self.neighbours(at.block), at.block == 0);
+        let neighbours = self.neighbours(at.block);
+        let mut edges = paragraph.edges(&neighbours, at.block == 0);
         if from > 0 || paragraph.is_bare_break {
             (edges.before, edges.borders[0], edges.joins) = (0.0, None, false);
         }
-        let before = match self.area.top_kind {
+        // The space after the last paragraph of the page before counts towards it.
+        let beyond = |spent: f32| {
+            if rules.adds_spacing {
+                edges.before
+            } else {
+                (edges.before - spent).max(0.0)
+            }
+        };
+        let before = match (self.area.top_kind, &neighbours[0]) {
             _ if !self.is_empty => edges.before,
-            Top::Flowed if !format.page_break_before => 0.0,
-            Top::Broken if rules.is_modern && !format.page_break_before => 0.0,
+            (Top::Start, _) => edges.before,
+            (Top::Section(spent), _) => beyond(spent),
+            _ if !format.page_break_before => 0.0,
+            (_, Some(Block::Paragraph(above))) => beyond(above.format.space_after),
             _ => edges.before,
         };
         let top = self.y
@@ -104,7 +120,7 @@ impl Flow<'_, '_> {
                 self.owed.max(before)
             };
         let (mut bands, saved) = (
-            self.stack(paragraph, from, top + extent(edges.borders[0])),
+            self.stack(paragraph, from, top + extent(edges.borders[0]), before),
             self.checkpoint(),
         );
         if self.anchor_floats(paragraph, &bands, top - before) {
@@ -112,7 +128,7 @@ impl Flow<'_, '_> {
                 self.restore(&saved);
                 return Outcome::Nothing;
             }
-            bands = self.stack(paragraph, from, top + extent(edges.borders[0]));
+            bands = self.stack(paragraph, from, top + extent(edges.borders[0]), before);
         }
         // Text that has nowhere else to go runs over what floats, and not off the page.
         if self.must_place()
@@ -121,7 +137,7 @@ impl Flow<'_, '_> {
             && self.area.is_body()
         {
             let obstacles = std::mem::take(&mut self.obstacles);
-            bands = self.stack(paragraph, from, top);
+            bands = self.stack(paragraph, from, top, before);
             self.obstacles = obstacles;
         }
         // An empty paragraph that only ends a section takes no room after text.
@@ -183,13 +199,14 @@ impl Flow<'_, '_> {
         }
     }
 
-    fn stack(&self, paragraph: &Paragraph, from: usize, top: f32) -> Vec<Band> {
+    fn stack(&self, paragraph: &Paragraph, from: usize, top: f32, before: f32) -> Vec<Band> {
         paragraph.bands(
             from,
             Site {
                 measure: self.measure(),
                 column: self.area.column,
                 top,
+                before,
                 bottom: self.area.bottom,
                 obstacles: &self.obstacles,
             },

@@ -67,6 +67,14 @@ impl<'a> Setter<'a> {
                 Alignment::parse(level.value_of("w:lvlJc").unwrap_or("")),
             )
         });
+        // A long first word is cut, not moved away from its label.
+        if let Some((count, _)) = paragraph.label {
+            paragraph
+                .units
+                .iter_mut()
+                .take(count + 2)
+                .for_each(|unit| unit.breaks = false);
+        }
         paragraph.line_pitch = self
             .section
             .line_pitch

@@ -22,7 +22,7 @@ const SUPERSCRIPT_RAISE: f32 = 0.35;
 const SUBSCRIPT_DROP: f32 = 0.1;
 
 /// Between an East Asian character and a Western letter or digit, as a share of the size.
-const SCRIPT_GAP: f32 = 0.25;
+pub const SCRIPT_GAP: f32 = 0.25;
 
 const COMMENTED: Color = Color::hex(0xFFF0C2);
 
@@ -250,6 +250,7 @@ impl Builder {
             let blank = Unit {
                 kind: pending.kind,
                 breaks: false,
+                has_gap: false,
                 level: level(run.start),
                 face: FaceId::default(),
                 glyph: 0,
@@ -410,6 +411,7 @@ impl Paragraph {
             };
             if is_letter(before) && wants_gap(after) || is_letter(after) && wants_gap(before) {
                 self.units[earlier].advance += SCRIPT_GAP * self.run(&self.units[earlier]).size;
+                self.units[earlier].has_gap = true;
             }
             let is_wide = |character: char| character == ' ' || is_east_asian(character);
             if setter.rules.balances_spaces && is_wide(before) && is_wide(after) {
@@ -497,6 +499,10 @@ fn run(setter: &mut Setter, look: &Look, slot: Slot, text: &str, behind: Option<
         stretch: typography.scale.unwrap_or(1.0),
         raise: position + lift * size,
         color,
+        has_east_asian_language: typography
+            .east_asian_language
+            .as_deref()
+            .is_some_and(|tag| matches!(tag.get(..2), Some("ja" | "ko" | "zh"))),
         decoration: (decoration != Decoration::default()).then(|| Rc::new(decoration)),
         start: 0,
         source_offset: 0,

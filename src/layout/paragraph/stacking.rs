@@ -48,6 +48,8 @@ pub struct Site<'o> {
     pub measure: Measure,
     pub column: Span,
     pub top: f32,
+    /// The space above `top`, which goes past an obstacle with the first line.
+    pub before: f32,
     pub bottom: f32,
     pub obstacles: &'o [Obstacle],
 }
@@ -87,8 +89,9 @@ impl Paragraph {
                 right: site.column.left + room.right,
             },
         };
+        let before = if from == 0 { site.before } else { 0.0 };
         while let Some((mut spans, clear)) =
-            free_spans(site.obstacles, on_page, top, top + height.whole)
+            free_spans(site.obstacles, on_page, top - before, top + height.whole)
         {
             if mirrored {
                 spans.reverse();
@@ -125,7 +128,7 @@ impl Paragraph {
                 let height = self.height(from..last.units.end, last.ending);
                 return Band { lines, top, height };
             }
-            top = clear;
+            top = clear + before;
         }
         Band {
             lines: vec![whole],
@@ -135,10 +138,11 @@ impl Paragraph {
     }
 
     /// Spaces and tabs ask nothing of a line, nor does the paragraph's mark unless it is alone.
+    /// A list label or a picture can make a line taller, but line spacing multiplies only the text's height.
     fn height(&self, units: Range<usize>, ending: Ending) -> Height {
         let label = self.label.map_or(0, |(count, _)| count);
         let (mut text, mut insets, mut has_text) = ([0.0f32; 2], [0.0f32; 2], false);
-        let mut latest = u32::MAX;
+        let (mut latest, mut label_ascent) = (u32::MAX, 0.0f32);
         for (index, unit) in units.clone().zip(&self.units[units.clone()]) {
             if !unit.is_visible() || std::mem::replace(&mut latest, unit.run) == unit.run {
                 continue;
@@ -151,7 +155,7 @@ impl Paragraph {
                         insets[1].max(inset.descent - run.raise),
                     ]
                 }
-                _ if index < label => text[0] = text[0].max(run.ascent),
+                _ if index < label => label_ascent = label_ascent.max(run.ascent),
                 _ => (text, has_text) = ([text[0].max(run.ascent), text[1].max(run.descent)], true),
             }
         }
@@ -161,7 +165,7 @@ impl Paragraph {
                 .iter()
                 .rfind(|unit| unit.kind == Kind::LineBreak && ending == Ending::Line);
             let run = closing.map_or(&self.runs[0], |unit| self.run(unit));
-            font_height = text[0].max(run.ascent) + run.descent;
+            font_height = run.ascent + run.descent;
             text = [
                 text[0].max(run.ascent),
                 if insets[0] > run.ascent {
@@ -171,7 +175,10 @@ impl Paragraph {
                 },
             ];
         }
-        let (ascent, descent) = (text[0].max(insets[0]), text[1].max(insets[1]));
+        let (ascent, descent) = (
+            text[0].max(insets[0]).max(label_ascent),
+            text[1].max(insets[1]),
+        );
         let natural = ascent + descent;
         let (whole, baseline) = match (self.format.line_spacing, self.line_pitch) {
             (LineSpacing::Exact(height), _) => (height, EXACT_ASCENT * height),

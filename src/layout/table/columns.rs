@@ -157,7 +157,18 @@ impl Table {
             .any(|width| (width - declared[0]).abs() > TOLERANCE);
         let has_room = pairs().all(|(column, width)| column.content.least <= width + TOLERANCE);
         let fills = target.is_none_or(|target| (total - target).abs() <= 0.02 * target);
-        (has_room && fills && (agrees || is_uneven && !self.format.is_fixed)).then_some(declared)
+        // A grid that repeats the first row, where a later cell asks for more, is a guess too.
+        let mut first_cells = self.rows.first().into_iter().flat_map(|row| &row.cells);
+        let repeats_first_row = first_cells.all(|cell| {
+            let own: f32 = declared[cell.columns.clone()].iter().sum();
+            matches!(cell.format.width, Width::Points(points) if (points - own).abs() <= TOLERANCE)
+        });
+        let is_outgrown = pairs().any(|(column, width)| matches!(column.preferred, Width::Points(points) if points > width + TOLERANCE));
+        (has_room
+            && fills
+            && !(repeats_first_row && is_outgrown)
+            && (agrees || is_uneven && !self.format.is_fixed))
+            .then_some(declared)
     }
 
     fn column_widths(&self, available: f32, whole: f32) -> Vec<f32> {

@@ -5,14 +5,16 @@ mod placing;
 mod rows;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::anchor::Anchor;
 use super::blocks::{Block, Blocks, Widths};
 use super::borders::thickness;
 use super::frames::table_anchor;
+use super::paragraph::Paragraph;
 use super::setter::{Setter, Surround};
 use crate::document::grid::{self, Grid};
-use crate::resolve::format::{Alignment, Border};
+use crate::resolve::format::{Alignment, Border, ParagraphFormat};
 use crate::resolve::tables::{CellFormat, TableFormat};
 use crate::units::{LARGEST_PAGE, Unit};
 use crate::xml::{Node, NodeId};
@@ -60,12 +62,16 @@ impl Row {
             .map(|_| index)
     }
 
-    fn first_paragraph_asks(
-        &self,
-        asks: impl Fn(&crate::resolve::format::ParagraphFormat) -> bool,
-    ) -> bool {
-        let first = self.cells.iter().find_map(|cell| cell.blocks.first());
-        matches!(first, Some(Block::Paragraph(paragraph)) if asks(&paragraph.format))
+    fn first_paragraph(&self) -> Option<Rc<Paragraph>> {
+        match self.cells.iter().find_map(|cell| cell.blocks.first())? {
+            Block::Paragraph(paragraph) => Some(paragraph),
+            _ => None,
+        }
+    }
+
+    fn first_paragraph_asks(&self, asks: impl Fn(&ParagraphFormat) -> bool) -> bool {
+        self.first_paragraph()
+            .is_some_and(|paragraph| asks(&paragraph.format))
     }
 
     fn keeps_next(&self) -> bool {
@@ -74,6 +80,10 @@ impl Row {
 }
 
 impl Table {
+    pub fn first_paragraph(&self) -> Option<Rc<Paragraph>> {
+        self.rows.first()?.first_paragraph()
+    }
+
     pub fn keeps_next(&self) -> bool {
         self.anchor.is_none() && self.rows.last().is_some_and(Row::keeps_next)
     }

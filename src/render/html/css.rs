@@ -4,14 +4,12 @@ use std::fmt::{self, Display, Write};
 
 use rustc_hash::FxHashMap;
 
+use crate::fonts::Likeness;
 use crate::resolve::color::Color;
 use crate::resolve::format::{
     Alignment, Border, Line, LineSpacing, ParagraphFormat, RunFormat, Sides,
 };
 use crate::resolve::tables::{CellAlignment, CellFormat};
-
-/// A usual font's line height, as a multiple of its size.
-const LINE_HEIGHT: f32 = 1.17;
 
 /// A number, to two decimal places at most.
 pub struct Number(pub f32);
@@ -88,44 +86,29 @@ impl Rule {
         }
     }
 
-    fn font_family(&mut self, family: &str) {
+    /// Returns the height of the font's lines, as a multiple of its size.
+    fn font_family(&mut self, family: &str) -> f32 {
         let is_plain =
             |character: &char| character.is_alphanumeric() || " -_.".contains(*character);
         let name: String = family.chars().filter(is_plain).collect();
-        let is_like = |kinds: &[&str]| kinds.iter().any(|kind| name.contains(kind));
-        let fallback = match () {
-            _ if is_like(&["Courier", "Mono", "Consol"]) => "monospace",
-            _ if is_like(&["Calibri"]) => "Carlito,sans-serif",
-            _ if is_like(&["Cambria"]) => "Caladea,serif",
-            _ if is_like(&[
-                "Times",
-                "Roman",
-                "Serif",
-                "Garamond",
-                "Georgia",
-                "Book",
-                "Palatino",
-                "Century",
-                "Baskerville",
-            ]) =>
-            {
-                "\"Times New Roman\",serif"
-            }
-            _ => "Arial,sans-serif",
-        };
-        self.set("font-family", format_args!("\"{name}\",{fallback}"));
+        let Likeness {
+            line_height,
+            stand_ins,
+        } = Likeness::of(family);
+        self.set("font-family", format_args!("\"{name}\",{stand_ins}"));
+        line_height
     }
 
     /// Of `font`, only the family and the size: the rest is for each run to say.
     pub fn paragraph(format: &ParagraphFormat, font: &RunFormat) -> Self {
         let mut rule = Rule(String::with_capacity(192));
-        rule.font_family(&font.font_family);
+        let line_height = rule.font_family(&font.font_family);
         rule.length("font-size", font.font_size);
         match format.line_spacing {
-            LineSpacing::Multiple(lines) => rule.set("line-height", Number(lines * LINE_HEIGHT)),
+            LineSpacing::Multiple(lines) => rule.set("line-height", Number(lines * line_height)),
             LineSpacing::Exact(points) => rule.length("line-height", points),
             LineSpacing::AtLeast(points) => {
-                rule.length("line-height", points.max(font.font_size * LINE_HEIGHT))
+                rule.length("line-height", points.max(font.font_size * line_height))
             }
         }
         match format.alignment {

@@ -26,7 +26,7 @@ fn page_size(page: &Page, warnings: &mut Warnings) -> (f32, f32) {
     let size = (side(page.width), side(page.height));
     if size != (page.width, page.height) {
         warnings.add(
-            "SIZE_CLAMPED",
+            "SIZE_ADJUSTED",
             format!(
                 "A page of {} by {} points is painted at {} by {}.",
                 page.width, page.height, size.0, size.1

@@ -247,7 +247,7 @@ fn absurd_numbers_give_a_finished_file() {
     let png = page_png(&document("", &[]), &absurd, 36.0).unwrap();
     assert_eq!(image::load_from_memory(&png.bytes).unwrap().height(), 7200);
     let pdf = pdf(absurd);
-    assert!(warnings(&pdf).contains("SIZE_CLAMPED"));
+    assert!(warnings(&pdf).contains("SIZE_ADJUSTED"));
     assert!(!source(&pdf).contains("NaN") && !source(&pdf).contains("inf "));
 }
 

@@ -1,6 +1,7 @@
 //! A server process on a folder of its own.
 
 pub mod docx;
+pub mod painted;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -140,8 +141,10 @@ impl Server {
             "tools/call",
             json!({ "name": tool, "arguments": arguments }),
         );
-        let text = reply["result"]["content"][0]["text"]
+        let block = &reply["result"]["content"][0];
+        let text = block["text"]
             .as_str()
+            .or(block["data"].as_str())
             .unwrap_or_else(|| panic!("{reply}"));
         let value = serde_json::from_str(text).unwrap_or_else(|_| json!(text));
         if reply["result"]["isError"] == true {

@@ -15,23 +15,27 @@ pub fn ink(holder: Node, theme: &Theme, given: Option<Ink>) -> Option<Ink> {
     let value = node.attribute("val").unwrap_or("");
     let channel = |name| node.attribute(name).and_then(share).unwrap_or(0.0);
     let color = match node.name() {
-        "a:schemeClr" if value == "phClr" => return Some(node.children().fold(given?, changed)),
+        "a:schemeClr" if value == "phClr" => return Some(changed(given?, node)),
         "a:schemeClr" => scheme_color(value, theme),
         "a:sysClr" => node
             .attribute("lastClr")
             .and_then(Color::parse)
             .or(named(value))?,
         "a:prstClr" => named(value).unwrap_or(Color::hex(0x808080)),
-        "a:scrgbClr" => Color(["r", "g", "b"].map(|name| from_linear(channel(name)))),
-        "a:hslClr" => from_hsl([channel("hue") / 216.0, channel("sat"), channel("lum")]),
+        "a:scrgbClr" => rounded(["r", "g", "b"].map(|name| from_linear(channel(name)))),
+        "a:hslClr" => rounded(from_hsl([
+            channel("hue") / 216.0,
+            channel("sat"),
+            channel("lum"),
+        ])),
         _ => Color::parse(value)?,
     };
-    Some(node.children().fold(
+    Some(changed(
         Ink {
             color,
             opacity: 1.0,
         },
-        changed,
+        node,
     ))
 }
 
@@ -49,23 +53,33 @@ fn scheme_color(name: &str, theme: &Theme) -> Color {
     theme.named(name).unwrap_or(Color::hex(usual))
 }
 
-fn changed(ink: Ink, change: Node) -> Ink {
+/// Red, green and blue from 0 to 1. Rounding waits until every change is made.
+type Channels = [f32; 3];
+
+fn rounded(channels: Channels) -> Color {
+    Color(channels.map(|channel| (channel * 255.0).round() as u8))
+}
+
+fn changed(ink: Ink, node: Node) -> Ink {
+    let start = (
+        ink.color.0.map(|channel| f32::from(channel) / 255.0),
+        ink.opacity,
+    );
+    let (channels, opacity) = node.children().fold(start, change_once);
+    Ink {
+        color: rounded(channels),
+        opacity,
+    }
+}
+
+fn change_once((mut color, mut opacity): (Channels, f32), change: Node) -> (Channels, f32) {
     let Some(value) = change.attribute("val").and_then(share) else {
-        return ink;
+        return (color, opacity);
     };
-    let Ink {
-        mut color,
-        mut opacity,
-    } = ink;
     let [hue, saturation, lightness] = hsl(color);
     // Tints and shades are mixed in linear light.
-    let mixed = |with: f32| {
-        Color(
-            color
-                .0
-                .map(|own| from_linear(linear(own) * value + with * (1.0 - value))),
-        )
-    };
+    let mixed =
+        move |with: f32| color.map(|own| from_linear(own.powf(2.2) * value + with * (1.0 - value)));
     match change.name() {
         "a:alpha" => opacity = value,
         "a:alphaMod" => opacity *= value,
@@ -79,23 +93,15 @@ fn changed(ink: Ink, change: Node) -> Ink {
         "a:shade" => color = mixed(0.0),
         _ => {}
     }
-    Ink {
-        color,
-        opacity: opacity.clamp(0.0, 1.0),
-    }
+    (color, opacity.clamp(0.0, 1.0))
 }
 
-fn linear(channel: u8) -> f32 {
-    (f32::from(channel) / 255.0).powf(2.2)
-}
-
-fn from_linear(light: f32) -> u8 {
-    (light.clamp(0.0, 1.0).powf(1.0 / 2.2) * 255.0).round() as u8
+fn from_linear(light: f32) -> f32 {
+    light.clamp(0.0, 1.0).powf(1.0 / 2.2)
 }
 
 /// Each from 0 to 1.
-fn hsl(color: Color) -> [f32; 3] {
-    let [red, green, blue] = color.0.map(|channel| f32::from(channel) / 255.0);
+fn hsl([red, green, blue]: Channels) -> [f32; 3] {
     let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
     let (range, lightness) = (most - least, (most + least) / 2.0);
     let sixths = match most {
@@ -111,12 +117,11 @@ fn hsl(color: Color) -> [f32; 3] {
     ]
 }
 
-fn from_hsl([hue, saturation, lightness]: [f32; 3]) -> Color {
+fn from_hsl([hue, saturation, lightness]: [f32; 3]) -> Channels {
     let lightness = lightness.clamp(0.0, 1.0);
     let reach = saturation.clamp(0.0, 1.0) * lightness.min(1.0 - lightness);
-    Color([0.0, 8.0, 4.0].map(|start: f32| {
+    [0.0, 8.0, 4.0].map(|start: f32| {
         let hour = (start + hue * 12.0).rem_euclid(12.0);
-        let channel = lightness - reach * (hour - 3.0).min(9.0 - hour).clamp(-1.0, 1.0);
-        (channel * 255.0).round() as u8
-    }))
+        lightness - reach * (hour - 3.0).min(9.0 - hour).clamp(-1.0, 1.0)
+    })
 }
