@@ -141,7 +141,9 @@ impl Pen {
         filled: bool,
         stroked: bool,
     ) -> Option<Contour> {
-        let path = std::mem::take(&mut self.builder).finish()?.transform(by)?;
+        let path = std::mem::replace(&mut self.builder, PathBuilder::new())
+            .finish()?
+            .transform(by)?;
         Some(Contour {
             path,
             filled,

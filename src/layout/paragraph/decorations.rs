@@ -49,7 +49,7 @@ impl Paragraph {
                 .as_ref()
                 .and_then(|own| own.underline.as_ref())
                 .is_some_and(|(kind, _)| &**kind == "words");
-            (placed.index < end && !(skips_spaces && !unit.is_visible())).then_some(unit.run)
+            (placed.index < end && (unit.is_visible() || !skips_spaces)).then_some(unit.run)
         };
         for stretch in placed.chunk_by(|one, next| key(one) == key(next)) {
             let Some(run) = key(&stretch[0]).map(|run| &self.runs[run as usize]) else {
