@@ -169,6 +169,7 @@ fn shown_by(code: &str) -> Option<String> {
     let words = words(code);
     match words.first()?.to_ascii_uppercase().as_str() {
         "MACROBUTTON" | "GOTOBUTTON" => Some(words.get(2..)?.join(" ")),
+        "EQ" => Some(words[1..].join(" ")),
         "SYMBOL" => {
             let position = char::from_u32(words.get(1)?.parse().ok()?)?;
             let font = words.iter().skip_while(|word| **word != "\\f").nth(1);

@@ -4,12 +4,14 @@ use crate::document::view::{Pending, View};
 use crate::xml::Node;
 
 pub fn linear(node: Node, view: View) -> String {
-    // One line of text cannot mark changes, so the markup view shows the equation as it will be.
-    let view = if view == View::Markup {
-        View::Final
-    } else {
-        view
-    };
+    if view == View::Markup {
+        let [old, new] = [View::Original, View::Final].map(|view| linear(node, view));
+        return if old == new || old.is_empty() || new.is_empty() {
+            old.max(new)
+        } else {
+            format!("{{--{old}--}}{{++{new}++}}")
+        };
+    }
     let part = |name: &str| {
         node.child(name)
             .map(|part| linear(part, view))

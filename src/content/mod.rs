@@ -17,6 +17,7 @@ use crate::document::blocks::Paragraph;
 use crate::document::section::section_break;
 use crate::document::view::{Pending, View};
 use crate::error::Warnings;
+use crate::resolve::color::Color;
 use crate::resolve::format::{ParagraphFormat, RunFormat, VerticalAlign};
 use crate::resolve::labels::{Label, Labels};
 use crate::resolve::notes::{NoteNumbers, has_custom_mark};
@@ -184,6 +185,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Starts another story, and returns what `resume` needs to go on with this one.
+    pub fn author_color(&mut self, revision: Node<'a>) -> Option<Color> {
+        Some(
+            self.review
+                .change(Pending::default().and(revision), revision)?
+                .color,
+        )
+    }
+
     pub fn interrupt(&mut self) -> StoryState {
         std::mem::take(&mut self.story)
     }

@@ -50,6 +50,8 @@ pub struct Blocks {
     unread: RefCell<VecDeque<Source>>,
     read: RefCell<VecDeque<Block>>,
     released: std::cell::Cell<usize>,
+    /// The block that has to start the next page.
+    pub deferred: std::cell::Cell<Option<usize>>,
     /// The endnotes that have been cited follow.
     pub ends_with_notes: bool,
 }

@@ -171,12 +171,60 @@ impl Item {
 }
 
 pub struct Page {
+    /// As a page field shows it.
+    pub number: String,
     pub width: f32,
     pub height: f32,
     pub items: Vec<Item>,
 }
 
+/// Whether any text runs out of `bounds`, or out of a clip. Turned text is not judged.
+fn clips_text(items: &[Item], transform: Transform, bounds: tiny_skia::Rect) -> bool {
+    let on_page = |rect: Rect, by: Transform| {
+        tiny_skia::Rect::from_xywh(rect.x, rect.y, rect.width, rect.height)?.transform(by)
+    };
+    items.iter().any(|item| match item {
+        Item::Group(group) => {
+            let inner = transform.pre_concat(group.transform);
+            let clip = group
+                .clip
+                .and_then(|clip| on_page(clip, inner)?.intersect(&bounds));
+            !inner.has_skew() && clips_text(&group.items, inner, clip.unwrap_or(bounds))
+        }
+        Item::Text(text) => {
+            let length = text.text.trim_end().len();
+            let shown = text
+                .glyphs
+                .iter()
+                .filter(|glyph| usize::from(glyph.cluster[0]) < length);
+            // The middle of the letters, so that a shaved edge does not count.
+            let (width, inset) = (
+                shown.map(|glyph| glyph.advance).sum::<f32>(),
+                text.size / 4.0,
+            );
+            let core = Rect::new(
+                text.origin.x + inset,
+                text.origin.y - 2.0 * inset,
+                width - 2.0 * inset,
+                inset,
+            );
+            on_page(core, transform).is_some_and(|core| {
+                core.left() < bounds.left()
+                    || core.right() > bounds.right()
+                    || core.top() < bounds.top()
+                    || core.bottom() > bounds.bottom()
+            })
+        }
+        _ => false,
+    })
+}
+
 impl Page {
+    pub fn clips_text(&self) -> bool {
+        tiny_skia::Rect::from_xywh(0.0, 0.0, self.width, self.height)
+            .is_some_and(|paper| clips_text(&self.items, Transform::identity(), paper))
+    }
+
     /// The `w:p` that ends each paragraph on it, with the bytes of its text that are here.
     pub fn paragraphs(&self) -> Vec<(NodeId, Range<usize>)> {
         let mut found = Vec::new();

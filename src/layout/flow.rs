@@ -196,6 +196,9 @@ impl Flow<'_, '_> {
         // The blocks just placed that are to stay with what follows, and how things stood before each.
         let mut chain: Vec<(Block, Position, Checkpoint)> = Vec::new();
         while let Some(block) = self.blocks.get(at.block, self.setter) {
+            if self.blocks.deferred.get() == Some(at.block) && !self.must_place() {
+                return Some((Stop::Full, at));
+            }
             let saved = self.checkpoint();
             match self.place(&block, &at, false) {
                 Outcome::Whole => {}

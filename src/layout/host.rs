@@ -4,6 +4,7 @@ use super::display::Item;
 use crate::document::Document;
 use crate::document::view::View;
 use crate::error::Warnings;
+use crate::resolve::color::Color;
 use crate::resolve::format::RunFormat;
 use crate::resolve::theme::Theme;
 use crate::xml::Node;
@@ -25,6 +26,9 @@ pub trait Host<'a> {
     fn theme(&self) -> &Theme<'a>;
 
     fn warnings(&mut self) -> &mut Warnings;
+
+    /// Of an insertion's or a deletion's author, in the markup view.
+    fn author_color(&mut self, revision: Node<'a>) -> Option<Color>;
 
     /// The part that a relationship attribute, such as `r:embed`, points to.
     fn part(&mut self, node: Node<'a>, attribute: &str) -> Option<String>;

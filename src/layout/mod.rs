@@ -70,6 +70,20 @@ impl Layout {
             });
         }
         let mut warnings = setter.reader.warnings;
+        let clipping = (1..).zip(&pages).filter(|(_, page)| page.clips_text());
+        let numbers: Vec<String> = clipping
+            .take(20)
+            .map(|(number, _)| format!("{number}"))
+            .collect();
+        if !numbers.is_empty() {
+            warnings.add(
+                "TEXT_CLIPPED",
+                format!(
+                    "Text runs off the paper, or out of a box or row of fixed size, on page {}.",
+                    numbers.join(", ")
+                ),
+            );
+        }
         warnings.extend(setter.typefaces.report.warnings());
         Ok(Layout {
             pages,

@@ -17,9 +17,9 @@ impl Slot {
     pub fn of(character: char, format: &RunFormat) -> Self {
         let typography = &format.typography;
         match character as u32 {
+            0..=0x7F if !typography.is_complex && !typography.right_to_left => Slot::Ascii,
             _ if is_east_asian(character) => Slot::EastAsian,
             _ if typography.is_complex || typography.right_to_left => Slot::Complex,
-            0..=0x7F => Slot::Ascii,
             0x590..=0x109F | 0x1780..=0x17FF | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFC => Slot::Complex,
             0xA1
             | 0xA4

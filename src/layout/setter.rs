@@ -161,6 +161,10 @@ impl<'a> Host<'a> for Setter<'a> {
         &mut self.reader.warnings
     }
 
+    fn author_color(&mut self, revision: Node<'a>) -> Option<Color> {
+        self.reader.author_color(revision)
+    }
+
     fn part(&mut self, node: Node<'a>, attribute: &str) -> Option<String> {
         self.reader.part(node, attribute)
     }

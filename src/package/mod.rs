@@ -3,6 +3,7 @@
 //! A part that no edit changed is copied from the source archive without being inflated.
 
 mod archive;
+pub mod picture;
 mod relationships;
 mod snapshot;
 

@@ -240,6 +240,19 @@ impl Paragraph {
         self.walk(document, view, |inline| {
             let mut piece = String::new();
             push(&inline, &mut piece);
+            // An equation with changes inside it reads as replaced.
+            if matches!(inline.kind, Kind::Indivisible(_))
+                && inline.pending.latest().is_none()
+                && !piece.is_empty()
+            {
+                let [old, new] =
+                    [View::Original, View::Final].map(|view| text_within(inline.node, view));
+                if old != new {
+                    (whole, empty) = (false, false);
+                    add(Some(("--", None)), old);
+                    return add(Some(("++", None)), new);
+                }
+            }
             whole &= piece.is_empty()
                 || sign(inline.pending).map(|(sign, _)| sign) == mark.map(|(sign, _)| sign);
             empty &= piece.is_empty();

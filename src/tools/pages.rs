@@ -115,6 +115,9 @@ impl<'d> PageReader<'d> {
             };
             is_same
         });
+        if parts.is_empty() {
+            return "(This page is blank, or holds only comments.)".into();
+        }
         parts
             .into_iter()
             .map(|(position, range)| self.lines.line(position, range))

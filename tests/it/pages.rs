@@ -65,7 +65,12 @@ fn pages(docx: Docx) -> Vec<String> {
     let count = convert(&mut server)["artifact"]["pages"].as_u64().unwrap();
     let mut page = |number: u64| {
         let reply = server.call("read_page", json!({ "pageNumber": number }));
-        let lines = reply.as_str().unwrap().lines().map(|line| &line[11..]);
+        let lines = reply
+            .as_str()
+            .unwrap()
+            .lines()
+            .filter(|line| line.starts_with('['))
+            .map(|line| &line[11..]);
         lines
             .filter(|line| *line != "filler")
             .collect::<Vec<_>>()
@@ -416,6 +421,13 @@ fn what_cannot_fit_gives_a_warning_and_a_file() {
             paper(r#"<w:pgMar w:top="20000" w:bottom="20000" w:left="9000" w:right="9000"/>"#),
             "SIZE_ADJUSTED",
         ),
+        (
+            p(&format!(
+                r#"<w:pPr><w:ind w:left="-3000"/></w:pPr>{}"#,
+                r("lost")
+            )),
+            "TEXT_CLIPPED",
+        ),
         (p("\u{10FFFD}"), "MISSING_GLYPHS"),
     ] {
         let result = convert(&mut Server::with_body(&body));
@@ -472,7 +484,19 @@ fn an_equation_is_stacked_and_shows_the_view() {
         crate::support::docx::by("Ann"),
         run("999")
     );
-    assert_eq!(size(run("88") + &struck), row);
+    let mut server = Server::with_body(&p(&format!("<m:oMath>{}{struck}</m:oMath>", run("88"))));
+    assert_eq!(server.markup("in.docx"), ["{--88999--}{++88++}"]);
+    let picture = |server: &mut Server, view: &str| {
+        server.call(
+            "render_page",
+            json!({ "inputFile": "in.docx", "pageNumber": 1, "dpi": 18, "view": view }),
+        )
+    };
+    let [markup, accepted, rejected] =
+        ["markup", "final", "original"].map(|view| picture(&mut server, view));
+    assert!(markup != accepted && markup != rejected && accepted != rejected);
+    let (width, height) = size(run(&"888+".repeat(12)));
+    assert!(width <= 468 && height > 2 * row.1, "{width} by {height}");
 }
 
 #[test]
@@ -498,4 +522,12 @@ fn space_at_the_top_of_a_page_depends_on_what_turned_it() {
         top(&format!("<w:pPr>{after}<w:sectPr/></w:pPr>{}", r("a")), ""),
         plain + 20
     );
+}
+
+#[test]
+fn a_float_that_pushes_its_anchor_off_the_page_leaves_no_hole() {
+    let shape = r#"<w:r><w:drawing><wp:anchor><wp:positionH relativeFrom="margin"><wp:posOffset>0</wp:posOffset></wp:positionH><wp:positionV relativeFrom="margin"><wp:posOffset>0</wp:posOffset></wp:positionV><wp:extent cx="1270000" cy="2743200"/><wp:wrapTopAndBottom/><a:graphic><a:graphicData><wps:wsp><wps:spPr/></wps:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"#;
+    let body = tall("", &red("a")) + &filler(5) + &tall("", shape);
+    assert!(painted(&body, 1).bounds(RED).unwrap()[3] <= 144);
+    assert_eq!(pages_of(&body), ["a", "\u{FFFC}"]);
 }

@@ -10,6 +10,7 @@ mod runs;
 mod stacks;
 
 use super::host::{Host, Inset};
+use crate::content::ChangeKind;
 use crate::document::view::{Pending, View};
 use crate::document::wml::is_on;
 use crate::resolve::color::Color;
@@ -31,13 +32,13 @@ const LEADING: f32 = 300.0;
 const AXIS: f32 = 585.0;
 const RULE: f32 = 133.0;
 
-/// Lays out an `m:oMath`.
+/// Lays out an `m:oMath`, in pieces between which a line may break.
 pub fn equation<'a>(
     host: &mut impl Host<'a>,
     math: Node<'a>,
     format: &RunFormat,
     is_display: bool,
-) -> Inset {
+) -> Vec<Inset> {
     let first_size = math.descendant("m:r").and_then(own_size);
     let style = Style {
         full_size: first_size.unwrap_or(format.font_size),
@@ -45,20 +46,26 @@ pub fn equation<'a>(
         level: 0,
         is_display,
         is_cramped: false,
+        change: None,
         depth: 0,
     };
-    // Changes inside an equation are not marked, so the markup view shows it as it will be.
-    let view = match host.view() {
-        View::Markup => View::Final,
-        view => view,
-    };
-    let block = Formula { host, format, view }.row(Some(math), style);
-    Inset {
+    let (view, mut atoms, mut pieces) = (host.view(), Vec::new(), Vec::<Vec<Block>>::new());
+    Formula { host, format, view }.collect(math, style, &mut atoms);
+    for atom in runs::spaced(atoms, style) {
+        match pieces.last_mut() {
+            Some(piece) if !matches!(atom.class, Class::Binary | Class::Relation) => {
+                piece.push(atom.block)
+            }
+            _ => pieces.push(vec![atom.block]),
+        }
+    }
+    let inset = |block: Block| Inset {
         width: block.width,
         ascent: (block.ascent + style.length(LEADING)).max(style.length(LINE_ASCENT)),
         descent: block.descent.max(style.length(LINE_DESCENT)),
         items: block.items,
-    }
+    };
+    pieces.into_iter().map(Block::row).map(inset).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +78,7 @@ struct Style {
     is_display: bool,
     /// Under a bar, where superscripts sit lower.
     is_cramped: bool,
+    change: Option<ChangeKind>,
     depth: usize,
 }
 
@@ -187,12 +195,26 @@ impl<'a> Formula<'a, '_> {
     }
 
     /// With the size and colour of a run, or of a structure's `m:ctrlPr`.
-    fn restyled(&self, owner: Node, style: Style) -> Style {
+    fn restyled(&mut self, owner: Node<'a>, mut style: Style) -> Style {
+        let around = owner.ancestors().take_while(|outer| !outer.is("m:oMath"));
+        let pending = around
+            .chain(owner.descendants())
+            .fold(Pending::default(), Pending::and);
+        let author = pending
+            .latest()
+            .and_then(|revision| self.host.author_color(revision));
+        style.change = author.map(|_| {
+            if pending.deleted.is_some() {
+                ChangeKind::Deletion
+            } else {
+                ChangeKind::Insertion
+            }
+        });
         let color = run_properties(owner).and_then(|own| own.child("w:color"));
         let color = color.and_then(|color| self.host.theme().color(color, "w:val"));
         Style {
             full_size: own_size(owner).unwrap_or(style.full_size),
-            color: color.unwrap_or(style.color),
+            color: author.or(color).unwrap_or(style.color),
             ..style
         }
     }

@@ -2,6 +2,7 @@
 
 use super::block::{Block, ink};
 use super::{Formula, Style, flag, run_properties, setting};
+use crate::content::ChangeKind;
 use crate::document::view::Pending;
 use crate::resolve::format::RunFormat;
 use crate::xml::Node;
@@ -181,6 +182,8 @@ fn math_format(style: Style) -> RunFormat {
         font_family: "Cambria Math".into(),
         font_size: style.size(),
         color: Some(style.color),
+        strike: style.change == Some(ChangeKind::Deletion),
+        underline: (style.change == Some(ChangeKind::Insertion)).then(|| "single".into()),
         ..RunFormat::default()
     }
 }

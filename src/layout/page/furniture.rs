@@ -133,8 +133,14 @@ impl<'a> Pager<'_, 'a> {
             self.page_borders(&draft, &mut items);
             let numbers = self.line_numbers(&draft, &mut line);
             items.extend(draft.items.into_iter().chain(numbers));
+            let mut number = String::new();
+            self.parts[draft.part]
+                .section
+                .numeral
+                .write(draft.number, &mut number);
             pages.push((
                 Page {
+                    number,
                     width: page.width,
                     height: page.height,
                     items,

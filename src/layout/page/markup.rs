@@ -87,6 +87,7 @@ impl Setter<'_> {
                 .limits
                 .check(Limit::Pages, finished.len() as u64 + 1)?;
             let mut page = Page {
+                number: String::new(),
                 width: 0.0,
                 height: paper.1,
                 items: Vec::new(),

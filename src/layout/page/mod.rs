@@ -22,7 +22,7 @@ use crate::xml::Node;
 use furniture::Furniture;
 
 /// A float or a footnote can change the room for text that is already set. The page is then set again.
-const MOST_ATTEMPTS: usize = 3;
+const MOST_ATTEMPTS: usize = 4;
 
 /// A section, and what is in it.
 struct Part<'a> {
@@ -217,7 +217,7 @@ impl<'s, 'a> Pager<'s, 'a> {
     fn fill_page(&mut self, draft: &mut Draft, from: Cursor) -> Cursor {
         let (room, mut obstacles) = self.room_for_body(draft);
         let (carried, mut reserved) = (std::mem::take(&mut self.carried), 0.0);
-        let mut attempts = 0;
+        let (mut attempts, lasting) = (0, obstacles.len());
         self.setter.reader.take_shown_total();
         let (body, next) = loop {
             self.turn_to(draft);
@@ -233,13 +233,35 @@ impl<'s, 'a> Pager<'s, 'a> {
                 .retain(|obstacle| !obstacles.contains(obstacle));
             let notes = self.setter.footnotes.height();
             let is_crowded = notes > reserved && body.bottom > room[1] - notes + 12.0;
+            let is_here = |obstacle: &Obstacle| {
+                body.floats
+                    .iter()
+                    .any(|float| float.obstacle == Some(*obstacle))
+            };
             attempts += 1;
-            if attempts == MOST_ATTEMPTS || body.overlooked.is_empty() && !is_crowded {
+            if attempts == MOST_ATTEMPTS {
+                break (body, next);
+            }
+            // Making room for a float pushed its anchor off the page. It stays off, and the room is given back.
+            let has_left = obstacles
+                .extract_if(lasting.., |obstacle| !is_here(obstacle))
+                .count()
+                > 0;
+            if let Some(part) = self.parts.get(next.part).filter(|_| has_left) {
+                part.blocks.deferred.set(Some(
+                    next.position.block
+                        + usize::from(next.position != Position::of(next.position.block)),
+                ));
+            } else if body.overlooked.is_empty() && !is_crowded {
                 break (body, next);
             }
             obstacles.extend(body.overlooked);
             reserved = if is_crowded { notes } else { reserved };
         };
+        self.parts[from.part.min(self.parts.len() - 1)..]
+            .iter()
+            .take(next.part - from.part + 1)
+            .for_each(|part| part.blocks.deferred.set(None));
         self.turn_to(draft);
         self.setter.body_shows_total |= self.setter.reader.take_shown_total();
         let section = self.setter.section;
@@ -318,7 +340,7 @@ impl<'s, 'a> Pager<'s, 'a> {
                         ..cursor
                     };
                 }
-                None if continues => {
+                None if continues && self.parts[cursor.part].blocks.deferred.get().is_none() => {
                     cursor = Cursor {
                         top: Top::Start,
                         ..following

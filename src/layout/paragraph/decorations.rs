@@ -97,7 +97,11 @@ impl Paragraph {
                     color: run.color,
                     space: 0.0,
                 };
-                let middle = baseline - run.raise - run.font.metrics.strike_offset * run.size;
+                let height = match run.object.as_deref() {
+                    Some(super::Object::Inset(inset)) => (inset.ascent - inset.descent) / 2.0,
+                    _ => run.font.metrics.strike_offset * run.size,
+                };
+                let middle = baseline - run.raise - height;
                 borders::horizontal(
                     border,
                     x,

@@ -14,6 +14,11 @@ use crate::resolve::format::Alignment;
 /// Keeps the offsets within one item in 16 bits.
 const MOST_GLYPHS: usize = 2000;
 
+/// Justifying widens it, as it does a space.
+fn is_spread(character: char) -> bool {
+    is_east_asian(character) && !is_hangul(character)
+}
+
 /// A unit where it is drawn.
 #[derive(Clone, Copy)]
 pub struct Placed {
@@ -100,10 +105,9 @@ impl Paragraph {
             .position(|unit| self.units[unit.index].is_visible())
             .unwrap_or(0);
         let last = placed.last().map(|unit| unit.index);
-        let is_ascii = self.text.is_ascii();
         let weight = |placed: &Placed| {
             let unit = &self.units[placed.index];
-            let character = if is_ascii { ' ' } else { self.character(unit) };
+
             match unit.kind {
                 Kind::Space if spare >= 0.0 => 1.0,
                 Kind::Space if shrinks => placed.width,
@@ -113,7 +117,8 @@ impl Paragraph {
                 _ if spare < 0.0 => 0.0,
                 Kind::Glyph if Some(placed.index) != last && placed.width > 0.0 => f32::from(
                     self.format.setting.is_distributed
-                        || is_east_asian(character) && !is_hangul(character),
+                        || !self.text.as_bytes()[unit.cluster as usize].is_ascii()
+                            && is_spread(self.character(unit)),
                 ),
                 _ => 0.0,
             }
@@ -138,12 +143,25 @@ impl Paragraph {
             let unit = &self.units[placed.index];
             let is_text = matches!(unit.kind, Kind::Glyph | Kind::Space)
                 || unit.kind == Kind::SoftHyphen && placed.width > 0.0;
-            is_text.then_some((unit.run, unit.face, unit.level))
+            let run = self.run(unit);
+            is_text.then_some((
+                unit.face,
+                unit.level,
+                run.color,
+                [run.size, run.stretch, run.raise],
+            ))
         };
         let over = self.decorate(line, placed, baseline, setter.rules, items);
-        for stretch in placed.chunk_by(|one, next| {
-            key(one).is_some() && key(one) == key(next) && one.index.abs_diff(next.index) == 1
-        }) {
+        let is_alike = |one: &Placed, next: &Placed| {
+            let (own, other) = (&self.units[one.index], &self.units[next.index]);
+            let is_plain = |unit: &Unit| matches!(unit.kind, Kind::Glyph | Kind::Space);
+            let is_same_run =
+                (own.run, own.face, own.level) == (other.run, other.face, other.level);
+            one.index.abs_diff(next.index) == 1
+                && (is_same_run && is_plain(own) && is_plain(other)
+                    || key(one).is_some() && key(one) == key(next))
+        };
+        for stretch in placed.chunk_by(is_alike) {
             let (first, unit) = (stretch[0], &self.units[stretch[0].index]);
             let run = self.run(unit);
             match (unit.kind, run.object.as_deref()) {

@@ -6,6 +6,7 @@ use super::shaping::Builder;
 use super::{Kind, Object, Paragraph};
 use crate::content::{Content, Look, Piece, Span};
 use crate::document::section::section_break;
+use crate::document::view::{View, is_revision};
 use crate::error::excerpt;
 use crate::layout::display::{Item, Mark};
 use crate::layout::floats::Floating;
@@ -79,7 +80,7 @@ impl<'a> Setter<'a> {
             .section
             .line_pitch
             .filter(|_| !paragraph.format.setting.ignores_grid && !self.surround.off_grid);
-        paragraph.is_changed = joined.iter().any(|(_, content)| content.change.is_some());
+        paragraph.is_changed |= joined.iter().any(|(_, content)| content.change.is_some());
         paragraph.is_bare_break = section_break(mark).is_some()
             && paragraph.units.iter().all(|unit| unit.kind == Kind::Anchor);
         paragraph
@@ -293,6 +294,8 @@ impl<'a> Setter<'a> {
                     .unwrap_or("center"),
             );
         }
+        builder.paragraph.is_changed |= self.reader.view == View::Markup
+            && node.descendants().any(|inner| is_revision(inner.name()));
         let mut format = span.look.format.clone();
         format.color = span.look.change.map(|change| change.color).or(format.color);
         let equations = node
@@ -305,13 +308,14 @@ impl<'a> Setter<'a> {
             if index > 0 {
                 builder.control(self, (Kind::LineBreak, '\u{2028}'), span, None);
             }
-            let inset = math::equation(self, equation, &format, is_display);
-            builder.control(
-                self,
-                (Kind::Inset, OBJECT),
-                span,
-                Some(Object::Inset(inset)),
-            );
+            for inset in math::equation(self, equation, &format, is_display) {
+                builder.control(
+                    self,
+                    (Kind::Inset, OBJECT),
+                    span,
+                    Some(Object::Inset(inset)),
+                );
+            }
         }
     }
 }

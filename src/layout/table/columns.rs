@@ -242,11 +242,12 @@ impl Table {
             let excess = (sum(&widths) - target).min(sum(&slack)).max(0.0);
             share_out(&mut widths, -excess, &slack);
         }
-        let (excess, all) = (
-            (sum(&widths) - target.max(available)).max(0.0),
-            widths.clone(),
+        let (room, count) = (target.max(available), widths.len() as f32);
+        let (excess, beyond_share) = (
+            (sum(&widths) - room).max(0.0),
+            weights(&|_, width| (width - room / count).max(0.0), &widths),
         );
-        share_out(&mut widths, -excess, &all);
+        share_out(&mut widths, -excess, &beyond_share);
         widths
     }
 

@@ -7,17 +7,8 @@ use super::css::{Number, Rule};
 use super::tabs::{self, Tab};
 use super::{Writer, note_id};
 use crate::content::{Change, ChangeKind, Content, Link, Look, Picture, Piece, Span, byline};
+use crate::package::picture::Encoded;
 use crate::resolve::format::{RunFormat, VerticalAlign};
-
-/// What every browser draws, and what cannot hold a script.
-const IMAGE_TYPES: [&str; 6] = [
-    "image/png",
-    "image/jpeg",
-    "image/jpg",
-    "image/gif",
-    "image/bmp",
-    "image/webp",
-];
 
 /// A small file can show one large picture many times.
 const MOST_IMAGE_BYTES: usize = 256 << 20;
@@ -227,12 +218,12 @@ impl Writer<'_> {
     }
 
     fn data_uri(&mut self, part: &str) -> Option<String> {
-        let package = &self.reader.document.package;
-        let media_type = package.content_type(part)?.to_ascii_lowercase();
-        if !IMAGE_TYPES.contains(&&*media_type) || self.image_bytes > MOST_IMAGE_BYTES {
+        if self.image_bytes > MOST_IMAGE_BYTES {
             return None;
         }
-        let bytes = package.bytes(part).ok()??;
+        let Encoded { bytes, format } = Encoded::read(&self.reader.document.package, part).ok()?;
+        // Browsers draw the other formats, and none of them can hold a script.
+        let media_type = (format != image::ImageFormat::Tiff).then(|| format.to_mime_type())?;
         self.image_bytes += bytes.len();
         let mut uri = format!("data:{media_type};base64,");
         STANDARD.encode_string(bytes, &mut uri);

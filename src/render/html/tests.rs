@@ -182,7 +182,10 @@ fn pictures_text_boxes_equations_notes_and_headers_are_shown() {
     let page = render(
         &body,
         &[
-            ("image", "png"),
+            (
+                "image",
+                "GIF89a\x01\0\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;",
+            ),
             ("footnotes", &note),
             ("header", &paragraph("", &run("top"))),
         ],
@@ -190,7 +193,7 @@ fn pictures_text_boxes_equations_notes_and_headers_are_shown() {
     );
     let expected = [
         "<header><p>top",
-        r#"<img alt="Logo" src="data:image/png;base64,cG5n">"#,
+        r#"<img alt="Logo" src="data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=">"#,
         "[picture: Logo]",
         "(a+b)/2",
         ">1</a></sup>",

@@ -49,6 +49,7 @@ fn text(face: Face, words: &str) -> Text {
 
 fn page(items: Vec<Item>) -> Page {
     Page {
+        number: "1".into(),
         width: 200.0,
         height: 100.0,
         items,
@@ -240,6 +241,7 @@ fn absurd_numbers_give_a_finished_file() {
         ));
     }
     let absurd = Page {
+        number: "1".into(),
         width: f32::NAN,
         height: 1e30,
         items,

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::document::Document;
 use crate::error::Warnings;
-use crate::render::paint::pictures::{Fault, Pictures};
+use crate::package::picture::Fault;
+use crate::render::paint::pictures::Pictures;
 
 pub struct Images<'a> {
     pictures: Pictures<'a>,

@@ -163,10 +163,20 @@ impl<'a, 'd> Sheet<'a, 'd> {
         let placed = transform
             .pre_translate(text.origin.x, text.origin.y)
             .pre_concat(shape);
-        transformed(&mut self.surface, placed, |surface| {
-            let origin = Point::from_xy(0.0, 0.0);
-            surface.draw_glyphs(origin, &self.glyphs, font, &text.text, text.size, false);
-        });
+        let draw = |surface: &mut Surface, x: f32, y: f32| {
+            surface.draw_glyphs(
+                Point::from_xy(x, y),
+                &self.glyphs,
+                font,
+                &text.text,
+                text.size,
+                false,
+            );
+        };
+        match placed.has_scale() || placed.has_skew() {
+            true => transformed(&mut self.surface, placed, |surface| draw(surface, 0.0, 0.0)),
+            false => draw(&mut self.surface, placed.tx, placed.ty),
+        }
     }
 
     /// As shapes, under invisible text that can still be searched.
