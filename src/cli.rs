@@ -196,7 +196,7 @@ impl Options {
             );
         }
         let settings = Settings {
-            fonts: crate::fonts::Library::new(fonts),
+            fonts: crate::fonts::Library::new(fonts).into(),
             author,
             fixed_time,
             limits,

@@ -4,6 +4,7 @@
 
 mod cache;
 mod cli;
+mod compare;
 mod content;
 mod document;
 mod edit;

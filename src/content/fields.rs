@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::links::{Link, words};
+use super::links::Link;
 use crate::error::Warnings;
 use crate::resolve::numerals::Numeral;
+use crate::text::fields::words;
 use crate::text::inline::{Inline, Kind};
 use crate::text::symbols;
 use crate::xml::{Node, NodeId};
@@ -42,17 +43,9 @@ impl PageNumbers {
             _ => return None,
         };
         self.shown_total |= name.ends_with("PAGES");
-        let asked = words.iter().find_map(|switch| {
-            Some(Numeral::named(match switch.trim_start_matches("\\*") {
-                "Arabic" | "arabic" | "ARABIC" => "decimal",
-                "ArabicDash" => "numberInDash",
-                "roman" => "lowerRoman",
-                "Roman" | "ROMAN" => "upperRoman",
-                "alphabetic" => "lowerLetter",
-                "Alphabetic" | "ALPHABETIC" => "upperLetter",
-                _ => return None,
-            }))
-        });
+        let asked = words
+            .iter()
+            .find_map(|switch| Numeral::of_switch(switch.trim_start_matches("\\*")));
         let mut text = String::new();
         asked.unwrap_or(usual).write(number, &mut text);
         Some(text)

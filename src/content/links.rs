@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::document::Document;
 use crate::error::{Warnings, excerpt};
 use crate::package::Relationship;
+use crate::text::fields::words;
 use crate::xml::{Node, NodeId, TreeId};
 
 const SAFE_SCHEMES: [&str; 5] = ["http", "https", "mailto", "tel", "ftp"];
@@ -62,18 +63,6 @@ impl Link {
             _ => None,
         }
     }
-}
-
-/// A field code's words. Quotes make one word of several.
-pub(super) fn words(code: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for (index, stretch) in code.split('"').enumerate() {
-        match index % 2 {
-            0 => words.extend(stretch.split_whitespace()),
-            _ => words.push(stretch),
-        }
-    }
-    words
 }
 
 /// Each part's relationships, indexed when first needed.

@@ -15,6 +15,8 @@ pub mod wml;
 use std::io::{Seek, Write};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::{Code, Result, Warnings};
 use crate::limits::Limits;
 use crate::package::{Package, Snapshot};
@@ -284,12 +286,22 @@ impl Document {
         if let Some(root) = self.part(kind) {
             return Ok(root.id());
         }
+        self.add_part(kind)
+    }
+
+    /// That of the main part, with its slash.
+    pub fn folder(&self) -> &str {
+        let main = self.main_name();
+        &main[..main.rfind('/').map_or(0, |slash| slash + 1)]
+    }
+
+    /// The root of a new, empty part.
+    pub fn add_part(&mut self, kind: PartKind) -> Result<NodeId> {
         let (stem, root) = kind.names();
         let main = self.main_name().to_owned();
-        let name = self.package.unused_name(&format!(
-            "{}{stem}.xml",
-            &main[..main.rfind('/').map_or(0, |slash| slash + 1)]
-        ));
+        let name = self
+            .package
+            .unused_name(&format!("{}{stem}.xml", self.folder()));
         let tree = self.package.add_tree(&name, root, self.is_strict())?;
         self.package.set_content_type(
             &name,
@@ -299,6 +311,56 @@ impl Document {
             .relate(&main, &self.relationship_type(stem), &name, false)?;
         self.parts.push((kind, tree));
         Ok(self.package.tree(tree).root().id())
+    }
+
+    /// Each relationship that some markup names, by its part and its id.
+    pub fn used_relationships(&self) -> FxHashSet<(TreeId, String)> {
+        let nodes = self.package.loaded_roots().flat_map(Node::descendants);
+        nodes
+            .flat_map(|node| {
+                node.attributes()
+                    .filter(|(name, _)| wml::is_relationship(name))
+                    .map(move |(_, id)| (node.id().tree, id.to_owned()))
+            })
+            .collect()
+    }
+
+    /// Drops those of `used_before` that nothing names now, and the parts that only they led to.
+    pub fn release_relationships(
+        &mut self,
+        used_before: &FxHashSet<(TreeId, String)>,
+    ) -> Result<()> {
+        for (part, id) in used_before.difference(&self.used_relationships()) {
+            if let Some(entry) = self
+                .package
+                .relationship(*part, id)
+                .map(|found| found.node.id())
+            {
+                self.tree_of(entry).detach(entry);
+            }
+        }
+        self.remove_unreachable_parts()
+    }
+
+    pub fn remove_unreachable_parts(&mut self) -> Result<()> {
+        self.package.remove_unreachable()?;
+        let live: FxHashSet<TreeId> = self
+            .package
+            .loaded_roots()
+            .map(|root| root.id().tree)
+            .collect();
+        self.parts.retain(|(_, tree)| live.contains(tree));
+        Ok(())
+    }
+
+    /// Each bookmark's name, with its `w:bookmarkStart`.
+    pub fn bookmarks(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
+        let markers = self.story_parts().flat_map(|root| {
+            root.descendants_where(|node| !matches!(node.name(), "mc:Fallback" | "w:pPr" | "w:rPr"))
+        });
+        markers
+            .filter(|node| node.is("w:bookmarkStart"))
+            .filter_map(|marker| Some((marker.attribute("w:name")?, marker)))
     }
 
     /// Adds `element` to the part that holds `near`, without a parent yet.

@@ -15,6 +15,7 @@ fn sequence(parent: &str) -> &'static str {
         "w16cex:commentsExtensible" => "* extLst",
         "w:tblGrid" => "gridCol * tblGridChange",
         "w:numPr" => "ilvl numId * numberingChange ins",
+        "w:num" => "abstractNumId *",
         "w:numbering" => "numPicBullet abstractNum num * numIdMacAtCleanup",
         "w:pPr" => {
             "pStyle keepNext keepLines pageBreakBefore framePr widowControl numPr suppressLineNumbers pBdr shd tabs suppressAutoHyphens \

@@ -1,10 +1,12 @@
 //! Sections: the page that a stretch of the body is set on.
 
-use super::Document;
+use serde::Deserialize;
+
 use super::blocks::{Side, beside, container, items};
 use super::view::{Pending, View};
+use super::{Document, PartKind};
 use crate::units::Unit;
-use crate::xml::Node;
+use crate::xml::{Node, NodeId};
 
 /// In points.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +50,86 @@ pub fn section_break(paragraph: Node) -> Option<Node> {
     paragraph.properties()?.child("w:sectPr")
 }
 
+/// The pages of a section that a header or a footer is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pages {
+    #[default]
+    Default,
+    First,
+    Even,
+}
+
+impl Pages {
+    pub fn name(self) -> &'static str {
+        ["default", "first", "even"][self as usize]
+    }
+}
+
+/// One of a section's three headers and three footers.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub kind: PartKind,
+    pub pages: Pages,
+}
+
+impl Slot {
+    pub fn all() -> impl Iterator<Item = Slot> {
+        [PartKind::Header, PartKind::Footer]
+            .into_iter()
+            .flat_map(|kind| {
+                [Pages::Default, Pages::First, Pages::Even].map(|pages| Slot { kind, pages })
+            })
+    }
+
+    pub fn reference_name(self) -> &'static str {
+        if self.kind == PartKind::Header {
+            "w:headerReference"
+        } else {
+            "w:footerReference"
+        }
+    }
+
+    pub fn reference_in(self, section: Node) -> Option<Node> {
+        section
+            .children_named(self.reference_name())
+            .find(|reference| {
+                reference.attribute("w:type").unwrap_or("default") == self.pages.name()
+            })
+    }
+}
+
 impl Document {
+    /// The root of the story that a section names, rather than inherits.
+    pub fn own_story(&self, section: Node, slot: Slot) -> Option<Node<'_>> {
+        let name = self
+            .package
+            .relationship(
+                section.id().tree,
+                slot.reference_in(section)?.attribute("r:id")?,
+            )?
+            .part()?;
+        self.story_parts().find(|root| {
+            self.package
+                .name(root.id().tree)
+                .eq_ignore_ascii_case(&name)
+        })
+    }
+
+    /// Each section, with the story that it shows.
+    pub fn stories(
+        &self,
+        view: View,
+        slot: Slot,
+    ) -> impl Iterator<Item = (NodeId, Option<NodeId>)> {
+        self.sections(view)
+            .into_iter()
+            .scan(None, move |shown, section| {
+                *shown = self.own_story(section, slot).map(Node::id).or(*shown);
+                Some((section.id(), *shown))
+            })
+    }
+
     /// Each section's `w:sectPr`, in order. The last section may have none.
     pub fn sections(&self, view: View) -> Vec<Node<'_>> {
         let breaks = items(self.body())

@@ -7,6 +7,20 @@ pub fn is_on(value: &str) -> bool {
     !matches!(value.trim(), "0" | "false" | "off")
 }
 
+/// Whether an attribute holds the id of a relationship.
+pub fn is_relationship(attribute: &str) -> bool {
+    attribute.starts_with("r:") || attribute == "o:relid"
+}
+
+/// Whether an attribute only tells one element, or one editing session, from another.
+pub fn is_incidental(attribute: &str) -> bool {
+    attribute.starts_with("w:rsid")
+        || matches!(
+            attribute,
+            "w14:paraId" | "w14:textId" | "w14:anchorId" | "wp14:anchorId" | "wp14:editId"
+        )
+}
+
 impl<'a> Node<'a> {
     pub fn val(self) -> Option<&'a str> {
         self.attribute("w:val")
@@ -72,6 +86,16 @@ impl Element {
     /// `<name w:val="value"/>`
     pub fn valued(name: &'static str, value: impl ToString) -> Self {
         Element::new(name).with("w:val", value)
+    }
+
+    /// A `w:t` or the like, which keeps the spaces at its ends.
+    pub fn text(name: &'static str, text: &str) -> Self {
+        let element = Element::new(name).with_text(text);
+        if text.trim() == text {
+            element
+        } else {
+            element.with("xml:space", "preserve")
+        }
     }
 
     /// Strict files say `start` and `end` where Transitional ones say `left` and `right`.

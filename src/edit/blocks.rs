@@ -134,14 +134,11 @@ impl Editor {
         are_new: bool,
     ) {
         let is_table = |block: &Option<Block>| matches!(block, Some(Block::Table(_)));
-        let lender = match &gap.before {
-            Some(Block::Paragraph(paragraph))
-                if gap.side == Side::After && self.must_lend_mark(paragraph) =>
-            {
-                Some(paragraph.mark)
-            }
-            _ => None,
-        };
+        let lender = gap
+            .before
+            .as_ref()
+            .filter(|before| gap.side == Side::After && self.lends_mark(before))
+            .map(Block::last);
         // Word fuses tables that touch, and no container may end in one.
         let (mut placed, mut after_table) = (Vec::new(), is_table(&gap.before));
         for &block in blocks {
@@ -150,7 +147,11 @@ impl Editor {
             placed.push(block);
             after_table = table;
         }
-        if after_table && (lender.is_some() || !matches!(gap.after, Some(Block::Paragraph(_)))) {
+        // Nor can a control or a section break take the last mark.
+        let is_plain =
+            |last: &NodeId| self.node(*last).is("w:p") && section_break(self.node(*last)).is_none();
+        let must_end = lender.is_some() || gap.after.is_none();
+        if must_end && !placed.last().is_none_or(is_plain) || after_table && is_table(&gap.after) {
             placed.push(self.build(point.parent, &Element::new("w:p")));
         }
         for &block in &placed {
@@ -166,7 +167,10 @@ impl Editor {
     }
 
     /// Whether what is inserted after this paragraph has to go before its mark.
-    pub(super) fn must_lend_mark(&self, paragraph: &Paragraph) -> bool {
+    pub fn lends_mark(&self, block: &Block) -> bool {
+        let Block::Paragraph(paragraph) = block else {
+            return false;
+        };
         let mark = self.node(paragraph.mark);
         let has_text = || {
             paragraph
@@ -180,7 +184,7 @@ impl Editor {
     }
 
     /// Gives `last` the mark of `lender`, which gets a new one. Each keeps its look.
-    fn lend_mark(&mut self, lender: NodeId, last: NodeId) {
+    pub(super) fn lend_mark(&mut self, lender: NodeId, last: NodeId) {
         let look = self.look_of(&Paragraph::single(last));
         if let Some(own) = self.node(last).properties().map(Node::id) {
             self.detach(own);
@@ -261,14 +265,18 @@ impl Editor {
                 .previous()
                 .is_some_and(|previous| previous.is("w:tbl"))
         {
-            // It keeps the old table and the new one apart, and goes whether the change is accepted or rejected.
-            let spacer = self.build(first_new, &Element::new("w:p"));
-            self.put_beside(spacer, first_new, Side::Before);
-            ["w:del", "w:ins"]
-                .into_iter()
-                .for_each(|name| self.revise(spacer, name));
+            self.keep_tables_apart(first_new);
         }
         self.remove_blocks(old, false)
+    }
+
+    /// Puts a paragraph before a table that goes whether the changes are accepted or rejected.
+    pub fn keep_tables_apart(&mut self, table: NodeId) {
+        let spacer = self.build(table, &Element::new("w:p"));
+        self.put_beside(spacer, table, Side::Before);
+        ["w:del", "w:ins"]
+            .into_iter()
+            .for_each(|name| self.revise(spacer, name));
     }
 
     /// `blocks` are neighbours, in order.
@@ -431,7 +439,7 @@ impl Editor {
     }
 
     /// Takes away a paragraph whose content has been deleted, as far as its mark can go.
-    fn delete_emptied(&mut self, mark: NodeId, with_section_break: bool) {
+    pub(super) fn delete_emptied(&mut self, mark: NodeId, with_section_break: bool) {
         let Some(paragraph) = View::Final.paragraph(self.node(mark)) else {
             return;
         };
@@ -509,23 +517,19 @@ impl Editor {
 
     /// Marks everything in a cell or a note as deleted, because the cell or the note is.
     pub(super) fn delete_contents(&mut self, container: NodeId) {
-        for item in items(self.node(container))
-            .map(Node::id)
-            .collect::<Vec<_>>()
-        {
-            if self.node(item).is("w:tbl") {
-                View::Final
-                    .rows(self.node(item))
-                    .map(Node::id)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|row| self.delete_row(row));
-                continue;
-            }
-            self.delete_inlines(&self.content_of(item, View::Final));
-            if Pending::of(self.node(item)).deleted.is_none() {
-                self.revise(item, "w:del");
-            }
+        let all: Vec<NodeId> = items(self.node(container)).map(Node::id).collect();
+        all.into_iter().for_each(|item| self.delete_item(item));
+    }
+
+    /// Marks a `w:p` or a table as deleted, whatever is around it.
+    pub(super) fn delete_item(&mut self, item: NodeId) {
+        if self.node(item).is("w:tbl") {
+            let rows: Vec<NodeId> = View::Final.rows(self.node(item)).map(Node::id).collect();
+            return rows.into_iter().for_each(|row| self.delete_row(row));
+        }
+        self.delete_inlines(&self.content_of(item, View::Final));
+        if Pending::of(self.node(item)).deleted.is_none() {
+            self.revise(item, "w:del");
         }
     }
 }

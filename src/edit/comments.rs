@@ -21,6 +21,8 @@ pub enum Anchor {
     Words(Paragraph, Range<usize>),
     /// From the start of one node to the end of another: runs, revisions or `w:p` elements.
     Nodes(NodeId, NodeId),
+    /// From an offset in one paragraph's text to one in another's.
+    Offsets([(Paragraph, usize); 2]),
 }
 
 /// What the primitives have changed, so that a comment can be anchored on it.
@@ -94,6 +96,14 @@ impl Editor {
     pub fn add_comment(&mut self, anchor: Anchor, text: &str) -> Result<i64> {
         let (first, last) = match anchor {
             Anchor::Nodes(first, last) => (first, last),
+            Anchor::Offsets([start, end]) if allows_comments(self.node(start.0.mark)) => {
+                let id = self.write_comment(text, None)?;
+                let point = self.point_at(&start.0, start.1);
+                self.put_marker("w:commentRangeStart", id, point);
+                let point = self.point_at(&end.0, end.1);
+                return self.close_comment(id, point).map(|()| id);
+            }
+            Anchor::Offsets([(start, _), (end, _)]) => (start.mark, end.mark),
             Anchor::Words(paragraph, range) => {
                 let pieces = self.cut(&paragraph, [range.start, range.end].into_iter())?;
                 let (mut visible, whole) = (

@@ -129,6 +129,11 @@ impl Editor {
     /// Readies the controls around `node` for an edit of their content.
     pub(super) fn enter_controls(&mut self, node: NodeId) -> Result<()> {
         self.check_unlocked(node)?;
+        self.leave_placeholders(node);
+        Ok(())
+    }
+
+    pub(super) fn leave_placeholders(&mut self, node: NodeId) {
         let flags = self.node(node).ancestors().filter_map(|control| {
             Some((
                 control.id(),
@@ -140,7 +145,6 @@ impl Editor {
             self.filled_placeholders.push(control);
             self.untracked_effect("A content control no longer counts as showing its placeholder");
         }
-        Ok(())
     }
 
     /// Puts words in an empty control within `paragraph`, which has no text to place them by.
@@ -234,7 +238,7 @@ impl Editor {
         }
     }
 
-    fn untracked_effect(&mut self, effect: &str) {
+    pub(super) fn untracked_effect(&mut self, effect: &str) {
         if self.tracks() {
             self.warnings.add(
                 "UNTRACKED_SIDE_EFFECT",
@@ -290,7 +294,9 @@ impl Editor {
             };
             if self.store(&bound, &value)? {
                 self.untracked_effect("The data that a content control is bound to was updated");
-                self.update_twins(control, &bound, &text)?;
+                self.update_twins(&text, |twin| {
+                    twin.id() != control && binding(twin).as_ref() == Some(&bound)
+                })?;
             }
         }
         Ok(())
@@ -314,16 +320,28 @@ impl Editor {
         Ok(false)
     }
 
-    fn update_twins(&mut self, edited: NodeId, bound: &(String, String), text: &str) -> Result<()> {
+    /// Puts a core property's new value in the controls that are bound to it.
+    pub(super) fn show_property(&mut self, element: &str, value: &str) -> Result<()> {
+        let is_its_path = |path: &str| {
+            path.rsplit('/')
+                .next()
+                .is_some_and(|step| local_name(step).split('[').next() == Some(local_name(element)))
+        };
+        self.update_twins(value, |control| {
+            !element.starts_with("dcterms")
+                && binding(control)
+                    .is_some_and(|(store, path)| store == CORE_PROPERTIES && is_its_path(&path))
+        })
+    }
+
+    fn update_twins(&mut self, text: &str, is_twin: impl Fn(Node) -> bool) -> Result<()> {
         let controls = self
             .document
             .story_parts()
             .flat_map(Node::content)
-            .filter(|node| node.is("w:sdt") && node.id() != edited);
+            .filter(|node| node.is("w:sdt"));
         let twins: Vec<NodeId> = controls
-            .filter(|control| {
-                binding(*control).as_ref() == Some(bound) && View::Final.reaches(*control)
-            })
+            .filter(|control| is_twin(*control) && View::Final.reaches(*control))
             .map(Node::id)
             .collect();
         for twin in twins {

@@ -3,7 +3,7 @@
 use super::{Editor, Verdict, refusal};
 use crate::document::blocks::{Block, Paragraph, Side, items};
 use crate::document::view::{Pending, View, is_revision};
-use crate::document::wml::range_key;
+use crate::document::wml::{is_relationship, range_key};
 use crate::error::Result;
 use crate::xml::{Element, Node, NodeId};
 
@@ -12,6 +12,24 @@ use crate::xml::{Element, Node, NodeId};
 pub enum Changes {
     Accepted,
     Pending,
+}
+
+/// `Requires` names prefixes, which have to mean in a new part what they mean under `root`.
+pub fn declare_required(element: &mut Element, root: Node) {
+    let declarations = element
+        .attribute("Requires")
+        .unwrap_or("")
+        .split_whitespace()
+        .map(|prefix| {
+            let name = format!("xmlns:{prefix}");
+            let uri = root
+                .attribute(&name)
+                .unwrap_or(crate::xml::namespace(prefix, false))
+                .to_owned();
+            (name.into(), uri)
+        });
+    let declarations: Vec<_> = declarations.filter(|(_, uri)| !uri.is_empty()).collect();
+    element.attributes.extend(declarations);
 }
 
 impl Editor {
@@ -186,33 +204,19 @@ impl Editor {
         for (_, id) in element
             .attributes
             .iter_mut()
-            .filter(|(name, _)| name.starts_with("r:") || name == "o:relid")
+            .filter(|(name, _)| is_relationship(name))
         {
             let Some(known) = self.document.package.relationship(origin.tree, id) else {
                 continue;
             };
-            let (kind, part) = (
-                known.node.attribute("Type").unwrap_or("").to_owned(),
-                known.part(),
-            );
+            let (kind, part) = (known.type_uri().to_owned(), known.part());
             let target = part.clone().unwrap_or_else(|| known.target().to_owned());
             *id = self
                 .document
                 .package
                 .relate(&owner, &kind, &target, part.is_none())?;
         }
-        // `Requires` names prefixes, which have to mean the same in the new part.
-        let root = self.document.package.tree(origin.tree).root();
-        let declarations = element
-            .attribute("Requires")
-            .unwrap_or("")
-            .split_whitespace()
-            .map(|prefix| format!("xmlns:{prefix}"));
-        let declarations: Vec<_> = declarations
-            .filter_map(|name| Some((root.attribute(&name)?.to_owned(), name)))
-            .map(|(uri, name)| (name.into(), uri))
-            .collect();
-        element.attributes.extend(declarations);
+        declare_required(element, self.document.package.tree(origin.tree).root());
         element
             .children
             .iter_mut()

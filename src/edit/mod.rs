@@ -3,6 +3,7 @@
 //! Two laws hold for each: rejecting the tracked edit gives the original, and accepting it gives the
 //! direct edit. The second holds by construction, as a direct removal runs the code that accepting runs.
 
+pub mod blank;
 mod blocks;
 mod check;
 pub mod columns;
@@ -10,25 +11,35 @@ mod comments;
 mod controls;
 mod copy;
 mod discard;
+mod fields;
 pub mod format;
+pub mod import;
 mod merges;
+pub mod metadata;
 mod moves;
+mod notes;
 pub mod numbering;
+pub mod pictures;
 mod pieces;
 pub mod properties;
+pub mod redline;
 mod rows;
 mod runs;
+pub mod sanitize;
 mod settle;
 mod splice;
+mod stories;
 pub mod styles;
 pub mod words;
+
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 pub use blocks::Gap;
 pub use comments::Anchor;
 pub use copy::Changes;
-pub use runs::Span;
+pub use runs::{Span, field_around, link_instruction};
 pub use settle::Verdict;
 
 use crate::document::Document;
@@ -48,6 +59,15 @@ pub struct Authorship {
     pub owns_name: bool,
 }
 
+/// What lies outside the document. Files are named as a caller names them.
+pub trait Outside {
+    fn bytes(&self, file: &str) -> Result<Vec<u8>>;
+
+    fn document(&self, file: &str) -> Result<Document>;
+
+    fn fonts(&self) -> &crate::fonts::Library;
+}
+
 /// One transaction. It works on a clone, so dropping it is a rollback.
 pub struct Editor {
     pub document: Document,
@@ -55,6 +75,9 @@ pub struct Editor {
     pub authorship: Authorship,
     /// Since it was last cleared.
     pub touched: comments::Touched,
+    /// A table of contents was added, and is yet to be filled in.
+    pub has_new_contents: bool,
+    outside: Option<Rc<dyn Outside>>,
     original: Document,
     /// Nodes whose version is later than this were changed by this transaction.
     began: Version,
@@ -118,6 +141,8 @@ impl Editor {
             warnings: Warnings::default(),
             authorship,
             touched: Default::default(),
+            has_new_contents: false,
+            outside: None,
             original: document.clone(),
             began: Version::next(),
             annotation_ids: None,
@@ -128,6 +153,31 @@ impl Editor {
             emptied: FxHashSet::default(),
             deleted: FxHashSet::default(),
         }
+    }
+
+    pub fn with_outside(self, outside: Rc<dyn Outside>) -> Self {
+        Editor {
+            outside: Some(outside),
+            ..self
+        }
+    }
+
+    pub fn outside(&self) -> Result<Rc<dyn Outside>> {
+        self.outside.clone().ok_or_else(|| {
+            refusal(
+                "this tool cannot reach other files",
+                "Use document_transform.",
+            )
+        })
+    }
+
+    /// Whether this transaction made the node.
+    pub fn is_new(&self, node: NodeId) -> bool {
+        self.original
+            .package
+            .loaded(node.tree)
+            .and_then(|tree| tree.attached(node.index))
+            .is_none()
     }
 
     /// Brings along what depends on the edits, and refuses a result with a fault that the original lacked.

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::{Pieces, Role};
+use super::pieces::Pieces;
 use super::{Changes, Editor, Gap, Point, refusal};
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::ids::ParaId;
@@ -187,7 +187,11 @@ impl Editor {
             self.block_beside(&blocks[0], Side::Before),
             self.block_beside(&blocks[blocks.len() - 1], Side::After),
         );
-        let lends = matches!(&gap.before, Some(Block::Paragraph(paragraph)) if gap.side == Side::After && self.must_lend_mark(paragraph));
+        let lends = gap.side == Side::After
+            && gap
+                .before
+                .as_ref()
+                .is_some_and(|before| self.lends_mark(before));
         let is_free = |member: &NodeId| {
             self.check_unlocked(*member).is_ok() && member.tree == gap.container.tree
         };
@@ -366,56 +370,31 @@ impl Editor {
             return;
         }
         // The texts can differ if the copy has been edited since.
-        let uncut = Pieces::of(&self.document, &to_paragraph);
-        let hunks = diff::hunks(&source.text, &uncut.text, diff::Typography::Exact);
-        let shifted = |offset: usize| {
-            hunks
-                .iter()
-                .rfind(|hunk| hunk.old.start < offset)
-                .map_or(offset, |hunk| {
-                    hunk.new.end + offset.saturating_sub(hunk.old.end)
-                })
-        };
-        let snap = |offset: usize| match uncut.at(offset).map(|index| &uncut.all[index]) {
-            Some(piece) if piece.role != Role::Text || !uncut.text.is_char_boundary(offset) => {
-                piece.range.start
-            }
-            _ => offset.min(uncut.text.len()),
-        };
-        let pieces = self
-            .cut(
-                &to_paragraph,
-                anchors
-                    .iter()
-                    .map(|anchor| snap(shifted(anchor.range.start))),
-            )
-            .expect("every offset is in plain text");
+        let hunks = diff::hunks(
+            &source.text,
+            &to_paragraph.text(&self.document, View::Final),
+            diff::Typography::Exact,
+        );
         for anchor in anchors {
-            let offset = snap(shifted(anchor.range.start));
-            let next = pieces.at(offset).map(|index| {
-                pieces
-                    .fields
+            let (offset, earlier) = (
+                anchor.range.start,
+                hunks
                     .iter()
-                    .rfind(|field| field.result.start == offset && field.pieces.contains(&index))
-                    .map_or(index, |field| field.pieces.start)
-            });
-            let point = next.map_or(
-                Point {
-                    parent: to,
-                    next: None,
-                },
-                |index| self.point_by(pieces.all[index].node, Side::Before),
+                    .rfind(|hunk| hunk.old.start < anchor.range.start),
             );
-            let (point, run) = (
-                self.outside_revisions(point),
-                self.isolate(&[anchor.node])[0],
+            let point = self.point_at(
+                &to_paragraph,
+                earlier.map_or(offset, |hunk| {
+                    hunk.new.end + offset.saturating_sub(hunk.old.end)
+                }),
             );
+            let run = self.isolate(&[anchor.node])[0];
             self.put(run, point);
         }
     }
 
     /// Pending changes in the paragraphs stay at both ends, inside the move, so that each can be settled in either order.
-    fn mark_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
+    pub(super) fn mark_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
         let name = format!("move{}", self.annotation_id());
         for (paragraphs, [kind, start, end]) in [
             (

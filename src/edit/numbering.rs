@@ -115,30 +115,59 @@ impl Editor {
         };
         drop(numbering);
         if list.children.is_empty() {
-            let id = self.unused_number(root, "w:abstractNum", "w:abstractNumId");
-            // Word fuses definitions that have one `nsid`, and a style belongs to just one of them.
-            let nsid = format!("{:08X}", (id as u32).wrapping_mul(0x9E37_79B1) >> 1);
-            let mut new = Element::new("w:abstractNum")
-                .with("w:abstractNumId", id)
-                .with_children([
-                    Element::valued("w:nsid", nsid),
-                    Element::valued("w:multiLevelType", "multilevel"),
-                ]);
-            for mut level in levels {
+            let restarted = levels.into_iter().map(|mut level| {
                 level.remove(&["w:pStyle"]);
                 level
                     .children
                     .iter_mut()
                     .filter(|child| child.name == "w:start")
                     .for_each(|start| start.set("w:val", 1));
-                new.children.push(level);
-            }
-            self.document.add(root, &new);
-            list.children.push(Element::valued("w:abstractNumId", id));
+                level
+            });
+            list.children.push(Element::valued(
+                "w:abstractNumId",
+                self.add_definition(root, restarted.collect()),
+            ));
         }
-        let num_id = self.unused_number(root, "w:num", "w:numId");
-        self.document.add(root, &list.with("w:numId", num_id));
-        Ok(num_id)
+        Ok(self.add_instance(root, list).0)
+    }
+
+    /// Returns its `abstractNumId`.
+    pub(super) fn add_definition(&mut self, root: NodeId, levels: Vec<Element>) -> i64 {
+        let id = self.unused_number(root, "w:abstractNum", "w:abstractNumId");
+        // Word fuses definitions that have one `nsid`.
+        let nsid = format!("{:08X}", (id as u32).wrapping_mul(0x9E37_79B1) >> 1);
+        let new = Element::new("w:abstractNum")
+            .with("w:abstractNumId", id)
+            .with_children([
+                Element::valued("w:nsid", nsid),
+                Element::valued("w:multiLevelType", "multilevel"),
+            ]);
+        self.document.add(root, &new.with_children(levels));
+        id
+    }
+
+    /// Adds a `w:num`. Returns its `numId` too.
+    pub(super) fn add_instance(&mut self, root: NodeId, list: Element) -> (i64, NodeId) {
+        let id = self.unused_number(root, "w:num", "w:numId");
+        (id, self.document.add(root, &list.with("w:numId", id)))
+    }
+
+    /// For a list that has no overrides yet.
+    pub fn start_list_at(&mut self, num_id: i64, level: u8, first: u64) {
+        if let Some(list) = {
+            Numbering::new(&self.document)
+                .instance(num_id)
+                .map(Node::id)
+        } {
+            let start = Element::valued("w:startOverride", first.min(32_767));
+            self.document.add(
+                list,
+                &Element::new("w:lvlOverride")
+                    .with("w:ilvl", level)
+                    .with_child(start),
+            );
+        }
     }
 
     /// Defines each level of a list, down to `deepest`, that is not defined yet.

@@ -183,6 +183,56 @@ impl Editor {
         self.point(run, side)
     }
 
+    /// The place for a marker, just before the text at `offset`: outside revisions, and outside a field that starts there.
+    pub(super) fn point_at(&mut self, paragraph: &Paragraph, offset: usize) -> Point {
+        let uncut = Pieces::of(&self.document, paragraph);
+        let offset = match uncut.at(offset).map(|index| &uncut.all[index]) {
+            Some(piece) if piece.role != Role::Text => piece.range.start,
+            _ => uncut.text.floor_char_boundary(offset),
+        };
+        let pieces = self
+            .cut(paragraph, [offset].into_iter())
+            .expect("the offset is in plain text");
+        let next = pieces.at(offset).map(|index| {
+            let around = pieces
+                .fields
+                .iter()
+                .rfind(|field| field.result.start == offset && field.pieces.contains(&index));
+            around.map_or(index, |field| field.pieces.start)
+        });
+        let point = next.map_or(
+            Point {
+                parent: paragraph.mark,
+                next: None,
+            },
+            |index| self.point_by(pieces.all[index].node, Side::Before),
+        );
+        self.outside_revisions(point)
+    }
+
+    /// The place just after the text that ends at `offset`, outside any field, link or control that ends with it.
+    pub(super) fn point_after(&mut self, paragraph: &Paragraph, offset: usize) -> Result<Point> {
+        let pieces = self.cut(paragraph, [offset].into_iter())?;
+        let Some(index) = offset.checked_sub(1).and_then(|last| pieces.at(last)) else {
+            return Ok(Point {
+                parent: View::Final.namesake(&self.document, paragraph),
+                next: None,
+            });
+        };
+        let around = pieces
+            .fields
+            .iter()
+            .rfind(|field| field.result.end == offset && field.pieces.contains(&index));
+        let piece = self.node(pieces.all[around.map_or(index, |field| field.pieces.end - 1)].node);
+        let next = pieces
+            .at(offset)
+            .map(|next| self.node(pieces.all[next].node));
+        let outermost = holders(piece)
+            .take_while(|holder| !next.is_some_and(|next| next.is_within(*holder)))
+            .last();
+        Ok(self.point_by(outermost.unwrap_or(piece).id(), Side::After))
+    }
+
     /// The look of most of a paragraph's text, or of its mark if it has none.
     pub fn prevailing_format(&self, paragraph: &Paragraph) -> Element {
         let mut totals: Vec<(Element, usize)> = Vec::new();

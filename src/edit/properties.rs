@@ -35,7 +35,7 @@ pub fn plain(properties: Option<Node>, name: &'static str) -> Element {
 }
 
 /// Equal but for the order of attributes, and of children where that means nothing.
-fn equivalent(a: &Element, b: &Element) -> bool {
+pub fn equivalent(a: &Element, b: &Element) -> bool {
     let sorted = |element: &Element| {
         let mut children = element.children.clone();
         children
@@ -54,6 +54,7 @@ fn record_name(properties: &str) -> &'static str {
         "w:rPr" => "w:rPrChange",
         "w:pPr" => "w:pPrChange",
         "w:tblPr" => "w:tblPrChange",
+        "w:tblPrEx" => "w:tblPrExChange",
         "w:tblGrid" => "w:tblGridChange",
         "w:trPr" => "w:trPrChange",
         "w:tcPr" => "w:tcPrChange",
@@ -98,7 +99,7 @@ impl Editor {
         self.update_mark(paragraph, |format| *format = mark);
     }
 
-    pub(super) fn update_child(
+    pub fn update_child(
         &mut self,
         owner: NodeId,
         name: &'static str,

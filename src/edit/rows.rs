@@ -62,9 +62,19 @@ impl Editor {
     }
 
     pub fn insert_row(&mut self, beside: NodeId, side: Side, row: &Element) -> Result<NodeId> {
+        let row = self.build(beside, row);
+        self.place_row(row, beside, side)
+    }
+
+    /// Puts a copy of a row after another.
+    pub fn repeat_row(&mut self, row: NodeId, after: NodeId) -> Result<NodeId> {
+        let copy = self.copy_item(row, row)?;
+        self.place_row(copy, after, Side::After)
+    }
+
+    fn place_row(&mut self, row: NodeId, beside: NodeId, side: Side) -> Result<NodeId> {
         let point = self.point_by_item(beside, side);
         self.enter_controls(point.parent)?;
-        let row = self.build(beside, row);
         self.put(row, point);
         self.mark_inserted(row);
         self.touched.blocks.push(row);

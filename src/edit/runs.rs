@@ -16,9 +16,19 @@ pub struct Span {
     pub text: String,
     pub format: Option<RunPatch>,
     pub url: Option<String>,
+    /// The code of the field that it is the result of.
+    #[serde(skip)]
+    pub field: Option<String>,
 }
 
 impl Span {
+    pub fn field(code: impl Into<String>, result: &str) -> Self {
+        Span {
+            field: Some(code.into()),
+            ..Span::plain(result)
+        }
+    }
+
     pub fn plain(text: impl Into<String>) -> Self {
         Span {
             text: text.into(),
@@ -27,13 +37,24 @@ impl Span {
     }
 }
 
-fn text_element(name: &'static str, text: &str) -> Element {
-    let element = Element::new(name).with_text(text);
-    if text.trim() == text {
-        element
-    } else {
-        element.with("xml:space", "preserve")
-    }
+pub(super) fn field_character(format: &Element, kind: &str) -> Element {
+    run_of(
+        format,
+        [Element::new("w:fldChar").with("w:fldCharType", kind)],
+    )
+}
+
+/// The runs before a field's result, and the one after it.
+pub fn field_around(code: &str, format: &Element) -> ([Element; 3], Element) {
+    let code = run_of(format, [Element::text("w:instrText", code)]);
+    (
+        [
+            field_character(format, "begin"),
+            code,
+            field_character(format, "separate"),
+        ],
+        field_character(format, "end"),
+    )
 }
 
 pub(super) fn run_of(format: &Element, content: impl IntoIterator<Item = Element>) -> Element {
@@ -71,15 +92,15 @@ fn run_content(text: &str) -> Result<Vec<Element>> {
             )),
         };
         content
-            .extend((!plain.is_empty()).then(|| text_element("w:t", &std::mem::take(&mut plain))));
+            .extend((!plain.is_empty()).then(|| Element::text("w:t", &std::mem::take(&mut plain))));
         content.push(special);
     }
-    content.extend((!plain.is_empty()).then(|| text_element("w:t", &plain)));
+    content.extend((!plain.is_empty()).then(|| Element::text("w:t", &plain)));
     Ok(content)
 }
 
 /// The instruction of a field that links to `url`.
-pub(super) fn link_instruction(url: &str) -> Result<String> {
+pub fn link_instruction(url: &str) -> Result<String> {
     const UNSAFE: &percent_encoding::AsciiSet =
         &percent_encoding::CONTROLS.add(b'"').add(b'\\').add(b' ');
     let scheme = url
@@ -108,36 +129,32 @@ impl Editor {
     /// The runs that show `spans`, each on top of the run properties `base`.
     pub fn runs(&mut self, spans: &[Span], base: &Element) -> Result<Vec<Element>> {
         let mut runs = Vec::new();
-        for span in spans.iter().filter(|span| !span.text.is_empty()) {
-            let mut format = base.clone();
-            if span.url.is_some() {
-                format.remove(&["w:color", "w:u"]);
-                format.put(Element::valued(
-                    "w:rStyle",
-                    self.style_id("Hyperlink", StyleKind::Character)?,
-                ));
-            }
-            span.format
-                .iter()
-                .for_each(|patch| patch.apply(&mut format));
-            let run = run_of(&format, run_content(&span.text)?);
+        let spans: Vec<&Span> = spans.iter().filter(|span| !span.text.is_empty()).collect();
+        for linked in spans.chunk_by(|one, next| one.url.is_some() && one.url == next.url) {
             // A link is a field, because Word cannot track a `w:hyperlink` as a whole.
-            let field = |kind: &str| {
-                run_of(
-                    base,
-                    [Element::new("w:fldChar").with("w:fldCharType", kind)],
-                )
-            };
-            match &span.url {
-                Some(url) => runs.extend([
-                    field("begin"),
-                    run_of(base, [text_element("w:instrText", &link_instruction(url)?)]),
-                    field("separate"),
-                    run,
-                    field("end"),
-                ]),
-                None => runs.push(run),
+            let code = linked[0]
+                .url
+                .as_deref()
+                .map(link_instruction)
+                .transpose()?
+                .or(linked[0].field.clone());
+            let (head, end) = code.map(|code| field_around(&code, base)).unzip();
+            runs.extend(head.into_iter().flatten());
+            for span in linked {
+                let mut format = base.clone();
+                if span.url.is_some() {
+                    format.remove(&["w:color", "w:u"]);
+                    format.put(Element::valued(
+                        "w:rStyle",
+                        self.style_id("Hyperlink", StyleKind::Character)?,
+                    ));
+                }
+                span.format
+                    .iter()
+                    .for_each(|patch| patch.apply(&mut format));
+                runs.push(run_of(&format, run_content(&span.text)?));
             }
+            runs.extend(end);
         }
         Ok(runs)
     }

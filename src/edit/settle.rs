@@ -50,6 +50,17 @@ impl Editor {
             .collect()
     }
 
+    /// Returns whether there were any.
+    pub fn settle_all(&mut self, verdict: Verdict) -> bool {
+        let revisions: Vec<NodeId> = self
+            .document
+            .parts()
+            .flat_map(|(_, root)| self.revisions_in(root.id()))
+            .collect();
+        self.settle(&revisions, verdict);
+        !revisions.is_empty()
+    }
+
     /// Like `settle`, where other changes stay pending.
     pub fn settle_some(&mut self, revisions: &[NodeId], verdict: Verdict) {
         self.is_rejecting_some = verdict == Verdict::Reject;

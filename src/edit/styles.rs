@@ -116,13 +116,7 @@ impl Editor {
                 ));
             }
         };
-        let mut id = style.attribute("w:styleId").unwrap_or("").to_owned();
-        while self
-            .styles()
-            .any(|known| id_of(known).eq_ignore_ascii_case(&id))
-        {
-            id.push('0');
-        }
+        let id = self.unused_style_id(style.attribute("w:styleId").unwrap_or(""));
         style.set("w:styleId", &id);
         match self.default_style(kind) {
             Some(default) => style
@@ -135,6 +129,17 @@ impl Editor {
         let root = self.document.ensure_part(PartKind::Styles)?;
         self.document.add(root, &style);
         Ok(id)
+    }
+
+    pub(super) fn unused_style_id(&self, wanted: &str) -> String {
+        let mut id = wanted.to_owned();
+        while self
+            .styles()
+            .any(|known| id_of(known).eq_ignore_ascii_case(&id))
+        {
+            id.push('0');
+        }
+        id
     }
 
     /// Takes the character style out of run properties if it has one of these built-in names.

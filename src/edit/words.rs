@@ -88,6 +88,24 @@ impl Editor {
         self.splice(paragraph, splices, &Manner::default())
     }
 
+    /// Like `rewrite`, but nothing of the old words is kept.
+    pub fn replace_whole(
+        &mut self,
+        paragraph: &Paragraph,
+        replacements: Vec<(Range<usize>, Span)>,
+    ) -> Result<()> {
+        let splice = |(range, span): (Range<usize>, Span)| Splice {
+            context: range.clone(),
+            range,
+            spans: Vec::from_iter(Some(span).filter(|span| !span.text.is_empty())),
+        };
+        self.splice(
+            paragraph,
+            replacements.into_iter().map(splice).collect(),
+            &Manner::default(),
+        )
+    }
+
     /// Makes the paragraph read as `spans` do. Pictures, notes and page breaks stay, unless the new
     /// text has some and so speaks for them.
     pub fn set_content(&mut self, paragraph: &Paragraph, spans: &[Span]) -> Result<()> {
@@ -159,7 +177,7 @@ impl Editor {
     }
 
     /// Makes a range link to `url`, unless it does already.
-    fn link(&mut self, paragraph: &Paragraph, range: Range<usize>, url: &str) -> Result<()> {
+    pub fn link(&mut self, paragraph: &Paragraph, range: Range<usize>, url: &str) -> Result<()> {
         let (pieces, instruction) = (
             Pieces::of(&self.document, paragraph),
             link_instruction(url)?,

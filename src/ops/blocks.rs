@@ -100,8 +100,13 @@ impl Operation for InsertBlocks {
             );
         }
         let gap = gap(editor, self.target.as_ref(), self.position)?;
-        let new = content::build(editor, &self.blocks, &Look::at(editor, &gap), &gap)?;
-        editor.insert_blocks(&gap, &new)?;
+        let new = content::add(
+            editor,
+            &self.blocks,
+            &Look::at(editor, &gap),
+            &gap,
+            |editor, new| editor.insert_blocks(&gap, new),
+        )?;
         Ok(Outcome::of(editor, &new))
     }
 }

@@ -41,7 +41,7 @@ impl Operation for ReplaceCellContent {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let (content, blank) = (
             View::Final.blocks(editor.node(cell_node(editor, &self.target)?)),
-            [NewBlock::Paragraph(NewParagraph::blank())],
+            [NewBlock::Paragraph(NewParagraph::of(""))],
         );
         blocks::replace(
             editor,

@@ -53,7 +53,7 @@ fn comment_outcome(id: impl ToString) -> Outcome {
     Outcome {
         count: 1,
         ids: vec![id.to_string()],
-        comment_id: None,
+        ..Outcome::default()
     }
 }
 

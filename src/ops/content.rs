@@ -3,13 +3,17 @@
 use serde::Deserialize;
 
 use super::selector::Selector;
+use super::{fields, markdown, sections};
+use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::grid::Grid;
 use crate::document::section::Page;
 use crate::document::view::View;
-use crate::edit::format::{Level, ParagraphPatch, RunPatch};
+use crate::edit::format::{Bounded, Level, ParagraphPatch, RunPatch};
+use crate::edit::import::{Import, Origin};
+use crate::edit::pictures::NewPicture;
 use crate::edit::styles::StyleKind;
-use crate::edit::{Editor, Gap, Span};
+use crate::edit::{Editor, Gap, Span, Verdict};
 use crate::error::{Code, Result};
 use crate::resolve::styles::Styles;
 use crate::text::PAGE_BREAK;
@@ -27,7 +31,22 @@ const CELL_MARGINS: f32 = 10.8;
 pub enum NewBlock {
     Paragraph(NewParagraph),
     Table(NewTable),
+    Markdown {
+        text: String,
+    },
+    Image {
+        file: String,
+        width: Option<Bounded<100, 158_400>>,
+        alt: Option<String>,
+    },
+    Document {
+        file: String,
+    },
+    Toc {
+        level: Option<Level<1, 9>>,
+    },
     PageBreak {},
+    SectionBreak {},
 }
 
 #[derive(Default, Deserialize)]
@@ -115,6 +134,27 @@ impl Look {
             .map_or_else(Look::default, |model| Look::of(editor, model))
     }
 
+    /// Just its font, size and language.
+    pub fn typeface(&self) -> Self {
+        let mut run = self.run.clone();
+        run.children
+            .retain(|child| matches!(&*child.name, "w:rFonts" | "w:sz" | "w:szCs" | "w:lang"));
+        Look {
+            mark: run.clone(),
+            run,
+            ..Look::default()
+        }
+    }
+
+    pub fn is_numbered(&self, editor: &Editor) -> bool {
+        let style = self
+            .paragraph
+            .child("w:pStyle")
+            .and_then(|style| style.attribute("w:val"));
+        self.paragraph.child("w:numPr").is_some()
+            || Styles::new(&editor.document).is_numbered_style(style)
+    }
+
     pub fn paragraph(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {
         let properties = self
             .paragraph
@@ -127,9 +167,9 @@ impl Look {
 }
 
 impl NewParagraph {
-    pub fn blank() -> Self {
+    pub fn of(text: &str) -> Self {
         NewParagraph {
-            text: Some(String::new()),
+            text: Some(text.to_owned()),
             ..NewParagraph::default()
         }
     }
@@ -205,94 +245,211 @@ pub fn width_element(name: &'static str, twips: i64) -> Element {
     Element::new(name).with("w:w", twips).with("w:type", "dxa")
 }
 
-impl NewTable {
-    pub fn element(&self, editor: &mut Editor, look: &Look, gap: &Gap) -> Result<Element> {
-        let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        if !(1..=MOST_COLUMNS).contains(&columns) {
+/// The width and height that a picture has in a gap.
+pub fn picture_room(editor: &Editor, gap: &Gap) -> [f32; 2] {
+    let near = gap.target().map_or(gap.container, Block::last);
+    let page = Page::of(editor.document.section_of(editor.node(near)));
+    // A tenth is left for the spacing of its paragraph.
+    [
+        available_width(editor, near),
+        (0.9 * (page.height - page.top - page.bottom)).max(36.0),
+    ]
+}
+
+pub struct TableShape<'a> {
+    /// Of the width, for each column, in any measure.
+    pub shares: &'a [f32],
+    pub header: bool,
+    pub style: Option<&'a str>,
+}
+
+impl TableShape<'_> {
+    /// `rows` have a paragraph for each cell.
+    pub fn element(
+        &self,
+        editor: &mut Editor,
+        gap: &Gap,
+        rows: Vec<Vec<Element>>,
+    ) -> Result<Element> {
+        if !(1..=MOST_COLUMNS).contains(&self.shares.len()) {
             return Err(Code::InvalidArguments.error(
-                format!("a table has 1 to {MOST_COLUMNS} columns, and `rows` gives {columns}"),
+                format!(
+                    "a table has 1 to {MOST_COLUMNS} columns, and this one has {}",
+                    self.shares.len()
+                ),
                 r#"Send `rows` like [["Item","Fee"],["Support","100"]]."#,
             ));
         }
-        let width = Unit::Twip.count(available_width(
+        let room = Unit::Twip.count(available_width(
             editor,
             gap.target().map_or(gap.container, Block::last),
-        )) / columns as i64;
-        let style = editor.style_id(
-            self.style_id.as_deref().unwrap_or("Table Grid"),
-            StyleKind::Table,
-        )?;
-        // Only the typeface carries over from the text around.
-        let mut cell_look = Look::default();
-        cell_look.run.children.extend(
-            look.run
-                .children
-                .iter()
-                .filter(|child| matches!(&*child.name, "w:rFonts" | "w:sz" | "w:szCs" | "w:lang"))
-                .cloned(),
-        );
-        cell_look.mark = cell_look.run.clone();
+        )) as f32;
+        let total: f32 = self.shares.iter().sum();
+        let widths: Vec<i64> = self
+            .shares
+            .iter()
+            .map(|share| (room * share / total) as i64)
+            .collect();
+        let style = editor.style_id(self.style.unwrap_or("Table Grid"), StyleKind::Table)?;
         let conditions = Element::new("w:tblLook")
             .with("w:val", if self.header { "0420" } else { "0400" })
             .with("w:firstRow", u8::from(self.header))
             .with("w:noVBand", 1);
-        let mut table = Element::new("w:tbl")
-            .with_child(Element::new("w:tblPr").with_children([
-                Element::valued("w:tblStyle", style),
-                width_element("w:tblW", width * columns as i64),
-                conditions,
-            ]))
-            .with_child(Element::new("w:tblGrid").with_children(vec![
-                    Element::new("w:gridCol")
-                        .with("w:w", width);
-                    columns
-                ]));
-        for (index, texts) in self.rows.iter().enumerate() {
-            let is_header = self.header && index == 0;
-            let mut row = Element::new("w:tr").with_children(
-                is_header.then(|| Element::new("w:trPr").with_child(Element::new("w:tblHeader"))),
-            );
-            for column in 0..columns {
-                let format = is_header.then(|| RunPatch {
-                    bold: Some(true),
-                    ..RunPatch::default()
-                });
-                let paragraph = cell_look.paragraph(
-                    editor,
-                    &[Span {
-                        format,
-                        ..Span::plain(texts.get(column).cloned().unwrap_or_default())
-                    }],
-                )?;
-                row.children.push(Element::new("w:tc").with_children([
-                    Element::new("w:tcPr").with_child(width_element("w:tcW", width)),
+        let properties = [
+            Element::valued("w:tblStyle", style),
+            width_element("w:tblW", widths.iter().sum()),
+            conditions,
+        ];
+        let grid = widths
+            .iter()
+            .map(|width| Element::new("w:gridCol").with("w:w", width));
+        let row = |(index, cells): (usize, Vec<Element>)| {
+            let repeats = (self.header && index == 0)
+                .then(|| Element::new("w:trPr").with_child(Element::new("w:tblHeader")));
+            let cell = |(width, paragraph): (&i64, Element)| {
+                Element::new("w:tc").with_children([
+                    Element::new("w:tcPr").with_child(width_element("w:tcW", *width)),
                     paragraph,
-                ]));
-            }
-            table.children.push(row);
-        }
-        Ok(table)
+                ])
+            };
+            Element::new("w:tr")
+                .with_children(repeats)
+                .with_children(widths.iter().zip(cells).map(cell))
+        };
+        Ok(Element::new("w:tbl")
+            .with_children([
+                Element::new("w:tblPr").with_children(properties),
+                Element::new("w:tblGrid").with_children(grid),
+            ])
+            .with_children(rows.into_iter().enumerate().map(row)))
     }
 }
 
-/// Builds `blocks` for a gap, without putting them in it.
-pub fn build(
+impl NewTable {
+    pub fn element(&self, editor: &mut Editor, look: &Look, gap: &Gap) -> Result<Element> {
+        let (columns, look, mut rows) = (
+            self.rows.iter().map(Vec::len).max().unwrap_or(0),
+            look.typeface(),
+            Vec::new(),
+        );
+        for (index, texts) in self.rows.iter().enumerate() {
+            let format = (self.header && index == 0).then(|| RunPatch {
+                bold: Some(true),
+                ..RunPatch::default()
+            });
+            let cell = |column: usize| {
+                look.paragraph(
+                    editor,
+                    &[Span {
+                        format: format.clone(),
+                        ..Span::plain(texts.get(column).cloned().unwrap_or_default())
+                    }],
+                )
+            };
+            rows.push(
+                (0..columns.min(MOST_COLUMNS))
+                    .map(cell)
+                    .collect::<Result<_>>()?,
+            );
+        }
+        let shape = TableShape {
+            shares: &vec![1.0; columns],
+            header: self.header,
+            style: self.style_id.as_deref(),
+        };
+        shape.element(editor, gap, rows)
+    }
+}
+
+/// Reads blocks as strictly as an operation does.
+pub fn decode_blocks(blocks: serde_json::Value) -> Result<Vec<NewBlock>> {
+    let schema = &super::find("insertBlocks")?.specification().schema["properties"]["blocks"];
+    let usage = || {
+        "A block is like {\"type\":\"paragraph\",\"text\":\"…\"}. The description of document_transform lists them.".to_owned()
+    };
+    crate::schema::decode(blocks, schema, usage)
+}
+
+/// Another file, with its pending changes accepted.
+fn accepted(editor: &mut Editor, file: &str) -> Result<Document> {
+    let mut other = Editor::new(
+        &editor.outside()?.document(file)?,
+        editor.authorship.clone(),
+    );
+    if other.settle_all(Verdict::Accept) {
+        editor.warnings.add(
+            "PENDING_CHANGES_ACCEPTED",
+            format!("The changes that were pending in {file} count as accepted."),
+        );
+    }
+    other.finish().map(|(document, _)| document)
+}
+
+/// Builds `blocks` for a gap, and has `place` put them there. There is at least one, if only an empty paragraph.
+pub fn add(
     editor: &mut Editor,
     blocks: &[NewBlock],
     look: &Look,
     gap: &Gap,
+    place: impl FnOnce(&mut Editor, &[NodeId]) -> Result<()>,
 ) -> Result<Vec<NodeId>> {
-    let mut built = Vec::new();
+    let files = blocks.iter().filter_map(|block| {
+        if let NewBlock::Document { file } = block {
+            Some(file)
+        } else {
+            None
+        }
+    });
+    let sources: Vec<Document> = files
+        .map(|file| accepted(editor, file))
+        .collect::<Result<_>>()?;
+    let (mut built, mut imports) = (Vec::new(), Vec::new());
     for block in blocks {
-        let element = match block {
-            NewBlock::Paragraph(paragraph) => paragraph.element(editor, look)?,
-            NewBlock::Table(table) => table.element(editor, look, gap)?,
-            NewBlock::PageBreak {} => {
-                Look::default().paragraph(editor, &[Span::plain(PAGE_BREAK)])?
+        let elements = match block {
+            NewBlock::Paragraph(paragraph) => vec![paragraph.element(editor, look)?],
+            NewBlock::Table(table) => vec![table.element(editor, look, gap)?],
+            NewBlock::Markdown { text } => markdown::blocks(editor, text, look, gap)?,
+            NewBlock::Image { file, width, alt } => {
+                let picture = NewPicture {
+                    file,
+                    description: alt.as_deref().unwrap_or(""),
+                    width: width.map(|width| width.0),
+                    room: picture_room(editor, gap),
+                };
+                vec![Element::new("w:p").with_child(editor.picture_run(&picture, gap.container)?)]
             }
+            NewBlock::Document { .. } => {
+                let mut import = Import::new(
+                    &sources[imports.len()],
+                    &editor.document,
+                    Origin::Stranger,
+                    &imports,
+                );
+                built.extend(editor.import_body(&mut import, gap.container)?);
+                imports.push(import);
+                continue;
+            }
+            NewBlock::Toc { level } => {
+                vec![fields::new_table(editor, level.map_or(3, |level| level.0))?]
+            }
+            NewBlock::PageBreak {} => {
+                vec![Look::default().paragraph(editor, &[Span::plain(PAGE_BREAK)])?]
+            }
+            NewBlock::SectionBreak {} => vec![sections::section_break(editor, gap)?],
         };
-        built.push(editor.build(gap.container, &element));
+        built.extend(
+            elements
+                .iter()
+                .map(|element| editor.build(gap.container, element)),
+        );
     }
+    if built.is_empty() {
+        built.push(editor.build(gap.container, &Element::new("w:p")));
+    }
+    place(editor, &built)?;
+    imports
+        .iter()
+        .try_for_each(|import| editor.import_anchors(import))?;
     Ok(built)
 }
 
@@ -307,7 +464,7 @@ pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Resul
     } else {
         Look::at(editor, &gap)
     };
-    let new = build(editor, blocks, &look, &gap)?;
-    editor.replace_blocks(old, &new)?;
-    Ok(new)
+    add(editor, blocks, &look, &gap, |editor, new| {
+        editor.replace_blocks(old, new)
+    })
 }

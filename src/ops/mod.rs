@@ -4,12 +4,18 @@ mod blocks;
 mod cells;
 pub mod comments;
 pub mod content;
+pub mod fields;
 pub mod formatting;
 mod lists;
+mod markdown;
+mod package;
+mod references;
 pub mod revisions;
+mod sections;
 pub mod selector;
 mod tables;
 pub mod target;
+mod template;
 pub mod words;
 
 use std::sync::OnceLock;
@@ -36,6 +42,20 @@ pub struct Outcome {
     pub ids: Vec<String>,
     /// Of the operation's `comment`.
     pub comment_id: Option<i64>,
+    pub report: Option<Report>,
+}
+
+/// What some operations have to say besides.
+#[derive(Debug, Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Report {
+    Filled {
+        unfilled: Vec<String>,
+    },
+    Sanitized {
+        removed: std::collections::BTreeMap<crate::edit::sanitize::Trace, usize>,
+        pending_changes: usize,
+    },
 }
 
 impl Outcome {
@@ -47,7 +67,7 @@ impl Outcome {
                 .iter()
                 .map(|node| selector::element_id(&editor.document, *node))
                 .collect(),
-            comment_id: None,
+            ..Outcome::default()
         }
     }
 
@@ -153,6 +173,15 @@ catalog! {
     "replyComment" => comments::ReplyComment,
     "resolveComment" => comments::ResolveComment,
     "deleteComment" => comments::DeleteComment,
+    "fillTemplate" => template::FillTemplate,
+    "addLink" => references::AddLink,
+    "addFootnote" => references::AddFootnote,
+    "setHeader" => sections::SetStory<true>,
+    "setFooter" => sections::SetStory<false>,
+    "setPageSetup" => sections::SetPageSetup,
+    "setProperties" => package::SetProperties,
+    "updateFields" => fields::UpdateFields,
+    "sanitize" => package::Sanitize,
 }
 
 fn decode<T: Operation + DeserializeOwned + 'static>(

@@ -206,7 +206,7 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         Ok(Outcome {
             count: ids.len(),
             ids,
-            comment_id: None,
+            ..Outcome::default()
         })
     }
 }

@@ -204,49 +204,65 @@ pub struct ReplaceElementText {
     text: String,
 }
 
+/// Makes a paragraph, a cell or a content control read `text`.
+pub fn set_text_of(editor: &mut Editor, target: &Target, text: &str) -> Result<Paragraph> {
+    let is_whole = matches!(
+        target,
+        Target::Item(Item::Table(_) | Item::Story(Story::Body, _))
+    );
+    let paragraph = match (
+        target.blocks(&editor.document),
+        &target.passages(&editor.document)[..],
+    ) {
+        (Some(blocks), _) if !is_whole && !blocks.is_empty() => set_text(editor, &blocks, text)?,
+        (
+            None,
+            [
+                Passage {
+                    paragraph,
+                    range: Some(range),
+                },
+            ],
+        ) => {
+            match range.is_empty() {
+                true => editor.fill_control(paragraph, target.node(), text)?,
+                false => editor.rewrite(
+                    paragraph,
+                    &[Rewrite {
+                        range: range.clone(),
+                        text: text.to_owned(),
+                        typography: Typography::Keep,
+                    }],
+                )?,
+            }
+            paragraph.clone()
+        }
+        // A control around one cell.
+        (
+            None,
+            [
+                Passage {
+                    paragraph,
+                    range: None,
+                },
+            ],
+        ) if matches!(target, Target::Control(_)) => {
+            set_text(editor, &[Block::Paragraph(paragraph.clone())], text)?
+        }
+        _ => {
+            return Err(target.wrong_kind(
+                "a paragraph, a cell or a content control",
+                "Send one of those, or use replaceBlock.",
+            ));
+        }
+    };
+    Ok(paragraph)
+}
+
 impl Operation for ReplaceElementText {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let (target, mut outcome) = (self.target.resolve(&editor.document)?, Outcome::default());
-        let is_whole = matches!(
-            target,
-            Target::Item(Item::Table(_) | Item::Story(Story::Body, _))
-        );
-        let paragraph = match (
-            target.blocks(&editor.document),
-            &target.passages(&editor.document)[..],
-        ) {
-            (Some(blocks), _) if !is_whole && !blocks.is_empty() => {
-                set_text(editor, &blocks, &self.text)?
-            }
-            (
-                None,
-                [
-                    Passage {
-                        paragraph,
-                        range: Some(range),
-                    },
-                ],
-            ) => {
-                match range.is_empty() {
-                    true => editor.fill_control(paragraph, target.node(), &self.text)?,
-                    false => editor.rewrite(
-                        paragraph,
-                        &[Rewrite {
-                            range: range.clone(),
-                            text: self.text.clone(),
-                            typography: Typography::Keep,
-                        }],
-                    )?,
-                }
-                paragraph.clone()
-            }
-            _ => {
-                return Err(target.wrong_kind(
-                    "a paragraph, a cell or a content control",
-                    "Send one of those, or use replaceBlock.",
-                ));
-            }
-        };
+        let paragraph = set_text_of(editor, &target, &self.text)?;
         outcome.add(editor, &paragraph, 1);
         Ok(outcome)
     }

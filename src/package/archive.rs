@@ -62,6 +62,14 @@ impl Archive {
         Ok(bytes)
     }
 
+    pub fn checksum(&self, index: usize) -> Option<(u32, u64)> {
+        self.zip
+            .clone()
+            .by_index_raw(index)
+            .ok()
+            .map(|entry| (entry.crc32(), entry.size()))
+    }
+
     pub fn write<'a>(
         &self,
         entries: impl Iterator<Item = Entry<'a>>,

@@ -4,6 +4,7 @@
 
 mod archive;
 pub mod picture;
+mod reach;
 mod relationships;
 mod snapshot;
 
@@ -174,6 +175,41 @@ impl Package {
             tree: Some(Box::new(tree)),
         });
         Ok(id)
+    }
+
+    /// Adds a part under `name`, or under a numbered variant of it. Returns the name that it got.
+    pub fn add_bytes(&mut self, name: &str, content_type: &str, bytes: Vec<u8>) -> String {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "bin"));
+        let stem = stem.replace(
+            |character: char| !character.is_ascii_alphanumeric() && character != '/',
+            "",
+        );
+        let name = self.unused_name(&format!(
+            "{}{}.{extension}",
+            stem.trim_end_matches(|digit: char| digit.is_ascii_digit()),
+            self.parts.len()
+        ));
+        self.parts.push(Part {
+            name: name.as_str().into(),
+            content: Content::Bytes(bytes.into()),
+            tree: None,
+        });
+        self.set_content_type(&name, content_type);
+        name
+    }
+
+    pub fn set_bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        if let Some(index) = self.position(name) {
+            self.parts[index].content = Content::Bytes(bytes.into());
+        }
+    }
+
+    /// The same for parts with the same content. A stored part is not inflated for it.
+    pub fn checksum(&self, name: &str) -> Option<(u32, u64)> {
+        match self.entry(self.position(name)?) {
+            Entry::Stored(_, index) => self.archive.checksum(index),
+            Entry::New(_, bytes) => Some((crc32fast::hash(&bytes), bytes.len() as u64)),
+        }
     }
 
     /// `name`, or a numbered variant of it that no part has.

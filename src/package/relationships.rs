@@ -11,16 +11,21 @@ pub struct Relationship<'a> {
 }
 
 impl<'a> Relationship<'a> {
+    pub(super) fn new(node: Node<'a>, owner: &'a str) -> Self {
+        Relationship { node, owner }
+    }
+
+    pub fn type_uri(&self) -> &'a str {
+        self.node.attribute("Type").unwrap_or("")
+    }
+
     pub fn id(&self) -> &'a str {
         self.node.attribute("Id").unwrap_or("")
     }
 
     /// The last segment of the type, such as `header`, which Transitional and Strict share.
     pub fn kind(&self) -> &'a str {
-        self.node
-            .attribute("Type")
-            .and_then(|uri| uri.rsplit('/').next())
-            .unwrap_or("")
+        self.type_uri().rsplit('/').next().unwrap_or("")
     }
 
     pub fn target(&self) -> &'a str {
@@ -101,6 +106,23 @@ impl Package {
         target: &str,
         external: bool,
     ) -> Result<String> {
+        self.load_relationships(owner)?;
+        let numbers = self
+            .relationships(owner)
+            .filter_map(|known| known.id().strip_prefix("rId")?.parse::<u32>().ok());
+        let id = format!("rId{}", u64::from(numbers.max().unwrap_or(0)) + 1);
+        self.relate_as(&id, owner, type_uri, target, external)?;
+        Ok(id)
+    }
+
+    pub(super) fn relate_as(
+        &mut self,
+        id: &str,
+        owner: &str,
+        type_uri: &str,
+        target: &str,
+        external: bool,
+    ) -> Result<()> {
         let tree = match self.load_relationships(owner)? {
             Some(tree) => tree,
             None => {
@@ -111,12 +133,8 @@ impl Package {
                 self.add_tree(&part_name(owner), "rel:Relationships", false)?
             }
         };
-        let numbers = self
-            .relationships(owner)
-            .filter_map(|known| known.id().strip_prefix("rId")?.parse::<u32>().ok());
-        let id = format!("rId{}", u64::from(numbers.max().unwrap_or(0)) + 1);
         let relationship = Element::new("rel:Relationship")
-            .with("Id", &id)
+            .with("Id", id)
             .with("Type", type_uri);
         let folder = &owner[..owner.rfind('/').map_or(0, |slash| slash + 1)];
         let relationship = match target.strip_prefix(folder) {
@@ -127,7 +145,7 @@ impl Package {
             None => relationship.with("Target", format!("/{target}")),
         };
         self.append_to_root(tree, &relationship);
-        Ok(id)
+        Ok(())
     }
 
     /// Removes `owner`'s relationships of one kind, the parts that they reach, and what those reach in turn.

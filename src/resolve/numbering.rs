@@ -38,6 +38,15 @@ impl<'a> Numbering<'a> {
         }
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        self.lists.keys().copied()
+    }
+
+    /// The `w:num`.
+    pub fn instance(&self, num_id: i64) -> Option<Node<'a>> {
+        self.lists.get(&num_id).copied()
+    }
+
     fn own_definition(&self, num_id: i64) -> Option<Node<'a>> {
         let id = self.lists.get(&num_id)?.number_of("w:abstractNumId")?;
         self.definitions.get(&id).copied()
@@ -82,7 +91,7 @@ impl<'a> Numbering<'a> {
             .or_else(|| at_level(self.definition(num_id)?, "w:lvl", level))
     }
 
-    pub(super) fn start_override(&self, num_id: i64, level: u8) -> Option<i64> {
+    pub fn start_override(&self, num_id: i64, level: u8) -> Option<i64> {
         self.level_override(num_id, level)?
             .number_of("w:startOverride")
     }

@@ -66,6 +66,19 @@ impl Numeral {
         }
     }
 
+    /// What a field's `\*` switch asks for.
+    pub fn of_switch(word: &str) -> Option<Self> {
+        Some(Numeral::named(match word {
+            "Arabic" | "arabic" | "ARABIC" => "decimal",
+            "ArabicDash" => "numberInDash",
+            "roman" => "lowerRoman",
+            "Roman" | "ROMAN" => "upperRoman",
+            "alphabetic" => "lowerLetter",
+            "Alphabetic" | "ALPHABETIC" => "upperLetter",
+            _ => return Option::None,
+        }))
+    }
+
     pub fn named(name: &str) -> Self {
         use Numeral::*;
         match name {

@@ -5,10 +5,12 @@
 
 pub mod changes;
 pub mod diff;
+pub mod fields;
 pub mod inline;
 pub mod matcher;
 pub mod outline;
 pub mod passages;
+pub mod ranges;
 pub mod symbols;
 
 /// Stands for a drawing or a note reference.

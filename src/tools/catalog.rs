@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    CustomTool, Reply, Toolbox, capabilities, files, inspect, output, pages, review, transform,
+    CustomTool, Reply, Toolbox, capabilities, compare, create, files, inspect, output, pages,
+    review, transform,
 };
 use crate::error::{Result, nearest};
 use crate::schema;
@@ -83,6 +84,8 @@ tools! {
         "document_inspect" => inspect::inspect,
         "document_transform" => transform::transform,
         "document_convert" => output::convert,
+        "document_create" => create::create,
+        "document_compare" => compare::compare,
         "document_undo" => files::undo,
         "render_page" => pages::render_page,
         "capabilities" => capabilities::capabilities,

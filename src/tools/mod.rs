@@ -2,12 +2,15 @@
 
 mod capabilities;
 mod catalog;
+mod compare;
+mod create;
 mod custom;
 mod details;
 mod elements;
 mod files;
 mod inspect;
 mod output;
+mod outside;
 mod pages;
 mod review;
 mod transform;
@@ -44,7 +47,7 @@ pub struct Settings {
     pub fixed_time: Option<SystemTime>,
     pub limits: Limits,
     pub require_tracking: bool,
-    pub fonts: crate::fonts::Library,
+    pub fonts: std::rc::Rc<crate::fonts::Library>,
 }
 
 /// Everything that the tools keep between calls.
@@ -277,7 +280,8 @@ impl Toolbox {
                 "Send a file's name as `inputFile`, or the `document` handle of an earlier result.",
             )),
         }?;
-        self.handled_file = Some(checkout.file.clone());
+        self.handled_file = Some(checkout.file.clone())
+            .filter(|file| output::Format::of(file) == Some(output::Format::Docx));
         Ok(checkout)
     }
 }

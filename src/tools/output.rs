@@ -11,7 +11,7 @@ use crate::document::{Document, FILE_TYPES};
 use crate::error::{Code, Error, Result, Warnings};
 use crate::render;
 use crate::workspace::folder::Name;
-use crate::workspace::{Checkout, Written};
+use crate::workspace::{Checkout, Handle, Written};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,7 +45,7 @@ enum Layout {
 #[serde(rename_all = "camelCase")]
 pub struct Options {
     format: Option<Format>,
-    title: Option<String>,
+    pub title: Option<String>,
     view: Option<View>,
     layout: Option<Layout>,
     #[serde(default)]
@@ -98,10 +98,30 @@ impl Toolbox {
         })
     }
 
+    /// Writes a document that is no later revision of any open one, and gives it a handle.
+    pub(super) fn write_new(
+        &mut self,
+        source: Option<&Checkout>,
+        document: &mut Document,
+        output: &Output,
+        warnings: &mut Warnings,
+    ) -> Result<(Artifact, Handle)> {
+        let (artifact, written) = self.write(source, document, output, warnings)?;
+        Ok((
+            artifact,
+            self.workspace()?.adopt(
+                document.clone(),
+                &output.name,
+                &written,
+                output.format == Format::Docx,
+            ),
+        ))
+    }
+
     /// Writes `document`, which comes from `source`. As a Word file of another kind, `document` becomes that kind.
     pub(super) fn write(
         &mut self,
-        source: &Checkout,
+        source: Option<&Checkout>,
         document: &mut Document,
         output: &Output,
         warnings: &mut Warnings,
@@ -130,15 +150,16 @@ impl Toolbox {
                 Some(render::pages_pdf(document, &layout, &settings)?)
             }
         };
-        if rendered.is_none()
-            && (name.extension() != source.file.extension()
-                || document.version() != source.document.version())
-        {
+        let is_copy = |source: &Checkout| {
+            name.extension() == source.file.extension()
+                && document.version() == source.document.version()
+        };
+        if rendered.is_none() && !source.is_some_and(is_copy) {
             document.set_file_type(&name.extension(), warnings)?;
         }
         if rendered.is_none() {
             if self.settings.require_tracking
-                && *name != source.file
+                && source.is_none_or(|source| *name != source.file)
                 && !self.workspace()?.is_own_work(name)
             {
                 return Err(untraceable(
@@ -212,7 +233,7 @@ pub fn convert(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let output = toolbox.output(&arguments.output_file, arguments.options)?;
     let (source, mut warnings) = (toolbox.open(&arguments.source)?, Warnings::default());
     let (artifact, _) = toolbox.write(
-        &source,
+        Some(&source),
         &mut source.document.clone(),
         &output,
         &mut warnings,

@@ -11,7 +11,8 @@ use crate::document::view::View;
 use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Result, Warnings, excerpt};
 use crate::limits::Limit;
-use crate::ops::{CATALOG, Step};
+use crate::ops::fields::fill_new_contents;
+use crate::ops::{CATALOG, Report, Step};
 use crate::resolve::labels::Labels;
 use crate::text::outline::Outline;
 use crate::workspace::Handle;
@@ -61,6 +62,8 @@ struct StepResult {
     ids: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comment_id: Option<i64>,
+    #[serde(flatten)]
+    report: Option<Report>,
 }
 
 #[derive(Serialize)]
@@ -86,12 +89,8 @@ pub fn list_operations(definition: &mut Definition) {
     }
 }
 
-fn run(
-    document: &Document,
-    steps: &[Step],
-    authorship: Authorship,
-) -> Result<(Document, Vec<StepResult>, Warnings)> {
-    let (mut editor, mut results) = (Editor::new(document, authorship), Vec::new());
+fn run(mut editor: Editor, steps: &[Step]) -> Result<(Document, Vec<StepResult>, Warnings)> {
+    let mut results = Vec::new();
     for (index, step) in steps.iter().enumerate() {
         let mut outcome = step
             .apply(&mut editor)
@@ -106,8 +105,10 @@ fn run(
             count: outcome.count,
             ids: outcome.ids,
             comment_id: outcome.comment_id,
+            report: outcome.report,
         });
     }
+    fill_new_contents(&mut editor)?;
     let (document, warnings) = editor.finish()?;
     Ok((document, results, warnings))
 }
@@ -202,8 +203,12 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         Version::next(),
     );
     let tracked = authorship.track;
-    toolbox.handled_file = Some(source.file.clone());
-    let (mut document, results, warnings) = run(&source.document, &steps, authorship.clone())?;
+    toolbox.handled_file =
+        Some(source.file.clone()).filter(|file| Format::of(file) == Some(Format::Docx));
+    let (mut document, results, warnings) = run(
+        toolbox.editor(&source.document, authorship.clone())?,
+        &steps,
+    )?;
     let continued_from = source.is_continued.then_some(source.handle.revision);
     let mut reply = Transformed {
         document: source.handle.clone(),
@@ -217,7 +222,7 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     match output.filter(|_| !arguments.dry_run) {
         Some(output) => {
             let (artifact, written) =
-                toolbox.write(&source, &mut document, &output, &mut reply.warnings)?;
+                toolbox.write(Some(&source), &mut document, &output, &mut reply.warnings)?;
             reply.document = toolbox.workspace()?.commit(
                 source,
                 document,
@@ -249,19 +254,14 @@ pub fn transform(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         }
         None => {
             // Only tracking shows what a direct edit takes away.
-            let marked = (!tracked)
-                .then(|| {
-                    run(
-                        &source.document,
-                        &steps,
-                        Authorship {
-                            track: true,
-                            ..authorship
-                        },
-                    )
-                    .ok()
-                })
-                .flatten();
+            let tracking = toolbox.editor(
+                &source.document,
+                Authorship {
+                    track: true,
+                    ..authorship
+                },
+            )?;
+            let marked = (!tracked).then(|| run(tracking, &steps).ok()).flatten();
             reply.paragraphs = Some(preview(
                 marked.as_ref().map_or(&document, |marked| &marked.0),
                 began,

@@ -70,7 +70,7 @@ pub struct Written {
 }
 
 pub struct Workspace {
-    pub folder: Folder,
+    pub folder: std::rc::Rc<Folder>,
     pub limits: Limits,
     /// A document's id is its position here.
     opens: Vec<Open>,
@@ -89,7 +89,7 @@ impl Workspace {
     /// `seed` makes document ids differ from one run to the next.
     pub fn new(folder: Folder, limits: Limits, seed: u32) -> Self {
         Workspace {
-            folder,
+            folder: folder.into(),
             limits,
             opens: Vec::new(),
             routes: Vec::new(),
@@ -251,12 +251,13 @@ impl Workspace {
     /// Writes a file that comes from `source`. If it is the source's own file, that must not have changed since it was read.
     pub fn write(
         &mut self,
-        source: &Checkout,
+        source: Option<&Checkout>,
         name: &Name,
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Written> {
-        let expected = [Some(&self.opens[source.open].file), source.input.as_ref()]
+        let expected = source
             .into_iter()
+            .flat_map(|source| [Some(&self.opens[source.open].file), source.input.as_ref()])
             .flatten()
             .find(|seen| seen.name == *name);
         let approve = |old: Option<&Snapshot>| match expected {
@@ -276,6 +277,29 @@ impl Workspace {
         self.history
             .record(name, old, written.content, &self.limits);
         Ok(written)
+    }
+
+    /// Opens a new document, once `output` is written.
+    pub fn adopt(
+        &mut self,
+        document: Document,
+        output: &Name,
+        written: &Written,
+        is_saved: bool,
+    ) -> Handle {
+        let file = Seen {
+            name: output.clone(),
+            content: written.content,
+        };
+        self.opens.push(Open {
+            revision: 0,
+            file,
+            is_saved,
+            document: None,
+            last_used: 0,
+        });
+        self.keep(self.opens.len() - 1, document);
+        self.handle(self.opens.len() - 1)
     }
 
     /// Makes an edited document the next revision, once `output` is written. `is_saved` says that it was written as a Word file.

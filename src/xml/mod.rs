@@ -21,6 +21,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use chunked::Chunked;
 pub use element::Element;
 use names::Name;
+pub use names::namespace;
 pub use node::Node;
 
 /// Which of a package's trees a node is in.

@@ -1,7 +1,7 @@
 //! Listing a document's comments and tracked changes.
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{one_line, page_of};
 use crate::document::Document;
@@ -195,7 +195,34 @@ fn subject(revision: Node) -> Node {
         .unwrap_or(revision)
 }
 
-fn describe(change: &Change) -> String {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Described {
+    pub id: i64,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub para_id: Option<ParaId>,
+}
+
+fn line(change: &Change) -> String {
+    let Described {
+        kind,
+        text,
+        para_id,
+        ..
+    } = describe(change);
+    format!(
+        "[Change #{}] {kind} by {}: \"{}\"{}",
+        change.id(),
+        one_line(change.author()),
+        one_line(&text),
+        whereabouts(para_id, change.date(), None)
+    )
+}
+
+pub fn describe(change: &Change) -> Described {
     let has = |name: &str| change.revisions.iter().any(|revision| revision.is(name));
     let kind = match change.kind {
         Kind::Insertion => "insertion",
@@ -260,13 +287,12 @@ fn describe(change: &Change) -> String {
             .filter(|(_, has_words)| *has_words || !is_wrapper)
             .or(host.map(|host| (ParaId::of(host), is_wrapper)));
     }
-    let quote = one_line(&excerpt(text.trim_end_matches(" | "), LONGEST_QUOTE));
-    format!(
-        "[Change #{}] {kind} by {}: \"{quote}\"{}",
-        change.id(),
-        one_line(change.author()),
-        whereabouts(paragraph.map(|(id, _)| id), change.date(), None)
-    )
+    Described {
+        id: change.id().parse().unwrap_or(0),
+        kind,
+        text: excerpt(text.trim_end_matches(" | "), LONGEST_QUOTE),
+        para_id: paragraph.map(|(id, _)| id),
+    }
 }
 
 pub fn read_changes(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
@@ -281,9 +307,5 @@ pub fn read_changes(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply
         format!("No such changes. {}", crate::text::changes::census(&all))
     };
     all.retain(|change| author.as_ref().is_none_or(|name| change.is_by(name)));
-    Ok(listing(
-        all.iter().map(describe),
-        arguments.offset,
-        &nothing,
-    ))
+    Ok(listing(all.iter().map(line), arguments.offset, &nothing))
 }

@@ -79,7 +79,7 @@ impl<T> Request<T> {
         } else {
             let output = toolbox.output(source.file.as_str(), Default::default())?;
             let (_, written) =
-                toolbox.write(&source, &mut document, &output, &mut done.warnings)?;
+                toolbox.write(Some(&source), &mut document, &output, &mut done.warnings)?;
             toolbox
                 .workspace()?
                 .commit(source, document, &output.name, &written, true);

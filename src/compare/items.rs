@@ -1,0 +1,205 @@
+//! The blocks of a container, the rows of a table and the cells of a row, all merged in one way.
+
+use rustc_hash::FxHashSet;
+
+use super::Comparison;
+use super::alignment::{Alignment, Profile, Step};
+use crate::document::blocks::{Side, items};
+use crate::edit::properties::{equivalent, plain};
+use crate::error::Result;
+use crate::xml::{Element, Node, NodeId};
+
+/// The content controls and other wrappers around an item, from the inside out.
+fn wrappers<'a>(item: Node<'a>, parent: NodeId) -> impl Iterator<Item = Node<'a>> {
+    item.ancestors()
+        .take_while(move |outer| outer.id() != parent)
+        .filter(|outer| !outer.is("w:sdtContent"))
+}
+
+impl<'r> Comparison<'r> {
+    /// Makes what `old` holds into what `new` holds.
+    pub(super) fn items(&mut self, parent: NodeId, new_parent: Node<'r>) -> Result<()> {
+        let old: Vec<NodeId> = items(self.editor.node(parent)).map(Node::id).collect();
+        let new: Vec<Node> = items(new_parent).collect();
+        let old_profiles: Vec<Profile> = old
+            .iter()
+            .map(|item| Profile::of(self.editor.node(*item)))
+            .collect();
+        let new_profiles: Vec<Profile> = new.iter().copied().map(Profile::of).collect();
+        let Alignment { steps, moves } = match new_parent.name() {
+            "w:tr" => Alignment::of_cells(&old_profiles, &new_profiles),
+            _ => Alignment::of(&old_profiles, &new_profiles),
+        };
+        let moved: FxHashSet<usize> = moves.values().copied().collect();
+        let kept = steps.iter().rev().find_map(|step| match *step {
+            Step::Pair(index, _) => Some(old[index]),
+            _ => None,
+        });
+        // Where just one version goes on after the last pair, that pair's mark stands in for the last one.
+        let lender = kept.filter(|kept| self.editor.node(*kept).is("w:p"));
+        let (mut previous, mut next_old, mut imported) = (None, 0, 0);
+        let mut copies: Vec<(usize, usize, NodeId)> = Vec::new();
+        for (position, step) in steps.iter().enumerate() {
+            let is_last = position + 1 == steps.len();
+            let item = match *step {
+                Step::Pair(index, new_index) => {
+                    self.pair(old[index], new[new_index])?;
+                    next_old = index + 1;
+                    old[index]
+                }
+                Step::Delete(index) => {
+                    match lender.filter(|_| is_last && old_profiles[index].is_paragraph) {
+                        Some(kept) => self.editor.record_lost_ending(kept, old[index]),
+                        None if moved.contains(&index) => {}
+                        None => self.editor.record_deletion(old[index]),
+                    }
+                    next_old = index + 1;
+                    old[index]
+                }
+                Step::Insert(index) if index < imported => continue,
+                Step::Insert(index) => {
+                    let fresh = steps[position..].iter().take_while(|step| matches!(step, Step::Insert(index) if !moves.contains_key(index) && index + 1 < new.len()));
+                    let is_new = |outer: &Node| {
+                        items(*outer).next() == Some(new[index])
+                            && fresh.clone().nth(items(*outer).count() - 1).is_some()
+                    };
+                    let unit = wrappers(new[index], new_parent.id())
+                        .take_while(is_new)
+                        .last()
+                        .unwrap_or(new[index]);
+                    imported = index
+                        + if unit == new[index] {
+                            1
+                        } else {
+                            items(unit).count()
+                        };
+                    let depth = wrappers(unit, new_parent.id()).count();
+                    let beside =
+                        self.place_between([previous, old.get(next_old).copied()], parent, depth);
+                    let copy = self.editor.import(&mut self.import, unit, parent)?;
+                    self.editor.put_item(copy, beside, parent);
+                    match moves.get(&index) {
+                        Some(&from) => copies.push((from, index, copy)),
+                        None => self.editor.record_insertion(copy),
+                    }
+                    let ends_alone =
+                        is_last && new_profiles[index].is_paragraph && kept == old.last().copied();
+                    if let Some(kept) = lender.filter(|_| ends_alone) {
+                        self.editor.record_new_ending(kept, copy);
+                    }
+                    copy
+                }
+            };
+            previous = Some(item);
+        }
+        for stretch in copies.chunk_by(|one, next| (one.0 + 1, one.1 + 1) == (next.0, next.1)) {
+            let (sources, copies): (Vec<_>, Vec<_>) = stretch
+                .iter()
+                .map(|(from, _, copy)| (old[*from], *copy))
+                .unzip();
+            self.editor.record_move(&sources, &copies);
+        }
+        if imported > 0 {
+            self.part_tables(parent, &old);
+        }
+        Ok(())
+    }
+
+    /// A new table can come to touch another that no version has beside it.
+    fn part_tables(&mut self, parent: NodeId, old: &[NodeId]) {
+        let (all, old): (Vec<Node>, FxHashSet<&NodeId>) = (
+            items(self.editor.node(parent)).collect(),
+            old.iter().collect(),
+        );
+        let touching = all.windows(2).filter(|pair| {
+            pair.iter().all(|item| item.is("w:tbl"))
+                && !pair.iter().all(|item| old.contains(&item.id()))
+        });
+        for table in touching.map(|pair| pair[1].id()).collect::<Vec<_>>() {
+            self.editor.keep_tables_apart(table);
+        }
+    }
+
+    /// Beside one of two neighbours, in as many wrappers as the revision has around the item, if that can be.
+    fn place_between(
+        &self,
+        [previous, next]: [Option<NodeId>; 2],
+        parent: NodeId,
+        depth: usize,
+    ) -> Option<(NodeId, Side)> {
+        let beside = |own: Option<NodeId>, other: Option<NodeId>, side: Side| {
+            let own = self.editor.node(own?);
+            let around: Vec<Node> = wrappers(own, parent).collect();
+            let excess = around.len().saturating_sub(depth);
+            let left = around[..excess].iter().take_while(|outer| {
+                !other.is_some_and(|other| self.editor.node(other).is_within(**outer))
+            });
+            let sibling = left.last().copied().unwrap_or(own);
+            Some((
+                wrappers(sibling, parent).count().abs_diff(depth),
+                sibling.id(),
+                side,
+            ))
+        };
+        let places = beside(previous, next, Side::After)
+            .into_iter()
+            .chain(beside(next, previous, Side::Before));
+        places
+            .min_by_key(|(misfit, ..)| *misfit)
+            .map(|(_, sibling, side)| (sibling, side))
+    }
+
+    fn pair(&mut self, old: NodeId, new: Node<'r>) -> Result<()> {
+        let properties: &[&'static str] = match new.name() {
+            "w:p" => return self.paragraphs(old, new),
+            "w:tbl" => &["w:tblPr", "w:tblGrid"],
+            "w:tr" => &["w:tblPrEx", "w:trPr"],
+            _ => &["w:tcPr"],
+        };
+        for &name in properties {
+            if let Some(wanted) = self.changed(
+                self.editor.node(old).child(name).map(Node::id),
+                new.child(name),
+                name,
+                old,
+            )? {
+                self.editor.update_child(old, name, |own| *own = wanted);
+            }
+        }
+        self.items(old, new)
+    }
+
+    /// The revision's properties, made fit for the part that holds `home`, unless they look just like `old`.
+    pub(super) fn changed(
+        &mut self,
+        old: Option<NodeId>,
+        new: Option<Node<'r>>,
+        name: &'static str,
+        home: NodeId,
+    ) -> Result<Option<Element>> {
+        if old
+            .zip(new)
+            .is_some_and(|(old, new)| self.is_same_markup(old, new))
+            || old.is_none() && new.is_none()
+        {
+            return Ok(None);
+        }
+        let part = new.unwrap_or(self.import.source.body()).id().tree;
+        let wanted = self
+            .editor
+            .imported(&mut self.import, plain(new, name), part, home)?;
+        // Word sets these by itself, and none of them is a change that a reviewer could see.
+        let visible = |mut properties: Element| {
+            properties.remove(&[
+                "w:lang",
+                "w:noProof",
+                "w:cnfStyle",
+                "w:divId",
+                "w:printerSettings",
+            ]);
+            properties
+        };
+        let own = plain(old.map(|old| self.editor.node(old)), name);
+        Ok((!equivalent(&visible(own), &visible(wanted.clone()))).then_some(wanted))
+    }
+}

@@ -1,0 +1,331 @@
+//! A paragraph as the things that can be kept, deleted or inserted whole: words, objects, fields and links.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::alignment::hash;
+use crate::document::Document;
+use crate::document::wml::{is_incidental, is_relationship};
+use crate::edit::redline::Slice;
+use crate::text::inline::text_of;
+use crate::xml::{Node, NodeId};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Class {
+    Space,
+    Word,
+    /// A drawing, a note's reference, an equation, a break, or part of a field that goes beyond the paragraph.
+    Object,
+    Field,
+    /// A link, a simple field or a content control.
+    Holder(NodeId),
+}
+
+pub struct Token {
+    pub class: Class,
+    /// The same for tokens that are versions of each other: a field with one code, a note with any text.
+    pub kin: u64,
+    /// The same for tokens that say the same.
+    pub key: u64,
+    /// Of the text that it shows, in bytes.
+    pub length: usize,
+    /// All of a simple token, or a field up to its result.
+    pub head: Vec<Slice>,
+    pub inner: Vec<Token>,
+    /// A field's end.
+    pub tail: Vec<Slice>,
+}
+
+impl Token {
+    fn simple(class: Class, key: u64, length: usize, head: Vec<Slice>) -> Self {
+        Token {
+            class,
+            kin: key,
+            key,
+            length,
+            head,
+            inner: Vec::new(),
+            tail: Vec::new(),
+        }
+    }
+
+    fn around(class: Class, kin: u64, inner: Vec<Token>) -> Self {
+        let key = inner.iter().fold(kin, |key, token| hash((key, token.key)));
+        let length = inner.iter().map(|token| token.length).sum();
+        Token {
+            key,
+            length,
+            inner,
+            ..Token::simple(class, kin, 0, Vec::new())
+        }
+    }
+
+    /// Adds everything in it to `slices`, in order.
+    pub fn flatten(&self, slices: &mut Vec<Slice>) {
+        self.head.iter().for_each(|slice| extend(slices, slice));
+        self.inner.iter().for_each(|token| token.flatten(slices));
+        self.tail.iter().for_each(|slice| extend(slices, slice));
+    }
+}
+
+/// Adds a slice, as part of the last one if it goes on from there.
+pub fn extend(slices: &mut Vec<Slice>, slice: &Slice) {
+    let last = slices
+        .last_mut()
+        .filter(|last| last.node == slice.node)
+        .and_then(|last| last.bytes.as_mut());
+    match last.zip(slice.bytes.as_ref()) {
+        Some((last, next)) if last.end == next.start => last.end = next.end,
+        _ => slices.push(slice.clone()),
+    }
+}
+
+pub fn whole(node: NodeId) -> Slice {
+    Slice { node, bytes: None }
+}
+
+/// The children of runs, the equations and the holders directly in `parent`.
+fn leaves<'a>(parent: Node<'a>, found: &mut Vec<Node<'a>>) {
+    for child in parent.children() {
+        match child.name() {
+            "w:r" => found.extend(child.children().filter(|inner| match inner.name() {
+                "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference" => false,
+                "w:t" => !inner.text().is_empty(),
+                _ => true,
+            })),
+            "m:oMath" | "m:oMathPara" | "w:sdt" => found.push(child),
+            "w:hyperlink" | "w:fldSimple" => found.extend(child.descendant("w:r").map(|_| child)),
+            "w:pPr" | "w:sdtPr" | "w:sdtEndPr" | "mc:Fallback" => {}
+            _ => leaves(child, found),
+        }
+    }
+}
+
+/// The tokens of a paragraph or a holder.
+pub fn tokens(document: &Document, parent: Node) -> Vec<Token> {
+    let mut nodes = Vec::new();
+    leaves(parent, &mut nodes);
+    sequence(document, &nodes)
+}
+
+fn field_role<'a>(node: &Node<'a>) -> Option<&'a str> {
+    node.is("w:fldChar")
+        .then(|| node.attribute("w:fldCharType"))?
+}
+
+/// For a field that starts `nodes`, the positions of its separator and its end, as far as they are there.
+fn field_extent(nodes: &[Node]) -> (Option<usize>, Option<usize>) {
+    let (mut depth, mut separator) = (0, None);
+    for (index, role) in nodes
+        .iter()
+        .enumerate()
+        .filter_map(|(index, node)| Some((index, field_role(node)?)))
+    {
+        match role {
+            "begin" => depth += 1,
+            "separate" if depth == 1 => separator = Some(index),
+            "end" if depth == 1 => return (separator, Some(index)),
+            "end" => depth -= 1,
+            _ => {}
+        }
+    }
+    (separator, None)
+}
+
+/// What `field_extent` may recurse through. Deeper fields are compared whole.
+const DEEPEST_FIELD: usize = 64;
+
+fn sequence(document: &Document, mut nodes: &[Node]) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    while let Some(first) = nodes.first() {
+        let count = match first.name() {
+            "w:t" => {
+                let count = nodes.iter().take_while(|node| node.is("w:t")).count();
+                words(&nodes[..count], &mut tokens);
+                count
+            }
+            _ if field_role(first) == Some("begin") => {
+                let (token, count) = field(document, nodes);
+                tokens.push(token);
+                count
+            }
+            _ => {
+                tokens.push(single(document, *first));
+                1
+            }
+        };
+        nodes = &nodes[count..];
+    }
+    tokens
+}
+
+fn words(texts: &[Node], tokens: &mut Vec<Token>) {
+    let joined: String = texts.iter().map(|node| node.text()).collect();
+    let (mut index, mut offset) = (0, 0);
+    for word in joined.split_word_bounds() {
+        let (mut slices, mut left) = (Vec::with_capacity(1), word.len());
+        while left > 0 {
+            let taken = left.min(texts[index].text().len() - offset);
+            slices.push(Slice {
+                node: texts[index].id(),
+                bytes: Some(offset..offset + taken),
+            });
+            (left, offset) = (left - taken, offset + taken);
+            if offset == texts[index].text().len() {
+                (index, offset) = (index + 1, 0);
+            }
+        }
+        let class = if word.trim().is_empty() {
+            Class::Space
+        } else {
+            Class::Word
+        };
+        tokens.push(Token::simple(class, hash(word), word.len(), slices));
+    }
+}
+
+/// Also returns how many of `nodes` it takes.
+fn field(document: &Document, nodes: &[Node]) -> (Token, usize) {
+    let (separator, end) = field_extent(nodes);
+    let is_shallow = || {
+        nodes[..end.unwrap_or(0)]
+            .iter()
+            .filter(|node| field_role(node) == Some("begin"))
+            .count()
+            <= DEEPEST_FIELD
+    };
+    let head = &nodes[..=separator.filter(|_| is_shallow()).or(end).unwrap_or(0)];
+    let piece = |node: &Node| match node.name() {
+        "w:instrText" | "w:t" => node.text().to_owned(),
+        _ => format!(" {} ", fingerprint(document, *node)),
+    };
+    let code: String = head.iter().map(piece).collect();
+    let kin = hash((end.is_some(), code.split_whitespace().collect::<Vec<_>>()));
+    let mut slices = Vec::new();
+    for node in head {
+        match single(document, *node) {
+            token if matches!(token.class, Class::Holder(_)) => token.flatten(&mut slices),
+            _ => slices.push(whole(node.id())),
+        }
+    }
+    match end.filter(|end| *end >= head.len()) {
+        Some(end) => {
+            let token = Token::around(
+                Class::Field,
+                kin,
+                sequence(document, &nodes[head.len()..end]),
+            );
+            (
+                Token {
+                    head: slices,
+                    tail: vec![whole(nodes[end].id())],
+                    ..token
+                },
+                end + 1,
+            )
+        }
+        None => (Token::simple(Class::Object, kin, 1, slices), head.len()),
+    }
+}
+
+fn single(document: &Document, node: Node) -> Token {
+    let said = |root: Node| {
+        root.content()
+            .filter(|inner| inner.is("w:t"))
+            .map(Node::text)
+            .collect::<String>()
+    };
+    let holder = |kin: u64| {
+        Token::around(
+            Class::Holder(node.id()),
+            hash((node.name(), kin)),
+            tokens(document, node),
+        )
+    };
+    let (class, kin, said) = match node.name() {
+        "w:hyperlink" => {
+            return holder(hash((
+                node.attribute("r:id")
+                    .map(|id| destination(document, node, id)),
+                node.attribute("w:anchor"),
+            )));
+        }
+        "w:fldSimple" => {
+            return holder(hash(
+                node.attribute("w:instr")
+                    .unwrap_or("")
+                    .split_whitespace()
+                    .collect::<Vec<_>>(),
+            ));
+        }
+        "w:sdt" => {
+            return holder(hash(
+                ["w:tag", "w:alias"].map(|name| node.child("w:sdtPr")?.value_of(name)),
+            ));
+        }
+        "w:tab" => (Class::Space, hash('\t'), String::new()),
+        "w:noBreakHyphen" | "w:softHyphen" => (
+            Class::Word,
+            hash((node.name(), text_of(node))),
+            String::new(),
+        ),
+        "w:footnoteReference" | "w:endnoteReference" => (
+            Class::Object,
+            fingerprint(document, node),
+            document.note(node).map(said).unwrap_or_default(),
+        ),
+        _ => (Class::Object, fingerprint(document, node), said(node)),
+    };
+    Token {
+        key: hash((kin, said)),
+        ..Token::simple(class, kin, 1, vec![whole(node.id())])
+    }
+}
+
+/// A relationship's address, or the content of its part.
+fn destination(document: &Document, node: Node, id: &str) -> Option<u64> {
+    let relationship = document.package.relationship(node.id().tree, id)?;
+    Some(relationship.part().map_or_else(
+        || hash(relationship.target()),
+        |part| hash(document.package.checksum(&part)),
+    ))
+}
+
+/// What an object looks like, without its ids, and without the text of its boxes.
+fn fingerprint(document: &Document, object: Node) -> u64 {
+    let is_aside = |node: Node| matches!(node.name(), "mc:Fallback" | "w:txbxContent" | "a:extLst");
+    let is_unseen = |node: &Node| {
+        matches!(
+            node.name(),
+            "w:lang"
+                | "w:noProof"
+                | "w:bookmarkStart"
+                | "w:bookmarkEnd"
+                | "w:proofErr"
+                | "w:lastRenderedPageBreak"
+                | "a:extLst"
+        )
+    };
+    let mut hasher = FxHasher::default();
+    for node in object
+        .descendants_where(|node| !is_aside(node))
+        .filter(|node| !is_unseen(node))
+    {
+        let attributes = node.attributes().filter_map(|(name, value)| match name {
+            "id" | "name" | "w:id" | "o:spid" | "o:gfxdata" | "relativeHeight" | "cstate"
+            | "ShapeID" | "ObjectID" | "w:dirty" | "xml:space" => None,
+            _ if is_incidental(name) || name.starts_with("xmlns") => None,
+            _ if is_relationship(name) => Some(hash((name, destination(document, node, value)))),
+            _ => Some(hash((name, value))),
+        });
+        (
+            node.name(),
+            node.text().trim(),
+            attributes.fold(0, u64::wrapping_add),
+        )
+            .hash(&mut hasher);
+    }
+    hasher.finish()
+}

@@ -1,0 +1,282 @@
+//! Bringing content over from another document, with what it needs and with ids of its own.
+
+mod anchors;
+mod definitions;
+
+use rustc_hash::FxHashMap;
+
+use super::notes::NoteKind;
+use super::{Editor, Span};
+use crate::document::Document;
+use crate::document::blocks::items;
+use crate::document::section::section_break;
+use crate::document::view::View;
+use crate::document::wml::{is_incidental, is_relationship};
+use crate::error::Result;
+use crate::text::PAGE_BREAK;
+use crate::xml::{self, Element, Node, NodeId, TreeId};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// Another version of this document, whose lists, bookmarks and comments may be here already.
+    Revision,
+    Stranger,
+}
+
+/// What has come over so far. The source has no pending changes.
+pub struct Import<'s> {
+    pub source: &'s Document,
+    origin: Origin,
+    definitions: definitions::Definitions<'s>,
+    parts: FxHashMap<String, String>,
+    /// The source's bookmarks that this document lacks, each with the name that it gets here.
+    bookmarks: FxHashMap<&'s str, String>,
+    /// For each of the source's paragraphs, the one here that has its text.
+    pub counterparts: FxHashMap<NodeId, NodeId>,
+}
+
+impl<'s> Import<'s> {
+    /// `others` have not placed their bookmarks yet.
+    pub fn new(source: &'s Document, target: &Document, origin: Origin, others: &[Import]) -> Self {
+        Import {
+            source,
+            origin,
+            definitions: definitions::Definitions::new(source, target, origin),
+            parts: FxHashMap::default(),
+            bookmarks: anchors::new_bookmarks(source, target, origin, others),
+            counterparts: FxHashMap::default(),
+        }
+    }
+
+    /// Notes that the paragraphs in `copies` stand for those in `originals`.
+    pub fn pair_up<'c>(
+        &mut self,
+        originals: impl Iterator<Item = Node<'s>>,
+        copies: impl Iterator<Item = Node<'c>>,
+    ) {
+        let paragraph = |node: Node| node.is("w:p").then(|| node.id());
+        let originals = originals.flat_map(Node::content).filter_map(paragraph);
+        self.counterparts
+            .extend(originals.zip(copies.flat_map(Node::content).filter_map(paragraph)));
+    }
+
+    /// Markup that we do not know could not be declared ignorable here, and the source says that it can go.
+    fn is_dispensable(&self, part: TreeId, name: &str) -> bool {
+        let Some((namespace, _)) = name
+            .strip_prefix('{')
+            .and_then(|rest| rest.rsplit_once('}'))
+        else {
+            return false;
+        };
+        let root = self.source.package.tree(part).root();
+        let mut ignorable = root
+            .attribute("mc:Ignorable")
+            .unwrap_or("")
+            .split_whitespace();
+        ignorable.any(|prefix| root.attribute(&format!("xmlns:{prefix}")) == Some(namespace))
+    }
+
+    /// Anchors follow by themselves, once the text is in place.
+    fn leaves_out(&self, part: TreeId, element: &Element) -> bool {
+        let is_mark = |child: &Element| {
+            matches!(
+                &*child.name,
+                "w:rPr" | "w:commentReference" | "w:lastRenderedPageBreak"
+            )
+        };
+        match &*element.name {
+            "w:bookmarkStart"
+            | "w:bookmarkEnd"
+            | "w:commentRangeStart"
+            | "w:commentRangeEnd"
+            | "w:commentReference"
+            | "w:permStart"
+            | "w:permEnd" => true,
+            "w:proofErr"
+            | "w:lastRenderedPageBreak"
+            | "w:placeholder"
+            | "w:divId"
+            | "w:lvlPicBulletId"
+            | "w:rsid" => true,
+            "w:headerReference" | "w:footerReference" | "w:printerSettings" => true,
+            "w:dataBinding" | "w15:dataBinding" | "w:sectPr" => self.origin == Origin::Stranger,
+            "w:r" => element.children.iter().all(is_mark),
+            name => self.is_dispensable(part, name),
+        }
+    }
+
+    /// A field's code, with each bookmark under its name here.
+    fn renamed(&self, code: &str) -> String {
+        let word = |word: &str| {
+            let bare = word.trim_matches('"');
+            self.bookmarks
+                .get(bare)
+                .map_or_else(|| word.to_owned(), |name| word.replace(bare, name))
+        };
+        code.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Editor {
+    /// A copy of one of the source's nodes for the part that holds `home`, not yet in any place.
+    pub fn import<'s>(
+        &mut self,
+        import: &mut Import<'s>,
+        node: Node<'s>,
+        home: NodeId,
+    ) -> Result<NodeId> {
+        let element = self.imported(import, node.to_element(), node.id().tree, home)?;
+        let copy = self.build(home, &element);
+        import.pair_up([node].into_iter(), [self.node(copy)].into_iter());
+        Ok(copy)
+    }
+
+    /// The blocks of a stranger's body. Its sections stay behind: they would set up the pages around them too.
+    pub fn import_body(&mut self, import: &mut Import, home: NodeId) -> Result<Vec<NodeId>> {
+        let (source, mut blocks) = (import.source, Vec::new());
+        let mut following = source.sections(View::Final).into_iter().skip(1);
+        for child in source.body().children() {
+            let own: Vec<Node> = match child.name() {
+                "w:p" | "w:tbl" => vec![child],
+                "w:sdt" if items(child).next().is_some() => vec![child],
+                "w:altChunk" => {
+                    self.warnings.add(
+                        "CONTENT_OMITTED",
+                        "A file that the other document embeds (altChunk) was left out.",
+                    );
+                    continue;
+                }
+                _ => items(child).collect(),
+            };
+            for block in own {
+                let copy = self.import(import, block, home)?;
+                blocks.push(copy);
+                for ending in [block]
+                    .into_iter()
+                    .chain(items(block))
+                    .filter(|inner| section_break(*inner).is_some())
+                {
+                    self.warnings.add("SECTIONS_MERGED", "The inserted document takes this one's page setup, headers and footers. Its section breaks became page breaks.");
+                    let continues = following.next().and_then(|next| next.value_of("w:type"))
+                        == Some("continuous");
+                    if let Some(&paragraph) =
+                        import.counterparts.get(&ending.id()).filter(|_| !continues)
+                    {
+                        let run = self.runs(&[Span::plain(PAGE_BREAK)], &Element::new("w:rPr"))?;
+                        self.document.add(paragraph, &run[0]);
+                    }
+                }
+            }
+        }
+        Ok(blocks)
+    }
+
+    /// Markup from the source's `part`, made fit for the part that holds `home`.
+    pub fn imported(
+        &mut self,
+        import: &mut Import,
+        mut element: Element,
+        part: TreeId,
+        home: NodeId,
+    ) -> Result<Element> {
+        element
+            .attributes
+            .retain(|(name, _)| !is_incidental(name) && !import.is_dispensable(part, name));
+        let value = element.attribute("w:val").unwrap_or("");
+        match &*element.name {
+            "w:pStyle" | "w:rStyle" | "w:tblStyle" | "w:basedOn" | "w:next" | "w:link" => {
+                let id = self.import_style(import, value)?;
+                element.set("w:val", id);
+            }
+            "w:numId" => {
+                let id = self.import_list(import, value.parse().unwrap_or(0))?;
+                element.set("w:val", id);
+            }
+            "w:footnoteReference" => {
+                self.import_note(import, NoteKind::Footnote, &mut element, home)?
+            }
+            "w:endnoteReference" => {
+                self.import_note(import, NoteKind::Endnote, &mut element, home)?
+            }
+            "wp:docPr" => element.set("id", self.drawing_id()),
+            "w:id" => element.set("w:val", self.annotation_id()),
+            "a:graphicData" if element.child("pic:pic").is_some() => {
+                element.set("uri", xml::namespace("pic", self.document.is_strict()))
+            }
+            "w:instrText" => element.text = import.renamed(&element.text),
+            _ => {}
+        }
+        for (name, value) in &mut element.attributes {
+            match &**name {
+                "w:anchor" | "w:instr" => *value = import.renamed(value),
+                name if is_relationship(name) => {
+                    *value = self.import_relationship(import, part, value, home)?
+                }
+                _ => {}
+            }
+        }
+        super::copy::declare_required(&mut element, import.source.package.tree(part).root());
+        for child in std::mem::take(&mut element.children) {
+            if !import.leaves_out(part, &child) {
+                let child = self.imported(import, child, part, home)?;
+                element.children.push(child);
+            }
+        }
+        Ok(element)
+    }
+
+    fn import_note(
+        &mut self,
+        import: &mut Import,
+        kind: NoteKind,
+        reference: &mut Element,
+        home: NodeId,
+    ) -> Result<()> {
+        self.check_can_cite(home)?;
+        let mut notes = import
+            .source
+            .part(kind.part())
+            .into_iter()
+            .flat_map(Node::children);
+        let original = notes.find(|note| note.attribute("w:id") == reference.attribute("w:id"));
+        let (note, id) = self.add_note(kind)?;
+        for block in original.into_iter().flat_map(items) {
+            let copy = self.import(import, block, note)?;
+            self.append(copy, note);
+        }
+        if self.node(note).first_child().is_none() {
+            let paragraph = self.build(note, &Element::new("w:p"));
+            self.append(paragraph, note);
+        }
+        reference.set("w:id", id);
+        Ok(())
+    }
+
+    /// Empty where the source's own leads nowhere.
+    fn import_relationship(
+        &mut self,
+        import: &mut Import,
+        part: TreeId,
+        id: &str,
+        home: NodeId,
+    ) -> Result<String> {
+        let source = &import.source.package;
+        let Some(known) = source.relationship(part, id) else {
+            return Ok(String::new());
+        };
+        let kind = match import.source.is_strict() == self.document.is_strict()
+            || known.type_uri().contains("microsoft.com")
+        {
+            true => known.type_uri().to_owned(),
+            false => self.document.relationship_type(known.kind()),
+        };
+        let (package, inner) = (&mut self.document.package, known.part());
+        let target = match &inner {
+            Some(name) if !source.has(name) => return Ok(String::new()),
+            Some(name) => package.copy_part(source, name, &mut import.parts)?,
+            None => known.target().to_owned(),
+        };
+        let owner = package.name(home.tree).to_owned();
+        package.relate(&owner, &kind, &target, inner.is_none())
+    }
+}

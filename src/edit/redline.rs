@@ -1,0 +1,245 @@
+//! Recording a difference that is already known: these slices went, these came, these look otherwise.
+//!
+//! The primitives for callers keep a document sound by adding and keeping paragraphs. Here both versions are
+//! sound already, and exactly they must result, so nothing is added. Edits are tracked, and locks do not count.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Editor, Point};
+use crate::document::blocks::{Paragraph, Side};
+use crate::document::view::View;
+use crate::xml::{Element, Node, NodeId};
+
+/// A child of a run, an equation or a holder of runs; or some bytes of a text element.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Slice {
+    pub node: NodeId,
+    pub bytes: Option<Range<usize>>,
+}
+
+#[derive(Clone)]
+pub enum Place {
+    Beside(Slice, Side),
+    /// At the end of a paragraph, or of a holder of runs.
+    Within(NodeId),
+}
+
+/// What is to change in one paragraph. Slices are in document order.
+#[derive(Default)]
+pub struct Script {
+    pub deleted: Vec<Slice>,
+    pub deleted_controls: Vec<NodeId>,
+    /// With runs and holders that are built, and in no place yet.
+    pub inserted: Vec<(Place, Vec<NodeId>)>,
+    /// With their new run properties.
+    pub reformatted: Vec<(Slice, Element)>,
+}
+
+/// The elements that each text element was cut into, each with the offset that it starts at.
+struct Cuts(FxHashMap<NodeId, Vec<(usize, NodeId)>>);
+
+impl Cuts {
+    fn pieces(&self, slice: &Slice) -> Vec<NodeId> {
+        match (self.0.get(&slice.node), &slice.bytes) {
+            (Some(pieces), Some(bytes)) => {
+                let [from, to] = [bytes.start, bytes.end]
+                    .map(|end| pieces.partition_point(|(start, _)| *start < end));
+                pieces[from..to].iter().map(|(_, piece)| *piece).collect()
+            }
+            _ => vec![slice.node],
+        }
+    }
+
+    fn edge(&self, slice: &Slice, side: Side) -> NodeId {
+        let Some((pieces, bytes)) = self.0.get(&slice.node).zip(slice.bytes.as_ref()) else {
+            return slice.node;
+        };
+        let inside = if side == Side::After {
+            bytes.end - 1
+        } else {
+            bytes.start
+        };
+        pieces[pieces.partition_point(|(start, _)| *start <= inside) - 1].1
+    }
+}
+
+impl Editor {
+    pub fn run_script(&mut self, script: Script) {
+        let cuts = self.cut_for(&script);
+        for (slice, format) in script.reformatted {
+            for run in self.isolate(&cuts.pieces(&slice)) {
+                self.update_properties(run, |own| own.clone_from(&format));
+            }
+        }
+        for (place, nodes) in script.inserted {
+            let point = match place {
+                Place::Beside(slice, side) => self.point_by(cuts.edge(&slice, side), side),
+                Place::Within(parent) => Point { parent, next: None },
+            };
+            let point = self.outside_revisions(point);
+            nodes.iter().for_each(|node| self.put(*node, point));
+            self.mark_inlines_inserted(&nodes);
+            self.leave_placeholders(point.parent);
+        }
+        self.delete_inlines(
+            &script
+                .deleted
+                .iter()
+                .flat_map(|slice| cuts.pieces(slice))
+                .collect::<Vec<_>>(),
+        );
+        for control in script.deleted_controls {
+            self.mark_control(
+                control,
+                ["w:customXmlDelRangeStart", "w:customXmlDelRangeEnd"],
+            );
+        }
+    }
+
+    fn cut_for(&mut self, script: &Script) -> Cuts {
+        let mut offsets: FxHashMap<NodeId, BTreeSet<usize>> = FxHashMap::default();
+        let whole = script
+            .deleted
+            .iter()
+            .chain(script.reformatted.iter().map(|(slice, _)| slice));
+        let edges = script.inserted.iter().filter_map(|(place, _)| match place {
+            Place::Beside(slice, side) => Some((slice, *side)),
+            Place::Within(_) => None,
+        });
+        for (slice, side) in whole
+            .flat_map(|slice| [(slice, Side::Before), (slice, Side::After)])
+            .chain(edges)
+        {
+            let offset = slice.bytes.as_ref().map(|bytes| {
+                if side == Side::After {
+                    bytes.end
+                } else {
+                    bytes.start
+                }
+            });
+            if let Some(offset) =
+                offset.filter(|offset| (1..self.node(slice.node).text().len()).contains(offset))
+            {
+                offsets.entry(slice.node).or_default().insert(offset);
+            }
+        }
+        let cut = |(node, offsets): (NodeId, BTreeSet<usize>)| {
+            let offsets = Vec::from_iter(offsets);
+            self.split_text(node, &offsets);
+            let pieces =
+                std::iter::successors(Some(self.node(node)), |piece| piece.next()).map(Node::id);
+            (node, [0].into_iter().chain(offsets).zip(pieces).collect())
+        };
+        Cuts(offsets.into_iter().map(cut).collect())
+    }
+
+    fn mark_inlines_inserted(&mut self, nodes: &[NodeId]) {
+        let is_unit = |node: Node| matches!(node.name(), "w:r" | "m:oMath" | "m:oMathPara");
+        let mut open = None;
+        for &node in nodes {
+            let own = self.node(node);
+            let inner = own
+                .descendants_where(|inner| !is_unit(inner))
+                .take(if is_unit(own) { 1 } else { usize::MAX });
+            for inner in inner.map(Node::id).collect::<Vec<_>>() {
+                if is_unit(self.node(inner)) {
+                    self.wrap(inner, "w:ins", &mut open);
+                    self.notes_cited(inner)
+                        .into_iter()
+                        .for_each(|note| self.mark_inserted(note));
+                } else if self.node(inner).is("w:sdt") {
+                    self.mark_control(
+                        inner,
+                        ["w:customXmlInsRangeStart", "w:customXmlInsRangeEnd"],
+                    );
+                }
+            }
+        }
+    }
+
+    /// Word tracks a control's own tags by a range around each.
+    fn mark_control(&mut self, control: NodeId, [start, end]: [&'static str; 2]) {
+        let content = self.document.ensure(control, "w:sdtContent");
+        let inner = [
+            self.start_of(content),
+            Point {
+                parent: content,
+                next: None,
+            },
+        ];
+        for points in [
+            [self.point(control, Side::Before), inner[0]],
+            [inner[1], self.point(control, Side::After)],
+        ] {
+            let opening = self.revision(start);
+            let closing = Element::new(end).with("w:id", opening.attribute("w:id").unwrap_or(""));
+            for (marker, point) in [opening, closing].iter().zip(points) {
+                let marker = self.build(control, marker);
+                self.put(marker, point);
+            }
+        }
+    }
+
+    /// Puts a paragraph, table, row or cell, or a control around some, beside another or else at the end of `parent`.
+    pub fn put_item(&mut self, item: NodeId, beside: Option<(NodeId, Side)>, parent: NodeId) {
+        match beside {
+            Some((sibling, side)) => self.put_beside(item, sibling, side),
+            None => self.document.place(item, parent),
+        }
+    }
+
+    pub fn record_insertion(&mut self, item: NodeId) {
+        if self.node(item).is("w:tc") {
+            self.revise(item, "w:cellIns");
+        }
+        self.mark_inserted(item);
+    }
+
+    pub fn record_deletion(&mut self, item: NodeId) {
+        match self.node(item).name() {
+            "w:tr" => self.delete_row(item),
+            "w:tc" => {
+                self.revise(item, "w:cellDel");
+                self.delete_contents(item);
+            }
+            _ => self.delete_item(item),
+        }
+    }
+
+    /// Everything in a story goes, but for its last mark.
+    pub fn record_emptying(&mut self, story: NodeId) {
+        let mut all: Vec<NodeId> = crate::document::blocks::items(self.node(story))
+            .map(Node::id)
+            .collect();
+        if let Some(last) = all.pop_if(|last| self.node(*last).is("w:p")) {
+            self.delete_inlines(&self.content_of(last, View::Final));
+        }
+        all.into_iter().for_each(|item| self.delete_item(item));
+    }
+
+    /// `sources` are neighbours, and so are the `copies` that take over their ids and anchors.
+    pub fn record_move(&mut self, sources: &[NodeId], copies: &[NodeId]) {
+        let pairs: Vec<_> = sources
+            .iter()
+            .zip(copies)
+            .map(|(source, copy)| (Paragraph::single(*source), *copy))
+            .collect();
+        self.hand_over(&pairs);
+        self.mark_move(sources, copies);
+    }
+
+    /// The last paragraph of a container is new. Its mark cannot be, so it takes that of `kept`.
+    pub fn record_new_ending(&mut self, kept: NodeId, last: NodeId) {
+        self.lend_mark(kept, last);
+    }
+
+    /// The last paragraph of a container goes. Its mark cannot, so `kept` gives up its own.
+    pub fn record_lost_ending(&mut self, kept: NodeId, last: NodeId) {
+        self.delete_inlines(&self.content_of(last, View::Final));
+        self.set_look(last, self.look_of(&Paragraph::single(kept)));
+        self.revise(kept, "w:del");
+    }
+}

@@ -1,0 +1,123 @@
+//! Taking out of a file what its reader is not meant to have. Every part counts, not only those that show.
+
+mod hidden;
+mod metadata;
+mod names;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Editor;
+use crate::error::Result;
+use crate::xml::{Node, NodeId};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Trace {
+    Metadata,
+    Comments,
+    Authors,
+    HiddenText,
+}
+
+impl Trace {
+    pub const ALL: [Trace; 4] = [
+        Trace::Metadata,
+        Trace::Comments,
+        Trace::Authors,
+        Trace::HiddenText,
+    ];
+}
+
+impl Editor {
+    /// Returns how much of each kind went.
+    pub fn sanitize(&mut self, traces: &[Trace]) -> Result<BTreeMap<Trace, usize>> {
+        let tracking = std::mem::replace(&mut self.authorship.track, false);
+        self.document.package.load_all();
+        let (names, used) = (self.author_names(), self.document.used_relationships());
+        let mut removed = BTreeMap::new();
+        for trace in Trace::ALL
+            .into_iter()
+            .filter(|trace| traces.contains(trace))
+        {
+            let count = match trace {
+                Trace::Metadata => self.remove_metadata()?,
+                Trace::Comments => self.remove_all_comments()?,
+                Trace::Authors => self.remove_names(&names)?,
+                Trace::HiddenText => self.remove_hidden_text(),
+            };
+            removed.insert(trace, count);
+        }
+        self.remove_orphans();
+        self.document.release_relationships(&used)?;
+        if traces.contains(&Trace::Authors) {
+            self.warn_of_names(&names);
+        }
+        if self
+            .document
+            .package
+            .loaded_roots()
+            .flat_map(Node::children)
+            .any(|entry| {
+                entry.attribute("Type").is_some_and(|kind| {
+                    ["/oleObject", "/package", "/aFChunk", "/vbaProject"]
+                        .iter()
+                        .any(|end| kind.ends_with(end))
+                })
+            })
+        {
+            self.warnings.add("EMBEDDED_FILES", "The document embeds other files, such as a chart's workbook or macros. They were not cleaned.");
+        }
+        self.authorship.track = tracking;
+        Ok(removed)
+    }
+
+    /// The elements of every XML part that are `wanted`, the fallback copies of drawings included.
+    fn everywhere(&self, wanted: impl Fn(Node) -> bool) -> Vec<NodeId> {
+        let nodes = self
+            .document
+            .package
+            .loaded_roots()
+            .flat_map(Node::descendants);
+        nodes.filter(|node| wanted(*node)).map(Node::id).collect()
+    }
+
+    /// Takes away the parts that any relationship of these kinds leads to. Returns how many relationships went.
+    fn sever(&mut self, kinds: &[&str]) -> usize {
+        let is_of_kind = |node: Node| {
+            node.is("rel:Relationship")
+                && node
+                    .attribute("Type")
+                    .and_then(|uri| uri.rsplit('/').next())
+                    .is_some_and(|kind| kinds.contains(&kind))
+        };
+        self.everywhere(is_of_kind)
+            .into_iter()
+            .map(|relationship| self.detach(relationship))
+            .count()
+    }
+
+    fn remove_all_comments(&mut self) -> Result<usize> {
+        let count = self.everywhere(|node| node.is("w:comment")).len();
+        for anchor in self.everywhere(|node| {
+            matches!(
+                node.name(),
+                "w:commentRangeStart" | "w:commentRangeEnd" | "w:commentReference"
+            )
+        }) {
+            let run = self.isolate(&[anchor])[0];
+            self.remove_inline(run);
+        }
+        self.lost = Default::default();
+        self.sever(&[
+            "comments",
+            "commentsExtended",
+            "commentsIds",
+            "commentsExtensible",
+            "documenttasks",
+        ]);
+        self.document.remove_unreachable_parts()?;
+        Ok(count)
+    }
+}

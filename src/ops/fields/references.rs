@@ -1,0 +1,325 @@
+//! What the fields that count, or that point at a bookmark, should show.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::document::Document;
+use crate::document::blocks::Paragraph;
+use crate::document::view::{Pending, View};
+use crate::resolve::labels::{Label, Labels};
+use crate::resolve::notes::NoteNumbers;
+use crate::resolve::numerals::Numeral;
+use crate::resolve::styles::Styles;
+use crate::text::OBJECT;
+use crate::text::fields::Field;
+use crate::text::inline::Kind;
+use crate::text::outline::Outline;
+use crate::text::ranges::{RangeKind, Ranges, Spot};
+use crate::xml::NodeId;
+
+pub enum Value {
+    Text(String),
+    /// Its bookmark, or the number that it shows, is no longer there.
+    Gone,
+    /// It is not ours to work out.
+    Unknown,
+}
+
+/// What fields can refer to.
+pub struct Targets<'a> {
+    pub document: &'a Document,
+    pub labels: Rc<Labels>,
+    /// By name in lower case, each with its name as written.
+    pub bookmarks: FxHashMap<String, (&'a str, [Spot; 2])>,
+    /// The mark of each paragraph, in order.
+    marks: Vec<NodeId>,
+    positions: FxHashMap<NodeId, usize>,
+}
+
+impl<'a> Targets<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let (ranges, mut bookmarks) = (Ranges::of(document), FxHashMap::default());
+        let stands = |[(start, _), (end, _)]: &[Spot; 2]| {
+            [start, end]
+                .map(|own| document.node(*own))
+                .iter()
+                .any(|own| {
+                    View::Final.reaches(*own)
+                        && (Pending::of(*own).deleted.is_none() || View::Final.has_content(*own))
+                })
+        };
+        for (name, marker) in document.bookmarks() {
+            if let Some(ends) = ranges
+                .get(RangeKind::Bookmark, marker.attribute("w:id").unwrap_or(""))
+                .filter(stands)
+            {
+                bookmarks.entry(name.to_lowercase()).or_insert((name, ends));
+            }
+        }
+        let outline = Outline::of(document, View::Final);
+        let paragraphs = || outline.paragraphs().map(|(_, paragraph)| paragraph);
+        Targets {
+            document,
+            labels: Labels::of(document, View::Final),
+            bookmarks,
+            marks: paragraphs().map(|paragraph| paragraph.mark).collect(),
+            positions: paragraphs()
+                .enumerate()
+                .flat_map(|(position, paragraph)| {
+                    paragraph.members().map(move |member| (member, position))
+                })
+                .collect(),
+        }
+    }
+
+    pub fn bookmark(&self, name: &str) -> Option<[Spot; 2]> {
+        self.bookmarks
+            .get(&name.to_lowercase())
+            .map(|(_, ends)| *ends)
+    }
+
+    /// The mark that ends the paragraph which a `w:p` is part of.
+    pub fn mark_of(&self, member: NodeId) -> Option<NodeId> {
+        self.positions
+            .get(&member)
+            .map(|position| self.marks[*position])
+    }
+
+    /// Of the paragraph that a field is in.
+    fn position(&self, field: &Field) -> Option<usize> {
+        self.positions
+            .get(&self.document.node(field.start).ancestor("w:p")?.id())
+            .copied()
+    }
+
+    fn number(&self, position: usize) -> Option<&Label> {
+        self.labels
+            .get(self.marks[position])
+            .filter(|label| !label.is_bullet && !label.text.is_empty())
+    }
+
+    fn is_in_body(&self, field: &Field) -> bool {
+        field.start.tree == self.document.body().id().tree
+    }
+}
+
+fn numeral(field: &Field) -> Option<Numeral> {
+    field
+        .switches("\\*")
+        .into_iter()
+        .find_map(Numeral::of_switch)
+}
+
+fn written(field: &Field, number: i64) -> Value {
+    let mut text = String::new();
+    numeral(field)
+        .unwrap_or(Numeral::DECIMAL)
+        .write(number, &mut text);
+    Value::Text(text)
+}
+
+/// `SEQ`, and the `STYLEREF` that puts a chapter's number before it.
+pub fn sequence_numbers(targets: &Targets, fields: &[Field]) -> Vec<Value> {
+    let styles = Styles::new(targets.document);
+    let level = |(position, mark): (usize, &NodeId)| {
+        Some((
+            position,
+            styles.heading_level(targets.document.node(*mark), View::Final)?,
+        ))
+    };
+    let headings: Vec<(usize, u8)> = targets.marks.iter().enumerate().filter_map(level).collect();
+    let heading_above = |field: &Field, wanted: &dyn Fn(u8) -> bool| {
+        let end =
+            headings.partition_point(|(position, _)| Some(*position) <= targets.position(field));
+        headings[..end]
+            .iter()
+            .rfind(|(_, level)| wanted(*level))
+            .map(|(position, _)| *position)
+    };
+    // Each sequence's last number, and the chapter that it was in.
+    let mut counters: FxHashMap<String, (i64, Option<usize>)> = FxHashMap::default();
+    let value = |field: &Field| match &*field.name() {
+        _ if !targets.is_in_body(field) => Value::Unknown,
+        "STYLEREF" if field.switch("\\s").is_some() => {
+            let heading = field
+                .subject()
+                .parse::<u8>()
+                .ok()
+                .and_then(|wanted| heading_above(field, &|level| level == wanted));
+            let number = heading.and_then(|position| targets.number(position));
+            number.map_or(Value::Unknown, |label| {
+                Value::Text(without_words(&label.text))
+            })
+        }
+        // A bookmark after the name makes it a reference to a number.
+        "SEQ"
+            if crate::text::fields::words(&field.code)
+                .get(2)
+                .is_none_or(|word| word.starts_with('\\')) =>
+        {
+            let (count, chapter) = counters.entry(field.subject().to_lowercase()).or_default();
+            if let Some(deepest) = field
+                .switch("\\s")
+                .and_then(|level| level.parse::<u8>().ok())
+            {
+                let own = heading_above(field, &|level| level <= deepest);
+                *count = if std::mem::replace(chapter, own) == own {
+                    *count
+                } else {
+                    0
+                };
+            }
+            let next = count.saturating_add(i64::from(field.switch("\\c").is_none()));
+            *count = field
+                .switch("\\r")
+                .and_then(|start| start.parse().ok())
+                .unwrap_or(next);
+            if field.switch("\\h").is_some() {
+                Value::Unknown
+            } else {
+                written(field, *count)
+            }
+        }
+        _ => Value::Unknown,
+    };
+    fields.iter().map(value).collect()
+}
+
+/// `Section 1.01.` as `1.01`.
+fn without_words(label: &str) -> String {
+    label
+        .split_whitespace()
+        .next_back()
+        .unwrap_or("")
+        .trim_end_matches('.')
+        .to_owned()
+}
+
+/// `target`'s number as seen from `own`: from 9.1(b), 9.1(a)(ii) is (a)(ii).
+fn relative<'l>(target: &'l Label, own: Option<&Label>) -> &'l str {
+    let within = |outer: &str| {
+        own.is_some_and(|own| {
+            own.num_id == target.num_id
+                && own
+                    .full
+                    .strip_prefix(outer)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+        })
+    };
+    let starts = target.full.rmatch_indices('(').map(|(start, _)| start);
+    let shortest = starts
+        .filter(|start| *start > 0)
+        .find(|start| within(&target.full[..*start]));
+    &target.full[shortest.unwrap_or(0)..]
+}
+
+fn cased(field: &Field, text: &str) -> String {
+    let capital = |word: &str| {
+        word.chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(word.chars().skip(1))
+            .collect::<String>()
+    };
+    field
+        .switches("\\*")
+        .into_iter()
+        .fold(text.to_owned(), |text, switch| {
+            match &*switch.to_lowercase() {
+                "upper" => text.to_uppercase(),
+                "lower" => text.to_lowercase(),
+                "firstcap" => capital(&text),
+                "caps" => text.split_inclusive(' ').map(capital).collect(),
+                _ => text,
+            }
+        })
+}
+
+impl Targets<'_> {
+    fn reference(&self, field: &Field, [(start, from), (end, to)]: [Spot; 2]) -> Option<Value> {
+        let has = |switch: &str| field.switch(switch).is_some();
+        let (position, own) = (*self.positions.get(&start)?, self.position(field)?);
+        // "Above" and "below" are in the document's language, and the other switches reformat.
+        if ["\\p", "\\f", "\\d", "\\#", "\\@"].into_iter().any(has) {
+            return None;
+        }
+        if ["\\r", "\\n", "\\w"].into_iter().any(has) {
+            let Some(label) = self.number(position) else {
+                return Some(Value::Gone);
+            };
+            let text = match () {
+                _ if has("\\w") => &label.full,
+                _ if has("\\r") => relative(label, self.number(own)),
+                _ => label.text.trim().trim_end_matches('.'),
+            };
+            return Some(Value::Text(if has("\\t") {
+                without_words(text)
+            } else {
+                cased(field, text)
+            }));
+        }
+        let text = Paragraph::single(start).text(self.document, View::Final);
+        let words = text
+            .get(from..to.min(text.len()))
+            .filter(|words| start == end && !words.contains(OBJECT))?;
+        Some(match words.is_empty() {
+            true if field.text.is_empty() => Value::Unknown,
+            true => Value::Gone,
+            false => Value::Text(cased(field, words)),
+        })
+    }
+
+    fn note_number(&self, numbers: &NoteNumbers, [(start, from), _]: [Spot; 2]) -> Option<Value> {
+        let (mut offset, mut note) = (0, None);
+        Paragraph::single(start).walk(self.document, View::Final, |inline| {
+            if inline.kind == Kind::NoteReference && offset == from {
+                note = self.document.note(inline.node);
+            }
+            offset += inline.text_length();
+        });
+        Some(Value::Text(numbers.get(note?.id())?.to_owned()))
+    }
+}
+
+/// `REF` and `NOTEREF`.
+pub fn cross_references(targets: &Targets, fields: &[Field]) -> Vec<Value> {
+    let numbers = NoteNumbers::of(targets.document, View::Final);
+    let value = |field: &Field| match (&*field.name(), targets.bookmark(field.subject())) {
+        ("REF" | "NOTEREF", None) => Value::Gone,
+        ("REF", Some(ends)) => targets.reference(field, ends).unwrap_or(Value::Unknown),
+        ("NOTEREF", Some(ends)) if field.switch("\\p").is_none() => {
+            targets.note_number(&numbers, ends).unwrap_or(Value::Gone)
+        }
+        _ => Value::Unknown,
+    };
+    fields.iter().map(value).collect()
+}
+
+/// `PAGEREF` and `NUMPAGES`. `pages` has, for each paragraph, the offset at which each of its pages starts.
+pub fn page_numbers(
+    targets: &Targets,
+    fields: &[Field],
+    pages: &FxHashMap<NodeId, Vec<(usize, &str)>>,
+    count: usize,
+) -> Vec<Value> {
+    let page = |(paragraph, offset): Spot| {
+        let own = pages.get(&targets.mark_of(paragraph)?)?;
+        own.iter()
+            .rfind(|(start, _)| *start <= offset)
+            .map(|(_, number)| *number)
+    };
+    let value = |field: &Field| match (&*field.name(), targets.bookmark(field.subject())) {
+        ("NUMPAGES", _) => written(field, count as i64),
+        ("PAGEREF", None) => Value::Gone,
+        ("PAGEREF", Some([start, _])) if field.switch("\\p").is_none() => match page(start) {
+            Some(number) => number.parse().map_or_else(
+                |_| Value::Text(number.into()),
+                |number| written(field, number),
+            ),
+            None => Value::Unknown,
+        },
+        _ => Value::Unknown,
+    };
+    fields.iter().map(value).collect()
+}

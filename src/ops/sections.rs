@@ -1,0 +1,384 @@
+//! Headers, footers, page setup and section breaks.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::content::{self, NewBlock, NewParagraph};
+use super::selector::Selector;
+use super::{Operation, Outcome};
+use crate::document::PartKind;
+use crate::document::blocks::Side;
+use crate::document::section::{Page, Pages, Slot};
+use crate::document::view::View;
+use crate::edit::format::Bounded;
+use crate::edit::properties::plain;
+use crate::edit::{Editor, Gap, Span, refusal};
+use crate::error::{Code, Result};
+use crate::text::outline::{Item, Outline, Story};
+use crate::units::Unit;
+use crate::xml::{Element, Node, NodeId};
+
+/// Every section, and the positions of those that are meant: the target's, or all.
+fn chosen(editor: &mut Editor, target: Option<&Selector>) -> Result<(Vec<NodeId>, Vec<usize>)> {
+    let (all, document) = (editor.sections(), &editor.document);
+    let Some(target) = target.map(|target| target.resolve(document)).transpose()? else {
+        return Ok((all.clone(), (0..all.len()).collect()));
+    };
+    if target.node().tree != document.body().id().tree {
+        return Err(target.wrong_kind(
+            "in the body",
+            "Send a paragraph of the section as `target`, or leave it out for every section.",
+        ));
+    }
+    let own = document
+        .section_of(document.node(target.node()))
+        .map(Node::id);
+    let position = all.iter().position(|section| Some(*section) == own);
+    Ok((all, position.into_iter().collect()))
+}
+
+/// `setHeader` and `setFooter`.
+#[derive(Deserialize)]
+pub struct SetStory<const HEADER: bool> {
+    text: Option<String>,
+    blocks: Option<Vec<NewBlock>>,
+    target: Option<Selector>,
+    #[serde(default)]
+    pages: Pages,
+}
+
+impl<const HEADER: bool> SetStory<HEADER> {
+    /// The stories of the sections that are meant. One that other sections show too is copied first.
+    fn stories(&self, editor: &mut Editor, slot: Slot) -> Result<Vec<NodeId>> {
+        let (sections, meant) = chosen(editor, self.target.as_ref())?;
+        let before: Vec<Option<NodeId>> = editor
+            .document
+            .stories(View::Final, slot)
+            .map(|(_, story)| story)
+            .collect();
+        let (mut shown, mut own) = (before.clone(), Vec::<(Option<NodeId>, NodeId)>::new());
+        for &index in &meant {
+            let is_shared = || {
+                (0..sections.len())
+                    .any(|other| before[other] == before[index] && !meant.contains(&other))
+            };
+            if own.iter().all(|(former, _)| *former != before[index]) {
+                let story = before[index]
+                    .filter(|_| !is_shared())
+                    .map_or_else(|| editor.add_story(slot, before[index]), Ok)?;
+                own.push((before[index], story));
+            }
+            shown[index] = own
+                .iter()
+                .find(|(former, _)| *former == before[index])
+                .map(|(_, story)| *story);
+            let has_title_page = editor.node(sections[index]).flag("w:titlePg") == Some(true);
+            let has_even_pages = editor.document.setting("w:evenAndOddHeaders");
+            match self.pages {
+                Pages::First => editor.update_section(sections[index], |section| {
+                    section.put(Element::new("w:titlePg"))
+                }),
+                Pages::Even if !has_even_pages => {
+                    return Err(refusal(
+                        "the document's even pages have no header or footer of their own",
+                        "Leave `pages` out.",
+                    ));
+                }
+                Pages::Default if has_title_page || has_even_pages => {
+                    let others = if has_title_page { "first" } else { "even" };
+                    editor.warnings.add("OTHER_PAGES_DIFFER", format!("The section has another header and footer for its {others} pages. Set them with pages: \"{others}\"."));
+                }
+                _ => {}
+            }
+        }
+        editor.show_stories(&sections, slot, &shown)?;
+        Ok(own.into_iter().map(|(_, story)| story).collect())
+    }
+}
+
+fn make_page_fields(editor: &mut Editor, story: NodeId) -> Result<()> {
+    static PAGE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\{pages?\}").expect("it is a valid pattern"));
+    let outline = Outline::within(
+        &editor.document,
+        Item::Story(Story::Header, story),
+        View::Final,
+    );
+    for (_, paragraph) in outline.paragraphs() {
+        let text = paragraph.text(&editor.document, View::Final);
+        let field = |found: regex::Match| {
+            (
+                found.range(),
+                Span::field(
+                    if found.as_str() == "{page}" {
+                        " PAGE "
+                    } else {
+                        " NUMPAGES "
+                    },
+                    "1",
+                ),
+            )
+        };
+        editor.replace_whole(paragraph, PAGE.find_iter(&text).map(field).collect())?;
+    }
+    Ok(())
+}
+
+impl<const HEADER: bool> Operation for SetStory<HEADER> {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let lines: Vec<NewBlock> = self
+            .text
+            .as_deref()
+            .unwrap_or("")
+            .split('\n')
+            .map(|line| NewBlock::Paragraph(NewParagraph::of(line.trim_end_matches('\r'))))
+            .collect();
+        let blocks = match (&self.text, self.blocks.as_deref()) {
+            (Some(_), None) | (None, Some([])) => &lines,
+            (None, Some(blocks)) => blocks,
+            _ => {
+                return Err(Code::InvalidArguments.error(
+                    "exactly one of `text` and `blocks` is needed",
+                    r#"Send `text` such as "Page {page} of {pages}"."#,
+                ));
+            }
+        };
+        let slot = Slot {
+            kind: if HEADER {
+                PartKind::Header
+            } else {
+                PartKind::Footer
+            },
+            pages: self.pages,
+        };
+        let (stories, mut new) = (self.stories(editor, slot)?, Vec::new());
+        for &story in &stories {
+            let old = View::Final.blocks(editor.node(story));
+            content::replace(editor, &old, blocks)?;
+            make_page_fields(editor, story)?;
+            new.extend(
+                View::Final
+                    .blocks(editor.node(story))
+                    .iter()
+                    .map(|block| block.last()),
+            );
+        }
+        Ok(Outcome {
+            count: stories.len(),
+            ..Outcome::of(editor, &new)
+        })
+    }
+}
+
+type Length = Bounded<0, 158_400>;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "A3, A4, A5, B5, Letter, Legal, Tabloid, Executive, or {width, height} in points"
+)]
+enum Size {
+    Named(Paper),
+    Own {
+        width: Bounded<7200, 158_400>,
+        height: Bounded<7200, 158_400>,
+    },
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+struct Paper([f32; 2]);
+
+impl TryFrom<String> for Paper {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Ok(Paper(match &*name.to_lowercase() {
+            "a3" => [841.9, 1190.55],
+            "a4" => [595.3, 841.9],
+            "a5" => [419.55, 595.3],
+            "b5" => [498.9, 708.65],
+            "letter" => [612.0, 792.0],
+            "legal" => [612.0, 1008.0],
+            "tabloid" => [792.0, 1224.0],
+            "executive" => [522.0, 756.0],
+            _ => return Err("unknown paper"),
+        }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Orientation {
+    Portrait,
+    Landscape,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "points from 0 to 1584: one number, or {top, right, bottom, left, header, footer}"
+)]
+enum Margins {
+    All(Length),
+    Each {
+        top: Option<Length>,
+        right: Option<Length>,
+        bottom: Option<Length>,
+        left: Option<Length>,
+        header: Option<Length>,
+        footer: Option<Length>,
+    },
+}
+
+#[derive(Deserialize)]
+struct Setup {
+    size: Option<Size>,
+    orientation: Option<Orientation>,
+    margins: Option<Margins>,
+}
+
+impl Setup {
+    fn paper(&self, page: Page) -> Option<Element> {
+        let lying = Some(if page.width > page.height {
+            Orientation::Landscape
+        } else {
+            Orientation::Portrait
+        });
+        let ([mut width, mut height], orientation) = match self.size {
+            Some(Size::Own { width, height }) => ([width.0, height.0], self.orientation),
+            Some(Size::Named(Paper(size))) => (size, self.orientation.or(lying)),
+            None => ([page.width, page.height], Some(self.orientation?)),
+        };
+        if orientation.is_some_and(|wanted| (wanted == Orientation::Landscape) != (width > height))
+        {
+            std::mem::swap(&mut width, &mut height);
+        }
+        let size = Element::new("w:pgSz")
+            .with("w:w", Unit::Twip.count(width))
+            .with("w:h", Unit::Twip.count(height));
+        Some(if width > height {
+            size.with("w:orient", "landscape")
+        } else {
+            size
+        })
+    }
+
+    fn margins(&self, own: Option<Node>) -> Option<Element> {
+        let asked = match self.margins? {
+            Margins::All(all) => [Some(all), Some(all), Some(all), Some(all), None, None, None],
+            Margins::Each {
+                top,
+                right,
+                bottom,
+                left,
+                header,
+                footer,
+            } => [top, right, bottom, left, header, footer, None],
+        };
+        // The schema wants every one of them.
+        let usual = [
+            ("w:top", 1440),
+            ("w:right", 1440),
+            ("w:bottom", 1440),
+            ("w:left", 1440),
+            ("w:header", 720),
+            ("w:footer", 720),
+            ("w:gutter", 0),
+        ];
+        Some(usual.into_iter().zip(asked).fold(
+            Element::new("w:pgMar"),
+            |margins, ((side, usual), asked)| match (asked, own.and_then(|own| own.attribute(side)))
+            {
+                (Some(Bounded(points)), _) => margins.with(side, Unit::Twip.count(points)),
+                (None, Some(kept)) => margins.with(side, kept),
+                (None, None) => margins.with(side, usual),
+            },
+        ))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct SetPageSetup {
+    values: Setup,
+    target: Option<Selector>,
+}
+
+impl Operation for SetPageSetup {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let (all, meant) = chosen(editor, self.target.as_ref())?;
+        let sections: Vec<NodeId> = meant.into_iter().map(|index| all[index]).collect();
+        for &section in &sections {
+            let own = editor.node(section);
+            let changes: Vec<Element> = self
+                .values
+                .paper(Page::of(Some(own)))
+                .into_iter()
+                .chain(self.values.margins(own.child("w:pgMar")))
+                .collect();
+            if changes.is_empty() {
+                return Err(Code::InvalidArguments.error(
+                    "`values` is empty",
+                    "Send `size`, `orientation` or `margins` in it.",
+                ));
+            }
+            editor.update_section(section, |section| {
+                changes.into_iter().for_each(|change| section.put(change))
+            });
+            let page = Page::of(Some(editor.node(section)));
+            if (page.width - page.left - page.right).min(page.height - page.top - page.bottom)
+                < 36.0
+            {
+                return Err(Code::InvalidArguments.error(
+                    format!(
+                        "the margins leave no room for text on a page of {} by {} points",
+                        page.width, page.height
+                    ),
+                    "Lengths are points: 72 is an inch.",
+                ));
+            }
+        }
+        Ok(Outcome::of(editor, &sections))
+    }
+}
+
+/// A paragraph that ends a section like the one that `gap` is in. What follows it starts a new page.
+pub fn section_break(editor: &mut Editor, gap: &Gap) -> Result<Element> {
+    if gap.container != editor.document.body().id() {
+        return Err(refusal(
+            "a section break can stand only in the body, outside tables",
+            "Choose another target.",
+        ));
+    }
+    editor.sections();
+    let lender = gap
+        .before
+        .as_ref()
+        .filter(|before| gap.side == Side::After && editor.lends_mark(before));
+    let member = lender
+        .or(gap.after.as_ref())
+        .map_or(gap.container, |block| block.last());
+    let section = editor.document.section_of(editor.node(member));
+    let mut copy = plain(section, "w:sectPr");
+    copy.children.splice(
+        ..0,
+        section
+            .into_iter()
+            .flat_map(Node::children)
+            .filter(|child| child.name().ends_with("Reference"))
+            .map(Node::to_element),
+    );
+    if let Some(section) = section
+        .filter(|section| {
+            section
+                .value_of("w:type")
+                .is_some_and(|start| start == "continuous" || start == "nextColumn")
+        })
+        .map(Node::id)
+    {
+        editor.update_section(section, |section| section.remove(&["w:type"]));
+    }
+    Ok(Element::new("w:p").with_child(Element::new("w:pPr").with_child(copy)))
+}

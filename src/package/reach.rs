@@ -1,0 +1,109 @@
+//! Following relationships from part to part: to copy what a part needs, and to drop what nothing needs.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::relationships::{Relationship, part_name};
+use super::{CONTENT_TYPES, Package};
+use crate::error::Result;
+use crate::xml::Node;
+
+impl Package {
+    /// Copies a part of another package, with all that it leads to. `copied` has each one's name here.
+    pub fn copy_part(
+        &mut self,
+        source: &Package,
+        name: &str,
+        copied: &mut FxHashMap<String, String>,
+    ) -> Result<String> {
+        let mut unlinked = Vec::new();
+        let mut copy = |own: &mut Package,
+                        name: &str,
+                        unlinked: &mut Vec<(String, String)>|
+         -> Result<String> {
+            if let Some(known) = copied.get(name) {
+                return Ok(known.clone());
+            }
+            let kind = source
+                .content_type(name)
+                .unwrap_or("application/octet-stream");
+            let here = own.add_bytes(name, kind, source.bytes(name)?.unwrap_or_default());
+            copied.insert(name.to_owned(), here.clone());
+            unlinked.push((name.to_owned(), here.clone()));
+            Ok(here)
+        };
+        let first = copy(self, name, &mut unlinked)?;
+        while let Some((name, here)) = unlinked.pop() {
+            let listed = source.parse(&part_name(&name))?;
+            for node in listed.iter().flat_map(|tree| tree.root().children()) {
+                let known = Relationship::new(node, &name);
+                let target = match known.part() {
+                    Some(part) if !source.has(&part) => continue,
+                    Some(part) => copy(self, &part, &mut unlinked)?,
+                    None => known.target().to_owned(),
+                };
+                self.relate_as(
+                    known.id(),
+                    &here,
+                    known.type_uri(),
+                    &target,
+                    known.part().is_none(),
+                )?;
+            }
+        }
+        Ok(first)
+    }
+
+    pub fn remove_unreachable(&mut self) -> Result<()> {
+        let (mut reached, mut waiting) = (
+            FxHashSet::from_iter(self.position(CONTENT_TYPES)),
+            vec![String::new()],
+        );
+        while let Some(owner) = waiting.pop() {
+            reached.extend(self.load_relationships(&owner)?.map(|tree| tree.0 as usize));
+            let parts: Vec<String> = self
+                .relationships(&owner)
+                .filter_map(|found| found.part())
+                .collect();
+            waiting.extend(parts.into_iter().filter(|part| {
+                self.position(part)
+                    .is_some_and(|index| reached.insert(index))
+            }));
+        }
+        let lost: Vec<String> = self
+            .live_parts()
+            .filter(|(index, _)| !reached.contains(index))
+            .map(|(_, part)| part.name.to_string())
+            .collect();
+        lost.iter().for_each(|name| self.remove(name));
+        Ok(())
+    }
+
+    /// Keeps the tree of every part that is XML.
+    pub fn load_all(&mut self) {
+        let is_xml = |name: &&str| {
+            self.content_type(name)
+                .is_some_and(|kind| kind.ends_with("xml") && !kind.starts_with("image/"))
+                || name.ends_with(".rels")
+        };
+        for name in self
+            .unparsed_names()
+            .filter(is_xml)
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+        {
+            // One that is damaged stays as it is, like any other that we cannot read.
+            let _ = self.load(&name);
+        }
+    }
+
+    pub fn loaded_roots(&self) -> impl Iterator<Item = Node<'_>> {
+        self.live_parts()
+            .filter_map(|(_, part)| Some(part.tree.as_ref()?.root()))
+    }
+
+    pub fn unparsed_names(&self) -> impl Iterator<Item = &str> {
+        self.live_parts()
+            .filter(|(_, part)| part.tree.is_none())
+            .map(|(_, part)| &*part.name)
+    }
+}

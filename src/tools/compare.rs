@@ -1,0 +1,140 @@
+//! `document_compare`: two files as one redline.
+
+use serde::{Deserialize, Serialize};
+
+use super::output::{self, Artifact};
+use super::review::annotations::{Described, describe};
+use super::{Budget, Reply, Toolbox, json_size, untraceable};
+use crate::compare::redline;
+use crate::document::Document;
+use crate::edit::{Authorship, Editor, Verdict};
+use crate::error::{Result, Warnings, excerpt};
+use crate::text::changes::{Kind, changes};
+use crate::workspace::Handle;
+
+/// The redline itself has the rest.
+const LONGEST_QUOTE: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Arguments {
+    original_file: String,
+    revised_file: String,
+    output_file: String,
+    #[serde(default)]
+    output: output::Options,
+    author: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Summary {
+    insertions: usize,
+    deletions: usize,
+    moves: usize,
+    formatting: usize,
+}
+
+#[derive(Serialize)]
+struct Compared {
+    document: Handle,
+    artifact: Artifact,
+    summary: Summary,
+    changes: Vec<Described>,
+    warnings: Warnings,
+}
+
+/// `None` if it has no pending changes.
+fn accepted(document: &Document, authorship: &Authorship) -> Result<Option<Document>> {
+    let mut editor = Editor::new(document, authorship.clone());
+    editor
+        .settle_all(Verdict::Accept)
+        .then(|| editor.finish().map(|(document, _)| document))
+        .transpose()
+}
+
+fn summarise(document: &Document, warnings: &mut Warnings) -> (Summary, Vec<Described>) {
+    let (all, mut summary, mut budget) =
+        (changes(document), Summary::default(), Budget::new(false));
+    for change in &all {
+        let has = |name: &str| change.revisions.iter().any(|revision| revision.is(name));
+        *match change.kind {
+            Kind::MoveFrom => continue,
+            Kind::MoveTo => &mut summary.moves,
+            kind if kind == Kind::Insertion || has("w:cellIns") => &mut summary.insertions,
+            kind if kind == Kind::Deletion || has("w:cellDel") => &mut summary.deletions,
+            _ => &mut summary.formatting,
+        } += 1;
+    }
+    let described = all.iter().map(describe).map(|change| Described {
+        text: excerpt(&change.text, LONGEST_QUOTE),
+        ..change
+    });
+    // The reply holds the list twice, and the redline is the result.
+    let listed: Vec<Described> = described
+        .take_while(|change| budget.spend(2 * json_size(change)))
+        .collect();
+    if listed.len() < all.len() {
+        warnings.add(
+            "CHANGES_SHORTENED",
+            format!(
+                "{} of {} changes are listed. Read the rest with read_changes and offset: {0}.",
+                listed.len(),
+                all.len()
+            ),
+        );
+    }
+    (summary, listed)
+}
+
+pub fn compare(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    let output = toolbox.output(&arguments.output_file, arguments.output)?;
+    let authorship = toolbox.authorship(arguments.author.as_deref(), Some(true), true)?;
+    let (original, revised) = (
+        toolbox.open_file(&arguments.original_file)?,
+        toolbox.open_file(&arguments.revised_file)?,
+    );
+    let settled = [
+        accepted(&original.document, &authorship)?,
+        accepted(&revised.document, &authorship)?,
+    ];
+    if toolbox.settings.require_tracking && settled[0].is_some() {
+        return Err(untraceable(
+            "to accept the changes that are pending in `originalFile`",
+            "Compare from a version without pending changes.",
+        ));
+    }
+    let [old, new] = [(&settled[0], &original), (&settled[1], &revised)]
+        .map(|(settled, file)| settled.as_ref().unwrap_or(&file.document));
+    let (mut document, mut warnings) = redline(
+        old,
+        new,
+        Authorship {
+            owns_name: true,
+            ..authorship
+        },
+    )?;
+    let pending: Vec<&str> = settled
+        .iter()
+        .zip([&original, &revised])
+        .filter_map(|(settled, file)| settled.as_ref().map(|_| file.file.as_str()))
+        .collect();
+    if !pending.is_empty() {
+        warnings.add(
+            "PENDING_CHANGES_ACCEPTED",
+            format!(
+                "The changes that were pending in {} count as accepted.",
+                pending.join(" and ")
+            ),
+        );
+    }
+    let (summary, changes) = summarise(&document, &mut warnings);
+    let (artifact, handle) =
+        toolbox.write_new(Some(&original), &mut document, &output, &mut warnings)?;
+    Reply::json(&Compared {
+        document: handle,
+        artifact,
+        summary,
+        changes,
+        warnings,
+    })
+}

@@ -1,0 +1,117 @@
+//! `document_create`: a new file from Markdown or blocks.
+
+use serde::{Deserialize, Serialize};
+
+use super::output::{self, Artifact};
+use super::{Reply, Toolbox};
+use crate::document::Document;
+use crate::document::blocks::{Block, Paragraph};
+use crate::document::view::View;
+use crate::edit::metadata::Property;
+use crate::edit::{Authorship, Editor, blank};
+use crate::error::{Code, Result, Warnings};
+use crate::ops::content::{self, NewBlock};
+use crate::ops::fields::fill_new_contents;
+use crate::resolve::styles::Styles;
+use crate::workspace::Handle;
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Arguments {
+    pub(super) output_file: String,
+    #[serde(default)]
+    pub(super) output: output::Options,
+    pub(super) markdown: Option<String>,
+    /// The advertised schema only sketches them.
+    pub(super) blocks: Option<serde_json::Value>,
+    pub(super) template_file: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Created {
+    document: Handle,
+    artifact: Artifact,
+    warnings: Warnings,
+}
+
+/// The first paragraph, if that is a title or a heading.
+fn title(editor: &Editor) -> Option<String> {
+    let Block::Paragraph(first) = View::Final
+        .blocks(editor.document.body())
+        .into_iter()
+        .next()?
+    else {
+        return None;
+    };
+    let mark = editor.node(first.mark);
+    let is_title = Styles::new(&editor.document)
+        .heading_level(mark, View::Final)
+        .is_some()
+        || editor.has_style_named(mark, &["title"]);
+    is_title.then(|| {
+        first.text(&editor.document, View::Final).replace(
+            |character: char| character.is_control() || character == crate::text::OBJECT,
+            " ",
+        )
+    })
+}
+
+fn fill(
+    mut editor: Editor,
+    blocks: &[NewBlock],
+    given_title: Option<&str>,
+) -> Result<(Document, Warnings)> {
+    let empty = Block::Paragraph(Paragraph::single(editor.empty_body()?));
+    content::replace(&mut editor, &[empty], blocks)?;
+    fill_new_contents(&mut editor)?;
+    let title = given_title
+        .map(str::to_owned)
+        .or_else(|| title(&editor))
+        .unwrap_or_default();
+    let Authorship { author, date, .. } = editor.authorship.clone();
+    for (property, value) in [
+        (Property::Title, title.trim()),
+        (Property::Author, &author),
+        (Property::LastModifiedBy, &author),
+        (Property::Created, &date),
+        (Property::Modified, &date),
+    ] {
+        editor.set_property(property, value)?;
+    }
+    editor.finish()
+}
+
+pub fn create(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
+    let title = arguments.output.title.clone();
+    let output = toolbox.output(&arguments.output_file, arguments.output)?;
+    let blocks = match (arguments.markdown, arguments.blocks) {
+        (Some(text), None) => vec![NewBlock::Markdown { text }],
+        (None, Some(blocks)) => content::decode_blocks(blocks)?,
+        _ => {
+            return Err(Code::InvalidArguments.error(
+                "exactly one of `markdown` and `blocks` is needed",
+                "Send the text as `markdown`. For a blank document, send it empty.",
+            ));
+        }
+    };
+    let start = match &arguments.template_file {
+        Some(file) => toolbox.open_file(file)?.document,
+        None => blank::document(toolbox.settings.limits)?,
+    };
+    // A new document has no earlier version to track against.
+    let authorship = Authorship {
+        track: false,
+        ..toolbox.authorship(None, None, false)?
+    };
+    let (mut document, mut warnings) = fill(
+        toolbox.editor(&start, authorship)?,
+        &blocks,
+        title.as_deref(),
+    )?;
+    let (artifact, handle) = toolbox.write_new(None, &mut document, &output, &mut warnings)?;
+    Reply::json(&Created {
+        document: handle,
+        artifact,
+        warnings,
+    })
+}
