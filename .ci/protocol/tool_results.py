@@ -17,6 +17,8 @@ SAMPLE_ARGUMENTS: dict[str, list[Json]] = {
     ],
     "document_transform": [SOURCE | EDIT | {"dryRun": True}, SOURCE | EDIT | {"outputFile": "redline.docx"}],
     "document_convert": [SOURCE | {"outputFile": f"copy.{extension}"} for extension in ("docx", "html", "pdf")],
+    "document_create": [{"outputFile": "new.docx", "markdown": "# Title"}],
+    "document_compare": [{"originalFile": "contract.docx", "revisedFile": "redline.docx", "outputFile": "both.docx"}],
     "read_document": [{"file": "contract.docx"}],
     "read_page": [{"file": "contract.docx", "pageNumber": 1}],
     "read_pages": [{"file": "contract.docx", "from": 1, "to": 2}],

@@ -2,8 +2,12 @@
 
 mod blocks;
 mod catalog;
+mod compare;
 mod controls;
+mod create;
 mod drawings;
+mod examples;
+mod fields;
 mod files;
 mod formatting;
 mod inspect;
@@ -16,7 +20,10 @@ mod protocol;
 mod render;
 mod review;
 mod revisions;
+mod sanitize;
+mod sections;
 mod support;
 mod surface;
 mod tables;
+mod templates;
 mod words;

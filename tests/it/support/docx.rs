@@ -57,6 +57,14 @@ pub fn field(code: &str, result: &str) -> String {
     )
 }
 
+pub fn bookmarked(name: &str, content: &str) -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(500_000);
+    let id = NEXT.fetch_add(1, Ordering::Relaxed);
+    format!(
+        r#"<w:bookmarkStart w:id="{id}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{id}"/>"#
+    )
+}
+
 /// Cells are separated by `|`. `a:2` spans two columns, `a^` starts a vertical merge and `^` continues one.
 pub fn table(rows: &[&str]) -> String {
     let span = |cell: &str| {
@@ -144,6 +152,17 @@ impl Docx {
         self.related(kind, kind, &format!("{kind}.xml")).raw(
             &format!("word/{kind}.xml"),
             format!("<w:{root} {NAMESPACES}>{content}</w:{root}>"),
+        )
+    }
+
+    /// With `content` as the header of the last section.
+    pub fn headed(self, content: &str) -> Self {
+        let main = String::from_utf8(self.parts["word/document.xml"].clone()).unwrap();
+        let ending =
+            r#"<w:sectPr><w:headerReference w:type="default" r:id="header"/></w:sectPr></w:body>"#;
+        self.part("header", content).raw(
+            "word/document.xml",
+            main.replace("<w:sectPr/></w:body>", ending),
         )
     }
 
@@ -239,7 +258,13 @@ pub fn content(bytes: &[u8]) -> String {
             &mut text,
         );
     }
-    let note_count = notes.map_or(0, |notes| notes.root_element().children().count());
+    let note_count = notes.map_or(0, |notes| {
+        notes
+            .root_element()
+            .children()
+            .filter(|note| attribute(*note, "type").is_none())
+            .count()
+    });
     format!("{text}\n{note_count} notes")
 }
 

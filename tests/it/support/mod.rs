@@ -2,6 +2,7 @@
 
 pub mod docx;
 pub mod painted;
+pub mod random;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -201,7 +202,8 @@ impl Server {
         assert_eq!(
             self.settled("tracked.docx", false),
             self.settled("in.docx", false),
-            "rejecting"
+            "rejecting {}",
+            result["results"]
         );
         assert_eq!(
             self.settled("tracked.docx", true),
@@ -253,6 +255,13 @@ impl Server {
 
     pub fn markup(&mut self, file: &str) -> Vec<String> {
         self.each(file, "markup", "text")
+    }
+
+    /// A red one.
+    pub fn put_picture(&self, name: &str, width: u32, height: u32) {
+        image::RgbImage::from_pixel(width, height, image::Rgb([200, 0, 0]))
+            .save(self.path(name))
+            .unwrap();
     }
 
     pub fn ids(&mut self, file: &str) -> Vec<String> {

@@ -1,0 +1,249 @@
+//! Documents and operations from a seed.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::docx::{by, clause, field};
+use super::{Docx, del, ins, p, r, table};
+
+const WORDS: [&str; 8] = [
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "fee",
+    "term",
+    "“party”",
+    "30",
+];
+
+fn words(rng: &mut Rng) -> String {
+    (0..rng.usize(1..4))
+        .map(|_| WORDS[rng.usize(..WORDS.len())])
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+struct Generator {
+    rng: Rng,
+    notes: String,
+    comments: String,
+    next_id: u32,
+}
+
+impl Generator {
+    fn inline(&mut self) -> String {
+        let text = words(&mut self.rng) + " ";
+        self.next_id += 1;
+        let id = self.next_id;
+        match self.rng.u8(..17) {
+            0 => ins("Earlier", &text),
+            1 => del("Earlier", &text),
+            2 => format!("<w:ins {}>{}</w:ins>", by("Earlier"), del("Third", &text)),
+            3 => format!(
+                "<w:r><w:rPr><w:b/></w:rPr><w:t>{0}</w:t><w:tab/><w:t>{0}</w:t></w:r>",
+                text.trim()
+            ),
+            4 => format!(r#"<w:hyperlink w:anchor="a">{}</w:hyperlink>"#, r(&text)),
+            5 => field("REF a", &text),
+            6 => format!(
+                r#"<w:bookmarkStart w:id="{id}" w:name="b{id}"/>{}<w:bookmarkEnd w:id="{id}"/>"#,
+                r(&text)
+            ),
+            7 => format!(
+                "<w:sdt><w:sdtPr/><w:sdtContent>{}</w:sdtContent></w:sdt>",
+                r(&text)
+            ),
+            8 => {
+                self.notes += &format!(
+                    r#"<w:footnote w:id="{id}">{}</w:footnote>"#,
+                    p(&format!("<w:r><w:footnoteRef/></w:r>{}", r(&text)))
+                );
+                format!(r#"<w:r><w:footnoteReference w:id="{id}"/></w:r>"#)
+            }
+            9 => {
+                self.comments += &format!(
+                    r#"<w:comment w:id="{id}" w:author="Earlier">{}</w:comment>"#,
+                    p("why?")
+                );
+                format!(
+                    r#"<w:commentRangeStart w:id="{id}"/>{}<w:commentRangeEnd w:id="{id}"/><w:r><w:commentReference w:id="{id}"/></w:r>"#,
+                    r(&text)
+                )
+            }
+            10 => format!(
+                r#"<w:r><w:rPr><w:i/><w:rPrChange {}><w:rPr/></w:rPrChange></w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>"#,
+                by("Earlier")
+            ),
+            _ => {
+                let (start, end) = text.split_at(text.char_indices().nth(1).unwrap().0);
+                r(start) + &r(end)
+            }
+        }
+    }
+
+    fn paragraph(&mut self) -> String {
+        let content: String = (0..self.rng.usize(..4)).map(|_| self.inline()).collect();
+        let mark = |kind: &str| {
+            format!(
+                "<w:pPr><w:rPr><w:{kind} {}/></w:rPr></w:pPr>",
+                by("Earlier")
+            )
+        };
+        match self.rng.u8(..14) {
+            0 => p(&(mark("ins") + &ins("Earlier", "added"))) + &p(&content),
+            1 => p(&(mark("del") + &del("Earlier", "gone"))) + &p(&content),
+            2 => p(&(mark("del") + &content)) + &p("runs on"),
+            3 => p(&format!(
+                r#"<w:pPr><w:jc w:val="center"/><w:rPr><w:b/></w:rPr></w:pPr>{content}"#
+            )),
+            4 => p(&format!(
+                "<w:pPr><w:keepNext/><w:pPrChange {}><w:pPr/></w:pPrChange></w:pPr>{content}",
+                by("Earlier")
+            )),
+            5..=7 => clause(self.rng.u8(..3), &words(&mut self.rng)),
+            _ => p(&content),
+        }
+    }
+
+    fn block(&mut self) -> String {
+        match self.rng.u8(..9) {
+            0 => {
+                table(&["a|b|c", "d|e|f"]).replacen(&p("e"), &self.paragraph(), 1)
+                    + &self.paragraph()
+            }
+            1 => table(&["g:2|h", "i^|j|k", "^|l|m", "n|o"]) + &self.paragraph(),
+            2 => {
+                table(&["p|q"]).replacen(&p("q"), &(table(&["r|s", "t|u"]) + &p("")), 1)
+                    + &self.paragraph()
+            }
+            3 => p(&format!("<w:pPr><w:sectPr/></w:pPr>{}", self.inline())) + &self.paragraph(),
+            _ => self.paragraph(),
+        }
+    }
+}
+
+pub fn document(seed: u64) -> Docx {
+    let mut generator = Generator {
+        rng: Rng::with_seed(seed),
+        notes: String::new(),
+        comments: String::new(),
+        next_id: 0,
+    };
+    let body: String = (0..generator.rng.usize(1..7))
+        .map(|_| generator.block())
+        .collect();
+    Docx::new(&body)
+        .numbered()
+        .headed(&p("alpha header"))
+        .part("footnotes", &generator.notes)
+        .part("comments", &generator.comments)
+}
+
+/// Targets are paths, which mean the same in the direct run and in the tracked one.
+pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
+    let pick = |rng: &mut Rng| {
+        let path = paragraphs[rng.usize(..paragraphs.len())]["path"]
+            .as_str()
+            .unwrap();
+        path.rsplit_once("/tr[")
+            .filter(|_| rng.u8(..4) == 0)
+            .map_or(path, |(table, _)| table)
+            .to_owned()
+    };
+    let (target, other, text) = (pick(rng), pick(rng), words(rng));
+    let mut such = |wanted: fn(&Value) -> bool| {
+        rng.choice(
+            paragraphs
+                .iter()
+                .filter(|found| wanted(found))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap_or(&paragraphs[0])["path"]
+            .clone()
+    };
+    let in_cell = |paragraph: &Value| paragraph["path"].as_str().unwrap().contains("/tc[");
+    let (item, cell, corner) = (
+        such(|paragraph| paragraph["label"].is_string()),
+        such(in_cell),
+        such(in_cell),
+    );
+    let position = ["before", "after", "after", "start", "end"][rng.usize(..5)];
+    let content = json!([{ "text": words(rng) + " ", "format": { "bold": rng.bool() } }, { "text": text }, { "text": " link", "url": "https://example.com" }]);
+    let kinds = [
+        json!({ "type": "paragraph", "text": text, "format": { "alignment": "right" } }),
+        json!({ "type": "table", "rows": [["x", "y"]] }),
+        json!({ "type": "pageBreak" }),
+        json!({ "type": "markdown", "text": format!("# {text}\n\n> *quoted* `code`") }),
+    ];
+    let blocks: Vec<_> = (0..rng.usize(1..3))
+        .map(|_| kinds[[0, 0, 1, 2, 3][rng.usize(..5)]].clone())
+        .collect();
+    let search = WORDS[rng.usize(..WORDS.len())].to_owned() + ["", " "][rng.usize(..2)];
+    let worded = &paragraphs[rng.usize(..paragraphs.len())];
+    let choices = [
+        json!({ "op": "replaceText", "search": search, "replaceWith": if rng.bool() { &text } else { "" } }),
+        json!({ "op": "replaceElementText", "target": target, "text": if rng.u8(..5) > 0 { &text } else { "" } }),
+        json!({ "op": "appendParagraph", "text": text }),
+        json!({ "op": "insertParagraph", "target": target, "position": position, "content": content }),
+        json!({ "op": "insertBlocks", "target": target, "position": position, "blocks": blocks }),
+        json!({ "op": "deleteBlock", "target": target }),
+        json!({ "op": "moveBlock", "target": target, "destination": other, "position": position }),
+        json!({ "op": "cloneBlock", "target": target, "destination": other, "position": position }),
+        json!({ "op": "replaceBlock", "target": target, "blocks": blocks }),
+        json!({ "op": "replaceBlockRange", "target": target, "through": other, "blocks": blocks }),
+        json!({ "op": "replaceParagraphContent", "target": target, "content": content }),
+        json!({ "op": "setHeadingLevel", "target": target, "level": rng.u8(1..4) }),
+        json!({ "op": "setRunFormat", "targets": [target, other], "format": { "italic": rng.bool() } }),
+        json!({ "op": "setRunStyle", "search": search, "styleId": "Strong" }),
+        json!({ "op": "applyRunFormat", "target": target, "search": rng.bool().then_some(&search), "format": { "bold": rng.bool(), "fontSize": 9 } }),
+        json!({ "op": "removeRunFormat", "target": target, "properties": ["bold", "italic"] }),
+        json!({ "op": "setParagraphStyle", "target": target, "styleId": "Quote", "format": {} }),
+        json!({ "op": "applyParagraphFormat", "targets": [target, other], "format": { "indentLeft": rng.u8(..3) } }),
+        json!({ "op": "removeParagraphFormat", "target": target, "properties": ["alignment", "keepNext"] }),
+        json!({ "op": "applyList", "targets": [target, other], "listType": if rng.bool() { "bullet" } else { "number" }, "restart": rng.bool() }),
+        json!({ "op": "setListLevel", "target": item, "level": rng.u8(..5) }),
+        json!({ "op": "removeList", "target": item }),
+        json!({ "op": "insertListItem", "target": item, "position": position, "text": text, "level": rng.u8(..3) }),
+        json!({ "op": "moveListItem", "target": item, "destination": other, "position": position }),
+        json!({ "op": "deleteListItem", "target": item }),
+        json!({ "op": "addTable", "target": target, "position": position, "rows": [["v", "w"], ["x", ""]], "header": true }),
+        json!({ "op": "deleteTable", "target": cell }),
+        json!({ "op": "moveTable", "target": cell, "destination": other, "position": position }),
+        json!({ "op": "addRow", "target": cell, "cells": [text] }),
+        json!({ "op": "insertRow", "target": cell, "position": position }),
+        json!({ "op": "deleteRow", "target": cell }),
+        json!({ "op": "addColumn", "target": cell, "cells": [text] }),
+        json!({ "op": "insertColumn", "target": cell, "position": position }),
+        json!({ "op": "deleteColumn", "target": cell }),
+        json!({ "op": "setCellText", "target": cell, "text": text }),
+        json!({ "op": "replaceCellContent", "target": cell, "blocks": blocks }),
+        json!({ "op": "mergeCells", "target": cell, "through": corner }),
+        json!({ "op": "splitCell", "target": cell }),
+        json!({ "op": "setRowShading", "target": cell, "fill": "ABCDEF" }),
+        json!({ "op": "setCellShading", "target": cell, "fill": rng.bool().then_some("123456") }),
+        json!({ "op": "addLink", "target": worded["path"], "search": worded["text"].as_str().unwrap().split(' ').next(), "url": "https://example.com/a" }),
+        json!({ "op": "addFootnote", "target": target, "text": text }),
+        json!({ "op": "setPageSetup", "target": target, "values": { "margins": rng.u8(30..33) } }),
+    ];
+    let mut chosen = choices[rng.usize(..choices.len())].clone();
+    chosen["comment"] = json!((rng.u8(..8) == 0).then_some("because"));
+    chosen
+}
+
+/// Set `LAW_SEEDS` to try more.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("LAW_SEEDS").map_or(150, |count| count.parse().unwrap())
+}
+
+/// Panics with the shortest few.
+pub fn assert_no_failures(failures: impl Iterator<Item = String>) {
+    let mut failures: Vec<String> = failures.collect();
+    failures.sort_by_key(String::len);
+    assert!(
+        failures.is_empty(),
+        "{} failures; the shortest:\n{}",
+        failures.len(),
+        failures[..failures.len().min(4)].join("\n\n")
+    );
+}
