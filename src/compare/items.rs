@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Comparison;
 use super::alignment::{Alignment, Profile, Step};
-use crate::document::blocks::{Side, items};
+use crate::document::blocks::{Side, is_hollow, items};
 use crate::edit::properties::{equivalent, plain};
 use crate::error::Result;
 use crate::xml::{Element, Node, NodeId};
@@ -19,8 +19,11 @@ fn wrappers<'a>(item: Node<'a>, parent: NodeId) -> impl Iterator<Item = Node<'a>
 impl<'r> Comparison<'r> {
     /// Makes what `old` holds into what `new` holds.
     pub(super) fn items(&mut self, parent: NodeId, new_parent: Node<'r>) -> Result<()> {
-        let old: Vec<NodeId> = items(self.editor.node(parent)).map(Node::id).collect();
-        let new: Vec<Node> = items(new_parent).collect();
+        let old: Vec<NodeId> = items(self.editor.node(parent))
+            .filter(|item| !is_hollow(*item))
+            .map(Node::id)
+            .collect();
+        let new: Vec<Node> = items(new_parent).filter(|item| !is_hollow(*item)).collect();
         let old_profiles: Vec<Profile> = old
             .iter()
             .map(|item| Profile::of(self.editor.node(*item)))

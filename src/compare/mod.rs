@@ -42,6 +42,7 @@ pub fn redline(
     let Comparison {
         mut editor, import, ..
     } = comparison;
+    editor.part_shared_fields();
     editor.import_anchors(&import)?;
     let restyled = import.restyled().join(", ");
     if !restyled.is_empty() {

@@ -70,6 +70,11 @@ pub fn is_container(name: &str) -> bool {
     )
 }
 
+/// A table or a row without any cell, which some programs write and Word does not show.
+pub fn is_hollow(node: Node) -> bool {
+    matches!(node.name(), "w:tbl" | "w:tr") && node.descendant("w:tc").is_none()
+}
+
 fn is_item(node: Node) -> bool {
     matches!(node.name(), "w:p" | "w:tbl" | "w:tr" | "w:tc")
 }

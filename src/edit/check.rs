@@ -44,7 +44,7 @@ fn faults(document: &Document, root: Node) -> Faults {
         faults: Faults::new(),
         ids: FxHashSet::default(),
         ends: FxHashMap::default(),
-        open_fields: [0; 2],
+        open_fields: [0; 3],
         relationships: None,
     };
     survey.visit(root, Pending::default());
@@ -77,6 +77,10 @@ fn faults(document: &Document, root: Node) -> Faults {
         survey.open_fields[1] != 0,
         "a field would lose its start or its end once the changes are rejected",
     );
+    survey.note(
+        survey.open_fields[2] != 0,
+        "two fields would share a start or an end while the changes are pending",
+    );
     survey.faults
 }
 
@@ -86,8 +90,8 @@ struct Survey<'a> {
     ids: FxHashSet<(&'static str, &'a str)>,
     /// Starts less ends, for each range.
     ends: FxHashMap<(&'static str, &'a str), i32>,
-    /// In the final view and in the original.
-    open_fields: [i32; 2],
+    /// In the final view, in the original, and with the changes shown.
+    open_fields: [i32; 3],
     relationships: Option<FxHashSet<&'a str>>,
 }
 
@@ -157,10 +161,10 @@ impl<'a> Survey<'a> {
                     Some("end") => -1,
                     _ => 0,
                 };
-                for (open, view) in self
-                    .open_fields
-                    .iter_mut()
-                    .zip([View::Final, View::Original])
+                for (open, view) in
+                    self.open_fields
+                        .iter_mut()
+                        .zip([View::Final, View::Original, View::Markup])
                 {
                     *open += if view.reaches(node) { step } else { 0 };
                 }

@@ -155,6 +155,10 @@ impl<const HEADER: bool> Operation for SetStory<HEADER> {
         };
         let (stories, mut new) = (self.stories(editor, slot)?, Vec::new());
         for &story in &stories {
+            if editor.node(story).descendant("w:p").is_none() {
+                let paragraph = editor.build(story, &Element::new("w:p"));
+                editor.put_item(paragraph, None, story);
+            }
             let old = View::Final.blocks(editor.node(story));
             content::replace(editor, &old, blocks)?;
             make_page_fields(editor, story)?;

@@ -392,11 +392,20 @@ impl Operation for FillTemplate {
         let mut seen = BTreeSet::new();
         unfilled.retain(|name| seen.insert(name.clone()) && seen.len() <= MOST_LISTED);
         if outcome.count == 0 {
+            let bracketed = placeholders(editor)
+                .into_iter()
+                .flat_map(|(_, found)| found)
+                .map(|found| format!("[{}]", found.name));
             let hint = match unfilled.is_empty() {
-                true => {
-                    "It has no {{placeholders}} and no empty content controls. Use replaceText."
-                        .into()
-                }
+                true => match excerpt(&bracketed.collect::<Vec<_>>().join(", "), 3000) {
+                    none if none.is_empty() => {
+                        "It has no {{placeholders}} and no empty content controls. Use replaceText."
+                            .into()
+                    }
+                    names => format!(
+                        "Words in square brackets can be filled, with those words as the name: {names}."
+                    ),
+                },
                 false => format!("Its places are: {}.", excerpt(&unfilled.join(", "), 3000)),
             };
             return Err(Code::NoMatch.error("the template has no place for any of `values`", hint));

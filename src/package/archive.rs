@@ -9,7 +9,7 @@ use super::snapshot::{Reader, Snapshot};
 use crate::error::{Code, Error, Result};
 use crate::limits::{Limit, Limits};
 
-const OLE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+pub const OLE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 /// Level 2 halves the time of the default for a tenth more bytes.
 const DEFLATE_LEVEL: i64 = 2;

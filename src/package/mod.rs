@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use std::io::{Seek, Write};
 use std::rc::Rc;
 
+pub use archive::OLE_SIGNATURE;
 use archive::{Archive, Entry};
 pub use relationships::Relationship;
 pub use snapshot::{Fingerprint, Snapshot};

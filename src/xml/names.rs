@@ -147,6 +147,15 @@ impl Name {
             .find(|known| known.1 == namespace || known.2 == namespace)
         {
             _ if namespace.is_empty() => local.to_owned(),
+            // In Strict files, Word puts a shape's text in a namespace of its own.
+            _ if (namespace, local)
+                == (
+                    "http://schemas.microsoft.com/office/word/2006/wordml",
+                    "txbxContent",
+                ) =>
+            {
+                "w:txbxContent".into()
+            }
             Some((prefix, ..)) => format!("{prefix}:{local}"),
             None => format!("{{{namespace}}}{local}"),
         };

@@ -273,3 +273,43 @@ fn a_missing_or_outside_file_writes_nothing() {
     server.fail("document_compare", arguments("../in.docx"), "INVALID_PATH");
     assert!(!server.path("redline.docx").exists());
 }
+
+#[test]
+fn two_versions_of_a_long_field_never_share_just_one_end() {
+    let contents = |code: &str, entries: &[&str]| {
+        Docx::new(&p(&field(
+            code,
+            &entries.join("</w:t></w:r></w:p><w:p><w:r><w:t>"),
+        )))
+    };
+    let old = contents("TOC", &["First heading", "Second heading", "Third heading"]);
+    for new in [
+        contents(r"TOC \h", &["First heading", "Third heading"]),
+        contents("TOC", &["New", "First heading", "Third heading"]),
+        contents("TOC", &["First heading", "Second heading"]),
+    ] {
+        let main = compared(old.clone(), new).0.body("redline.docx");
+        assert_eq!(
+            main.matches(r#""begin""#).count(),
+            main.matches(r#""end""#).count(),
+            "{main}"
+        );
+    }
+}
+
+#[test]
+fn tables_without_cells_stay_behind() {
+    let mut server = Server::with_body(&p("One"));
+    server.put(
+        "revised.docx",
+        &Docx::new(
+            &(table(&["a"]).replace("</w:tbl>", "<w:tr/></w:tbl>")
+                + &p("One")
+                + "<w:tbl/>"
+                + &p("Two")),
+        )
+        .bytes(),
+    );
+    server.call("document_compare", arguments("revised.docx"));
+    assert_eq!(server.texts("redline.docx"), ["a", "One", "Two"]);
+}

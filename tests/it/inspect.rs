@@ -140,3 +140,18 @@ fn a_long_read_stops_and_says_how_to_go_on() {
     }
     assert_eq!(characters, 160_000);
 }
+
+#[test]
+fn a_strict_files_text_box_is_a_story() {
+    let content = format!(
+        r#"<e:txbxContent xmlns:e="http://schemas.microsoft.com/office/word/2006/wordml">{}</e:txbxContent>"#,
+        p("Boxed")
+    );
+    let mut server = Server::with_body(&p(&format!(
+        "<w:r><w:drawing><wp:txbx>{content}</wp:txbx></w:drawing></w:r>"
+    )));
+    assert_eq!(
+        server.each("in.docx", "final", "path"),
+        ["/body/p[0]", "/body/p[0]/textbox[0]/p[0]"]
+    );
+}

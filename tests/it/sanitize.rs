@@ -90,3 +90,40 @@ fn a_name_in_the_visible_text_stays_and_is_reported() {
     assert!(warning_codes(&result).contains(&"NAME_IN_TEXT"));
     assert_eq!(server.texts("clean.docx")[0], "Signed by The Drafter added");
 }
+
+#[test]
+fn embedded_files_lose_their_authors_and_keep_their_text() {
+    let mut server = revealing("Shown");
+    let compound = b"\xD0\xCF\x11\xE0\0First Reviewer\0Ask First Reviewer\0".to_vec();
+    let embedding = Docx::new(&p(&ins("First Reviewer", "x")))
+        .related("a", "package", "inner.docx")
+        .related("b", "oleObject", "old.bin");
+    server.put(
+        "in.docx",
+        &embedding
+            .raw("word/inner.docx", server.bytes("in.docx"))
+            .raw("word/old.bin", compound)
+            .bytes(),
+    );
+    let (result, _) = sanitize(&mut server, json!(["authors"]));
+    assert!(
+        server
+            .part("clean.docx", "word/old.bin")
+            .ends_with(&format!("\0{:14}\0Ask First Reviewer\0", ""))
+    );
+    assert!(
+        ["NAME_REMAINS", "EMBEDDED_FILES"]
+            .iter()
+            .all(|code| warning_codes(&result).contains(code))
+    );
+    let mut outer = zip::ZipArchive::new(std::io::Cursor::new(server.bytes("clean.docx"))).unwrap();
+    let inner: Vec<u8> = std::io::Read::bytes(std::io::BufReader::new(
+        outer.by_name("word/inner.docx").unwrap(),
+    ))
+    .map(Result::unwrap)
+    .collect();
+    assert!(
+        !parts(&inner)["docProps/core.xml"].contains("Drafter")
+            && parts(&inner)["word/document.xml"].contains("Shown")
+    );
+}

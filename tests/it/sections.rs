@@ -144,3 +144,15 @@ fn properties_are_set_where_the_file_had_none() {
         "INVALID_ARGUMENTS",
     );
 }
+
+#[test]
+fn a_header_without_any_paragraph_can_be_set() {
+    let mut server = Server::with(Docx::new(&p("Body")).headed(""));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "setHeader", "text": "Head" }),
+    );
+    assert_eq!(server.texts("out.docx"), ["Body", "Head"]);
+}

@@ -89,4 +89,10 @@ fn values_without_any_place_are_an_error_that_lists_the_places() {
             .refuse(fill(json!({ "client": "x" })), "NO_MATCH")
             .contains("customer")
     );
+    let mut server = Server::with_body(&p("[Name of the employer]"));
+    assert!(
+        server
+            .refuse(fill(json!({ "client": "x" })), "NO_MATCH")
+            .contains("[Name of the employer]")
+    );
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::notes::NoteKind;
 use super::{Editor, Span};
 use crate::document::Document;
-use crate::document::blocks::items;
+use crate::document::blocks::{is_hollow, items};
 use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::document::wml::{is_incidental, is_relationship};
@@ -33,6 +33,10 @@ pub struct Import<'s> {
     bookmarks: FxHashMap<&'s str, String>,
     /// For each of the source's paragraphs, the one here that has its text.
     pub counterparts: FxHashMap<NodeId, NodeId>,
+}
+
+fn has_cell(element: &Element) -> bool {
+    element.name == "w:tc" || element.children.iter().any(has_cell)
 }
 
 impl<'s> Import<'s> {
@@ -101,6 +105,9 @@ impl<'s> Import<'s> {
             "w:headerReference" | "w:footerReference" | "w:printerSettings" => true,
             "w:dataBinding" | "w15:dataBinding" | "w:sectPr" => self.origin == Origin::Stranger,
             "w:r" => element.children.iter().all(is_mark),
+            "w:tbl" | "w:tr" => !has_cell(element),
+            // Word allows notes only in the body.
+            "w:footnoteReference" | "w:endnoteReference" => part != self.source.body().id().tree,
             name => self.is_dispensable(part, name),
         }
     }
@@ -148,7 +155,7 @@ impl Editor {
                 }
                 _ => items(child).collect(),
             };
-            for block in own {
+            for block in own.into_iter().filter(|block| !is_hollow(*block)) {
                 let copy = self.import(import, block, home)?;
                 blocks.push(copy);
                 for ending in [block]

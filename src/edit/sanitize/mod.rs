@@ -1,5 +1,6 @@
 //! Taking out of a file what its reader is not meant to have. Every part counts, not only those that show.
 
+mod embedded;
 mod hidden;
 mod metadata;
 mod names;
@@ -67,7 +68,7 @@ impl Editor {
                 })
             })
         {
-            self.warnings.add("EMBEDDED_FILES", "The document embeds other files, such as a chart's workbook or macros. They were not cleaned.");
+            self.warnings.add("EMBEDDED_FILES", "The document embeds other files, such as a chart's workbook or macros. At most the names of their authors were removed.");
         }
         self.authorship.track = tracking;
         Ok(removed)

@@ -31,7 +31,7 @@ pub struct Names {
     pattern: Option<Regex>,
 }
 
-fn holds_a_name(node: Node) -> bool {
+pub fn holds_a_name(node: Node) -> bool {
     matches!(
         node.name(),
         "dc:creator" | "cp:lastModifiedBy" | "ep:Manager"
@@ -98,6 +98,7 @@ impl Editor {
         self.sever(&["people"]);
         self.document.remove_unreachable_parts()?;
         self.clean_pictures();
+        self.clean_embedded_files(&names.all);
         let mut authors: Vec<String> = Vec::new();
         for node in self.everywhere(|node| {
             node.attribute("w:author")

@@ -3,6 +3,8 @@
 //! The primitives for callers keep a document sound by adding and keeping paragraphs. Here both versions are
 //! sound already, and exactly they must result, so nothing is added. Edits are tracked, and locks do not count.
 
+mod fields;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 
