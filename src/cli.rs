@@ -67,7 +67,7 @@ struct Options {
     /// Author of revisions and comments [default: DraftAgent]
     #[arg(long, global = true, value_name = "NAME", env = "DRAFTAGENT_AUTHOR")]
     author: Option<String>,
-    /// The toolsets to serve, of documents and review [default: both]
+    /// The toolsets to serve, of documents, review and drafts [default: the first two, and drafts where the Drafts app is]
     #[arg(
         long,
         global = true,
@@ -147,16 +147,10 @@ impl Options {
         let fixed_time = seconds
             .transpose()?
             .map(|seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
-        let folder = match self
+        let folder = self
             .documents
-            .filter(|path| is_set(&path.to_string_lossy()))
-        {
-            _ if !needs_folder => None,
-            Some(path) => Some(Folder::open(&PathBuf::from(path))?),
-            None => bail!(
-                "no documents folder is set: pass --documents DIR, or set DRAFTAGENT_DOCUMENTS_DIRECTORY"
-            ),
-        };
+            .filter(|path| needs_folder && is_set(&path.to_string_lossy()));
+        let folder = folder.map(|path| Folder::open(path.as_ref())).transpose()?;
         let seed = fixed_time
             .unwrap_or_else(SystemTime::now)
             .duration_since(SystemTime::UNIX_EPOCH)
@@ -188,7 +182,7 @@ impl Options {
         let fonts = self
             .fonts
             .filter(|path| is_set(&path.to_string_lossy()))
-            .map(std::path::PathBuf::from);
+            .map(PathBuf::from);
         if let Some(folder) = fonts.as_ref().filter(|folder| !folder.is_dir()) {
             bail!(
                 "--fonts names `{}`, which is not a folder",
@@ -201,12 +195,22 @@ impl Options {
             fixed_time,
             limits,
             require_tracking: self.require_tracking,
+            #[cfg(feature = "drafts")]
+            drafts_database: std::env::var_os("DRAFTAGENT_DRAFTS_DATABASE")
+                .filter(|path| is_set(&path.to_string_lossy()))
+                .map(PathBuf::from),
         };
-        Toolbox::new(
+        let toolbox = Toolbox::new(
             settings,
             surface,
             folder.map(|folder| Workspace::new(folder, limits, seed)),
-        )
+        )?;
+        if needs_folder && toolbox.lacks_folder() {
+            bail!(
+                "no documents folder is set: pass --documents DIR, or set DRAFTAGENT_DOCUMENTS_DIRECTORY"
+            );
+        }
+        Ok(toolbox)
     }
 }
 

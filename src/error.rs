@@ -22,6 +22,8 @@ pub enum Code {
     TransformationFailed,
     IoError,
     InternalError,
+    #[cfg(feature = "drafts")]
+    DraftNotFound,
 }
 
 impl Code {

@@ -7,6 +7,8 @@ mod cli;
 mod compare;
 mod content;
 mod document;
+#[cfg(feature = "drafts")]
+mod drafts;
 mod edit;
 mod error;
 mod fonts;

@@ -20,12 +20,14 @@ pub enum Limit {
     CustomOutputBytes,
     ImagePixels,
     Pages,
+    #[cfg_attr(not(feature = "drafts"), expect(dead_code))]
+    DraftUrlBytes,
 }
 
 const MEBIBYTE: u64 = 1 << 20;
 
 /// In the order of `Limit`.
-const DEFAULTS: [(&str, u64); 14] = [
+const DEFAULTS: [(&str, u64); 15] = [
     ("zipEntries", 10_000),
     ("zipEntryBytes", 256 * MEBIBYTE),
     ("zipTotalBytes", 1024 * MEBIBYTE),
@@ -42,6 +44,8 @@ const DEFAULTS: [(&str, u64); 14] = [
     ("customOutputBytes", 300_000),
     ("imagePixels", 100_000_000),
     ("pages", 20_000),
+    // Under what one argument of a program can hold, on macOS and on Linux.
+    ("draftUrlBytes", 128_000),
 ];
 
 #[derive(Debug, Clone, Copy)]

@@ -8,7 +8,7 @@ use super::{
     Fault, INVALID_PARAMS, METHOD_NOT_FOUND, Notification, Outcome, Outgoing, Response, Revision,
     Server,
 };
-use crate::error::{excerpt, nearest};
+use crate::error::{Code, Error, excerpt, nearest};
 use crate::tools::{Block, RESOURCES, Reply, error_json};
 
 const INTERNAL_ERROR: i32 = -32603;
@@ -94,7 +94,9 @@ impl Server {
             ),
             "tools/list" => list(json!({ "tools": self.list_tools(revision) })),
             "resources/list" => list(json!({ "resources": RESOURCES })),
-            "resources/templates/list" => list(json!({ "resourceTemplates": [] })),
+            "resources/templates/list" => {
+                list(json!({ "resourceTemplates": self.toolbox.resource_templates() }))
+            }
             "resources/read" => result(id, self.read_resource(&params, revision)?, revision, true),
             "tools/call" => self.call_tool(id, params, revision),
             // Nothing ever changes, so the subscription is acknowledged as empty and stays open.
@@ -132,7 +134,7 @@ impl Server {
         tools
     }
 
-    fn read_resource(&self, params: &Value, revision: Revision) -> Result<Value, Fault> {
+    fn read_resource(&mut self, params: &Value, revision: Revision) -> Result<Value, Fault> {
         let uri = params["uri"].as_str().ok_or_else(|| {
             Fault::new(
                 INVALID_PARAMS,
@@ -140,17 +142,25 @@ impl Server {
                 "resources/list gives the URIs.",
             )
         })?;
-        let code = if revision.is_stateless() {
-            INVALID_PARAMS
-        } else {
-            RESOURCE_NOT_FOUND
+        let code = |error: &Error| match error.code() {
+            Code::IoError | Code::InvalidDocument | Code::InvalidPath | Code::FileNotFound => {
+                INTERNAL_ERROR
+            }
+            _ if revision.is_stateless() => INVALID_PARAMS,
+            _ => RESOURCE_NOT_FOUND,
         };
-        let text = self
+        let reply = self
             .toolbox
             .resource(uri)
-            .map_err(|error| Fault::new(code, error.diagnostic.message, error.hint))?
-            .into_text();
-        Ok(json!({ "contents": [{ "uri": uri, "mimeType": "application/json", "text": text }] }))
+            .map_err(|error| Fault::new(code(&error), error.diagnostic.message, error.hint))?;
+        let mime_type = if matches!(reply, Reply::Json(_)) {
+            "application/json"
+        } else {
+            "text/plain"
+        };
+        Ok(
+            json!({ "contents": [{ "uri": uri, "mimeType": mime_type, "text": reply.into_text() }] }),
+        )
     }
 
     fn call_tool(

@@ -40,6 +40,22 @@ pub const RESOURCES: [Resource; 2] = [
     },
 ];
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Template {
+    uri_template: &'static str,
+    name: &'static str,
+    description: &'static str,
+    mime_type: &'static str,
+}
+
+const DRAFT: Template = Template {
+    uri_template: "draft://uuid/{uuid}",
+    name: "Draft by UUID",
+    description: "A note's text.",
+    mime_type: "text/plain",
+};
+
 /// `schemas/server.json`
 #[derive(Serialize, Deserialize)]
 struct Facts {
@@ -126,7 +142,20 @@ impl Toolbox {
         })
     }
 
-    pub fn resource(&self, uri: &str) -> Result<Reply> {
+    pub fn resource_templates(&self) -> Vec<Template> {
+        Vec::from_iter(
+            (cfg!(feature = "drafts") && self.names().contains(&"get_draft")).then_some(DRAFT),
+        )
+    }
+
+    pub fn resource(&mut self, uri: &str) -> Result<Reply> {
+        #[cfg(feature = "drafts")]
+        if let Some(uuid) = uri
+            .strip_prefix("draft://uuid/")
+            .filter(|_| !self.resource_templates().is_empty())
+        {
+            return self.draft_resource(uuid);
+        }
         match RESOURCES.iter().position(|resource| resource.uri == uri) {
             Some(index) => self.describe(
                 CATALOG.iter().map(ops::Entry::specification).collect(),

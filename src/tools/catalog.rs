@@ -7,6 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+#[cfg(feature = "drafts")]
+use super::drafts;
 use super::{
     CustomTool, Reply, Toolbox, capabilities, compare, create, files, inspect, output, pages,
     review, transform,
@@ -65,21 +67,20 @@ impl BuiltIn {
     }
 }
 
-macro_rules! tools {
-    ($($toolset:literal { $($name:literal => $handler:path,)* })*) => {
-        const TOOLSETS: &[&str] = &[$($toolset),*];
-        static BUILT_IN: [BuiltIn; [$($($name),*),*].len()] = [$($(BuiltIn {
+macro_rules! toolset {
+    ($table:ident $toolset:literal { $($name:literal => $handler:path,)* }) => {
+        static $table: [BuiltIn; [$($name),*].len()] = [$(BuiltIn {
             name: $name,
             toolset: $toolset,
             file: include_str!(concat!("../../schemas/tools/", $name, ".json")),
             definition: OnceLock::new(),
             run: |toolbox, arguments, definition| $handler(toolbox, definition.decode(arguments)?),
-        }),*),*];
+        }),*];
     };
 }
 
-tools! {
-    "documents" {
+toolset! {
+    DOCUMENTS "documents" {
         "list_files" => files::list,
         "document_inspect" => inspect::inspect,
         "document_transform" => transform::transform,
@@ -91,7 +92,10 @@ tools! {
         "capabilities" => capabilities::capabilities,
         "read_capability_resource" => capabilities::read_resource,
     }
-    "review" {
+}
+
+toolset! {
+    REVIEW "review" {
         "read_document" => review::locate::read_document,
         "read_selection" => review::locate::read_selection,
         "read_page" => pages::read_page,
@@ -109,12 +113,38 @@ tools! {
     }
 }
 
+#[cfg(feature = "drafts")]
+toolset! {
+    DRAFTS "drafts" {
+        "create_draft" => drafts::write::create,
+        "get_draft" => drafts::read::get,
+        "get_all_drafts" => drafts::read::get_all,
+        "search_drafts_db" => drafts::read::find,
+        "append_to_draft" => drafts::write::append,
+        "prepend_to_draft" => drafts::write::prepend,
+        "open_draft" => drafts::read::open,
+        "run_action" => drafts::write::run_action,
+        "search_drafts" => drafts::read::search,
+    }
+}
+
+static TOOLSETS: &[&[BuiltIn]] = &[
+    &DOCUMENTS,
+    &REVIEW,
+    #[cfg(feature = "drafts")]
+    &DRAFTS,
+];
+
 pub enum Tool {
     BuiltIn(&'static BuiltIn),
     Custom(Box<CustomTool>),
 }
 
 impl Tool {
+    pub fn needs_folder(&self) -> bool {
+        !matches!(self, Tool::BuiltIn(tool) if tool.toolset == "drafts")
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Tool::BuiltIn(tool) => tool.name,
@@ -141,15 +171,20 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn tools(self) -> anyhow::Result<Vec<Tool>> {
+    /// The Drafts tools are among the usual ones only where the app is.
+    pub fn tools(self, has_drafts_app: bool) -> anyhow::Result<Vec<Tool>> {
+        let (toolsets, built_in): (Vec<&str>, _) = (
+            TOOLSETS.iter().map(|tools| tools[0].toolset).collect(),
+            || TOOLSETS.iter().copied().flatten(),
+        );
         if let Some(unknown) = self
             .toolsets
             .iter()
-            .find(|name| !TOOLSETS.contains(&name.as_str()))
+            .find(|name| !toolsets.contains(&name.as_str()))
         {
             bail!(
                 "unknown toolset `{unknown}`; the toolsets are {}",
-                TOOLSETS.join(", ")
+                toolsets.join(", ")
             );
         }
         let mut custom_names: Vec<&str> = Vec::new();
@@ -162,8 +197,7 @@ impl Surface {
             );
             custom_names.push(&tool.definition.name);
         }
-        let known: Vec<&str> = BUILT_IN
-            .iter()
+        let known: Vec<&str> = built_in()
             .map(|tool| tool.name)
             .chain(custom_names.iter().copied())
             .collect();
@@ -181,10 +215,17 @@ impl Surface {
         let allows = |list: &[String], name: &str| {
             list.is_empty() || list.iter().any(|listed| listed == name)
         };
-        let mut tools: Vec<Tool> = BUILT_IN
-            .iter()
+        let is_wanted = |tool: &BuiltIn| {
+            tool.toolset != "drafts"
+                || has_drafts_app
+                || !self.toolsets.is_empty()
+                || !self.include.is_empty()
+        };
+        let mut tools: Vec<Tool> = built_in()
             .filter(|tool| {
-                allows(&self.toolsets, tool.toolset) && !custom_names.contains(&tool.name)
+                is_wanted(tool)
+                    && allows(&self.toolsets, tool.toolset)
+                    && !custom_names.contains(&tool.name)
             })
             .map(Tool::BuiltIn)
             .collect();

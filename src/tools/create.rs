@@ -24,6 +24,7 @@ pub struct Arguments {
     pub(super) markdown: Option<String>,
     /// The advertised schema only sketches them.
     pub(super) blocks: Option<serde_json::Value>,
+    pub(super) draft_uuid: Option<String>,
     pub(super) template_file: Option<String>,
 }
 
@@ -84,15 +85,17 @@ fn fill(
 pub fn create(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let title = arguments.output.title.clone();
     let output = toolbox.output(&arguments.output_file, arguments.output)?;
-    let blocks = match (arguments.markdown, arguments.blocks) {
-        (Some(text), None) => vec![NewBlock::Markdown { text }],
-        (None, Some(blocks)) => content::decode_blocks(blocks)?,
-        _ => {
-            return Err(Code::InvalidArguments.error(
-                "exactly one of `markdown` and `blocks` is needed",
-                "Send the text as `markdown`. For a blank document, send it empty.",
-            ));
-        }
+    let blocks = match (arguments.markdown, arguments.blocks, arguments.draft_uuid) {
+        (Some(text), None, None) => vec![NewBlock::Markdown { text }],
+        (None, Some(blocks), None) => content::decode_blocks(blocks)?,
+        #[cfg(feature = "drafts")]
+        (None, None, Some(uuid)) => vec![NewBlock::Markdown {
+            text: toolbox.draft_text(&uuid)?,
+        }],
+        _ => return Err(Code::InvalidArguments.error(
+            "exactly one of `markdown`, `blocks` and, with the Drafts tools, `draftUuid` is needed",
+            "Send the text as `markdown`. For a blank document, send it empty.",
+        )),
     };
     let start = match &arguments.template_file {
         Some(file) => toolbox.open_file(file)?.document,

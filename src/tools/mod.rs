@@ -6,6 +6,8 @@ mod compare;
 mod create;
 mod custom;
 mod details;
+#[cfg(feature = "drafts")]
+mod drafts;
 mod elements;
 mod files;
 mod inspect;
@@ -48,12 +50,15 @@ pub struct Settings {
     pub limits: Limits,
     pub require_tracking: bool,
     pub fonts: std::rc::Rc<crate::fonts::Library>,
+    /// Another place for the Drafts app's store.
+    #[cfg(feature = "drafts")]
+    pub drafts_database: Option<std::path::PathBuf>,
 }
 
 /// Everything that the tools keep between calls.
 pub struct Toolbox {
     pub settings: Settings,
-    /// Absent when tools are only listed.
+    /// Absent when tools are only listed, or only the Drafts tools are served.
     workspace: Option<Workspace>,
     tools: Vec<Tool>,
     /// What the review tools take when they are given no file.
@@ -62,6 +67,8 @@ pub struct Toolbox {
     handled_file: Option<Name>,
     cursors: HashMap<Name, review::Cursor>,
     latest_layout: crate::layout::Latest,
+    #[cfg(feature = "drafts")]
+    drafts: crate::drafts::Store,
 }
 
 /// A tool's successful result.
@@ -69,6 +76,9 @@ pub enum Reply {
     /// Compact JSON.
     Json(String),
     Text(String),
+    /// Words that programs match exactly, and what else there is to say.
+    #[cfg(feature = "drafts")]
+    Noted(String, Option<String>),
     /// With its warnings as JSON, if it has any.
     Png(Vec<u8>, Option<String>),
 }
@@ -94,6 +104,12 @@ impl Reply {
     pub fn into_blocks(self) -> Vec<Block> {
         match self {
             Reply::Json(text) | Reply::Text(text) => vec![Block::Text { text }],
+            #[cfg(feature = "drafts")]
+            Reply::Noted(text, note) => [text]
+                .into_iter()
+                .chain(note)
+                .map(|text| Block::Text { text })
+                .collect(),
             Reply::Png(bytes, note) => {
                 let image = Block::Image {
                     data: STANDARD.encode(bytes),
@@ -109,10 +125,15 @@ impl Reply {
 
     /// For where only text can go: a picture is its block, as JSON.
     pub fn into_text(self) -> String {
-        match self.into_blocks().swap_remove(0) {
-            Block::Text { text } => text,
-            image => serde_json::json!(image).to_string(),
-        }
+        let mut blocks = self.into_blocks().into_iter();
+        let lines = blocks.try_fold(Vec::new(), |lines, block| match block {
+            Block::Text { text } => Ok([lines, vec![text]].concat()),
+            image => Err(image),
+        });
+        lines.map_or_else(
+            |image| serde_json::json!(image).to_string(),
+            |lines| lines.join("\n"),
+        )
     }
 
     fn json(value: &impl Serialize) -> Result<Self> {
@@ -139,9 +160,17 @@ impl Toolbox {
         surface: Surface,
         workspace: Option<Workspace>,
     ) -> anyhow::Result<Self> {
+        #[cfg(feature = "drafts")]
+        let drafts = drafts::store(settings.drafts_database.clone(), workspace.as_ref());
+        #[cfg(feature = "drafts")]
+        let has_drafts_app = matches!(drafts, crate::drafts::Store::App(_));
+        #[cfg(not(feature = "drafts"))]
+        let has_drafts_app = false;
         Ok(Toolbox {
             settings,
-            tools: surface.tools()?,
+            tools: surface.tools(has_drafts_app)?,
+            #[cfg(feature = "drafts")]
+            drafts,
             workspace,
             current_file: None,
             handled_file: None,
@@ -150,11 +179,24 @@ impl Toolbox {
         })
     }
 
+    pub fn lacks_folder(&self) -> bool {
+        self.workspace.is_none()
+            && (self.tools.is_empty() || self.tools.iter().any(Tool::needs_folder))
+    }
+
     pub fn definitions(&self) -> Vec<Definition> {
         let advertised = |tool: &Tool| {
             let mut definition = tool.definition().clone();
-            if matches!(tool, Tool::BuiltIn(_)) && tool.name() == "document_transform" {
-                transform::list_operations(&mut definition);
+            match (tool, tool.name()) {
+                (Tool::BuiltIn(_), "document_transform") => {
+                    transform::list_operations(&mut definition)
+                }
+                (Tool::BuiltIn(_), "document_create") if !cfg!(feature = "drafts") => drop(
+                    definition.input_schema["properties"]
+                        .as_object_mut()
+                        .and_then(|fields| fields.shift_remove("draftUuid")),
+                ),
+                _ => {}
             }
             definition
         };
@@ -197,10 +239,10 @@ impl Toolbox {
     }
 
     fn run(&mut self, index: usize, arguments: Value) -> Result<Reply> {
-        let folder = self.workspace()?.folder.path.clone();
+        let folder = self.workspace().map(|workspace| workspace.folder.clone());
         match &mut self.tools[index] {
             &mut Tool::BuiltIn(tool) => (tool.run)(self, arguments, tool.definition()),
-            Tool::Custom(tool) => tool.call(arguments, &folder, &self.settings.limits),
+            Tool::Custom(tool) => tool.call(arguments, &folder?.path, &self.settings.limits),
         }
     }
 

@@ -47,6 +47,12 @@ fn assert_fully_typed(schema: &Value) {
 fn advertised_schemas_are_small_and_plain() {
     let listed = Server::start(&[]).request("tools/list", json!({}));
     assert!(listed.to_string().len() < 28_000);
+    let toolsets = if cfg!(feature = "drafts") {
+        "documents,review,drafts"
+    } else {
+        "documents,review"
+    };
+    let listed = Server::start(&["--toolsets", toolsets]).request("tools/list", json!({}));
     for tool in listed["result"]["tools"].as_array().unwrap() {
         assert_fully_typed(&tool["inputSchema"]);
         assert!(

@@ -5,6 +5,8 @@ mod catalog;
 mod compare;
 mod controls;
 mod create;
+#[cfg(all(unix, feature = "drafts"))]
+mod drafts;
 mod drawings;
 mod examples;
 mod fields;

@@ -1,6 +1,8 @@
 //! A server process on a folder of its own.
 
 pub mod docx;
+#[cfg(all(unix, feature = "drafts"))]
+pub mod drafts_app;
 pub mod painted;
 pub mod random;
 
@@ -17,21 +19,33 @@ pub use docx::{Docx, del, ins, p, r, table};
 
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_draftagent-mcp"));
-    command.env_clear().env("SOURCE_DATE_EPOCH", "1700000000");
+    // With a home of its own, no test can reach the Drafts app of whoever runs it.
+    command
+        .env_clear()
+        .env("HOME", env!("CARGO_TARGET_TMPDIR"))
+        .env("SOURCE_DATE_EPOCH", "1700000000");
     command
 }
+
+pub type Environment = Vec<(&'static str, std::ffi::OsString)>;
 
 pub struct Server {
     folder: TempDir,
     options: Vec<String>,
+    environment: Environment,
     process: Child,
     replies: BufReader<ChildStdout>,
 }
 
-fn spawn(folder: &TempDir, options: &[String]) -> (Child, BufReader<ChildStdout>) {
+fn spawn(
+    folder: &TempDir,
+    options: &[String],
+    environment: &Environment,
+) -> (Child, BufReader<ChildStdout>) {
     let mut command = command();
     command
         .env("PATH", std::env::var_os("PATH").unwrap_or_default())
+        .envs(environment.clone())
         .arg("--documents")
         .arg(folder.path())
         .args(options);
@@ -46,6 +60,10 @@ fn spawn(folder: &TempDir, options: &[String]) -> (Child, BufReader<ChildStdout>
 
 impl Server {
     pub fn start(options: &[&str]) -> Self {
+        Server::start_in(Environment::new(), options)
+    }
+
+    pub fn start_in(environment: Environment, options: &[&str]) -> Self {
         let (folder, options) = (
             TempDir::new().unwrap(),
             options
@@ -53,10 +71,11 @@ impl Server {
                 .map(|option| option.to_string())
                 .collect::<Vec<_>>(),
         );
-        let (process, replies) = spawn(&folder, &options);
+        let (process, replies) = spawn(&folder, &options, &environment);
         Server {
             folder,
             options,
+            environment,
             process,
             replies,
         }
@@ -75,7 +94,7 @@ impl Server {
 
     pub fn restart(&mut self) {
         self.stop();
-        (self.process, self.replies) = spawn(&self.folder, &self.options);
+        (self.process, self.replies) = spawn(&self.folder, &self.options, &self.environment);
     }
 
     fn stop(&mut self) {

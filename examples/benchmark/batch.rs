@@ -1,74 +1,12 @@
-//! Times a large batch against a single edit, and a search against opening the file.
-//!
-//! `cargo run --release --example benchmark -- target/release/draftagent-mcp LONG.docx`
+//! A large batch against a single edit, and a search against opening the file.
 //!
 //! The file needs a few thousand numbered paragraphs and 25 tables of at least three rows and two columns.
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Instant;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-const RUNS: usize = 5;
-
-struct Server(Child, BufReader<ChildStdout>);
-
-impl Server {
-    fn start(binary: &str, folder: &Path) -> Result<Self> {
-        let mut process = Command::new(binary)
-            .arg("--documents")
-            .arg(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let replies = BufReader::new(process.stdout.take().context("no stdout")?);
-        let mut server = Server(process, replies);
-        server.call("list_files", &json!({}))?;
-        Ok(server)
-    }
-
-    /// The result's text, and the milliseconds until its line had arrived.
-    fn call(&mut self, tool: &str, arguments: &Value) -> Result<(String, f64)> {
-        let request = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } }).to_string() + "\n";
-        let (began, mut line) = (Instant::now(), String::new());
-        self.0
-            .stdin
-            .as_mut()
-            .context("no stdin")?
-            .write_all(request.as_bytes())?;
-        self.1.read_line(&mut line)?;
-        let (milliseconds, reply) = (
-            began.elapsed().as_secs_f64() * 1000.0,
-            serde_json::from_str::<Value>(&line)?,
-        );
-        let text = reply["result"]["content"][0]["text"]
-            .as_str()
-            .context("no result")?;
-        ensure!(reply["result"]["isError"] != true, "{text}");
-        Ok((text.to_owned(), milliseconds))
-    }
-
-    fn elements(&mut self, kind: &str) -> Result<Vec<Value>> {
-        let (mut found, mut offset) = (Vec::new(), json!(0));
-        while offset.is_number() {
-            let arguments = json!({ "inputFile": "in.docx", "filter": { "kinds": [kind] }, "offset": offset, "limit": 2000 });
-            let page: Value = serde_json::from_str(&self.call("document_inspect", &arguments)?.0)?;
-            found.extend(page["elements"].as_array().into_iter().flatten().cloned());
-            offset = page["page"]["nextOffset"].clone();
-        }
-        Ok(found)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::RUNS;
+use crate::server::Server;
 
 /// Twenty kinds of operation in turn, each on a clause or a table of its own.
 fn mixed(clauses: &[&Value], count: usize) -> Vec<Value> {
@@ -120,10 +58,7 @@ fn mixed(clauses: &[&Value], count: usize) -> Vec<Value> {
     (0..count).map(operation).collect()
 }
 
-fn main() -> Result<()> {
-    let [_, binary, file] = &std::env::args().collect::<Vec<_>>()[..] else {
-        anyhow::bail!("usage: benchmark BINARY LONG.docx")
-    };
+pub fn run(binary: &str, file: &str) -> Result<()> {
     let folder = tempfile::tempdir()?;
     std::fs::copy(file, folder.path().join("in.docx"))?;
     let mut reader = Server::start(binary, folder.path())?;

@@ -1,0 +1,17 @@
+//! Measures a release build. `docs/measurements.md` has the commands and the results.
+
+mod batch;
+mod drafts;
+mod server;
+
+/// The best counts.
+const RUNS: usize = 5;
+
+fn main() -> anyhow::Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [binary, "batch", file] => batch::run(binary, file),
+        [binary, "drafts"] => drafts::run(binary),
+        _ => anyhow::bail!("usage: benchmark BINARY (batch LONG.docx | drafts)"),
+    }
+}
