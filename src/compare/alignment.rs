@@ -1,23 +1,11 @@
 //! Which paragraph, table, row or cell of the original each of the revision's is a version of.
 
-use std::cell::OnceCell;
-use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffOp};
-use unicode_segmentation::UnicodeSegmentation;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::blocks::items;
-use crate::document::section::section_break;
-use crate::text::OBJECT;
-use crate::xml::Node;
-
-/// The share of their words that two items need in common to be versions of each other wherever they stand.
-const ALIKE: f32 = 0.4;
-
-/// Items that merely have the same shape are paired only where that displaces nothing better.
-const FAINT: f32 = 0.001;
+use super::profile::{Profile, take_words};
+use crate::text::diff::common;
 
 /// Pairs that are weighed in one stretch of changed items. Past that, only those near its diagonal are.
 const MOST_WEIGHINGS: usize = 2_000_000;
@@ -25,39 +13,8 @@ const MOST_WEIGHINGS: usize = 2_000_000;
 /// Fewer words than this are the same by chance, and have not moved.
 const SHORTEST_MOVE: usize = 4;
 
-pub fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
-}
-
-/// The positions at which two sequences have the same keys, in order.
-pub fn common(
-    old: impl Iterator<Item = (usize, u64)>,
-    new: impl Iterator<Item = (usize, u64)>,
-) -> Vec<(usize, usize)> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
-    // What only one side has cannot match, and would only slow the search.
-    let shared = |own: &[(usize, u64)], other: &[(usize, u64)]| -> (Vec<usize>, Vec<u64>) {
-        let known: FxHashSet<u64> = other.iter().map(|(_, key)| *key).collect();
-        own.iter()
-            .copied()
-            .filter(|(_, key)| known.contains(key))
-            .unzip()
-    };
-    let ((old_places, old_keys), (new_places, new_keys)) = (shared(&old, &new), shared(&new, &old));
-    let equal = similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys)
-        .into_iter()
-        .flat_map(|op| match op {
-            DiffOp::Equal {
-                old_index,
-                new_index,
-                len,
-            } => (old_index..old_index + len).zip(new_index..),
-            _ => (0..0).zip(0..),
-        });
-    equal
-        .map(|(old, new)| (old_places[old], new_places[new]))
-        .collect()
-}
+/// The share of its words that a paragraph needs from another, to be a part of it.
+const PART: f32 = 0.7;
 
 /// The stretches before, between and after `pairs`, each with the pair that ends it.
 pub fn gaps(
@@ -75,111 +32,17 @@ pub fn gaps(
         })
 }
 
-pub struct Profile {
-    /// Only items of one kin can be paired: Word has no sound revision for a section break or a vertical merge.
-    kin: u64,
-    /// A paragraph's style, or the number of cells across.
-    shape: u64,
-    text: String,
-    words: OnceCell<Vec<u64>>,
-    pub is_paragraph: bool,
-    can_move: bool,
-}
-
-impl Profile {
-    pub fn of(item: Node) -> Self {
-        let (mut text, mut open_fields) = (String::new(), 0);
-        for node in
-            item.descendants_where(|node| !matches!(node.name(), "w:pPr" | "w:rPr" | "mc:Fallback"))
-        {
-            match node.name() {
-                "w:t" | "m:t" => text += node.text(),
-                "w:p" | "w:tab" | "w:br" => text.push(' '),
-                "w:drawing" | "w:pict" | "w:object" => text.push(OBJECT),
-                "w:fldChar" => {
-                    open_fields += i32::from(node.attribute("w:fldCharType") == Some("begin"))
-                        - i32::from(node.attribute("w:fldCharType") == Some("end"))
-                }
-                _ => {}
-            }
-        }
-        let merge =
-            |cell: Node| Some(cell.properties()?.child("w:vMerge")?.val() == Some("restart"));
-        let ends_section = item.is("w:p") && section_break(item).is_some();
-        let (kin, shape) = match item.name() {
-            "w:p" => (
-                hash(ends_section),
-                hash(item.properties().and_then(|own| own.value_of("w:pStyle"))),
-            ),
-            "w:tbl" => (0, hash(items(item).next().map(|row| items(row).count()))),
-            "w:tr" => (
-                hash(items(item).filter_map(merge).collect::<Vec<_>>()),
-                hash(items(item).count()),
-            ),
-            _ => (hash(merge(item)), 0),
-        };
-        Profile {
-            kin: hash((item.name(), kin)),
-            shape,
-            text,
-            words: OnceCell::new(),
-            is_paragraph: item.is("w:p"),
-            can_move: item.is("w:p") && !ends_section && open_fields == 0,
-        }
-    }
-
-    fn key(&self) -> u64 {
-        hash((self.kin, &self.text))
-    }
-
-    fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
-    }
-
-    /// Sorted.
-    fn words(&self) -> &[u64] {
-        self.words.get_or_init(|| {
-            let mut words: Vec<u64> = self.text.unicode_words().map(hash).collect();
-            words.sort_unstable();
-            words
-        })
-    }
-
-    fn likeness(&self, other: &Profile) -> Option<f32> {
-        if self.kin != other.kin {
-            return None;
-        }
-        let (mut own, mut others, mut shared) = (self.words(), other.words(), 0);
-        let total = own.len() + others.len();
-        while let Some((one, another)) = own.first().zip(others.first()) {
-            shared += usize::from(one == another);
-            (own, others) = (
-                &own[usize::from(one <= another)..],
-                &others[usize::from(another <= one)..],
-            );
-        }
-        let (share, same_shape) = (
-            2.0 * shared as f32 / total.max(1) as f32,
-            self.shape == other.shape,
-        );
-        match () {
-            _ if share >= ALIKE => Some(share),
-            _ if self.text == other.text => {
-                Some(ALIKE / 4.0 + if same_shape { FAINT } else { 0.0 })
-            }
-            _ if self.is_paragraph && self.is_blank() != other.is_blank() => None,
-            _ => same_shape.then_some(FAINT * (1.0 + share)),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Pair(usize, usize),
+    /// One paragraph became several.
+    Split(usize, Range<usize>),
+    Merge(Range<usize>, usize),
     Delete(usize),
     Insert(usize),
 }
 
+#[derive(Clone)]
 pub struct Alignment {
     pub steps: Vec<Step>,
     /// For each inserted paragraph that is a deleted one in another place, that one.
@@ -222,10 +85,40 @@ impl Alignment {
         {
             pairs.push((old.len() - 1, new.len() - 1));
         }
-        Alignment {
-            steps: steps(&pairs, (old.len(), new.len())),
-            moves,
+        let (mut steps, mut from) = (Vec::new(), (0, 0));
+        for (position, &(one, other)) in pairs.iter().enumerate() {
+            let until = pairs
+                .get(position + 1)
+                .copied()
+                .unwrap_or((old.len(), new.len()));
+            let news = parts(&old[one], new, other, from.1..until.1, |index| {
+                moves.contains_key(&index)
+            });
+            let olds = if news.len() > 1 {
+                one..one + 1
+            } else {
+                parts(&new[other], old, one, from.0..until.0, |index| {
+                    moved.contains(&index)
+                })
+            };
+            steps.extend(
+                (from.0..olds.start)
+                    .map(Step::Delete)
+                    .chain((from.1..news.start).map(Step::Insert)),
+            );
+            from = (olds.end, news.end);
+            steps.push(match (olds.len(), news.len()) {
+                (1, 1) => Step::Pair(one, other),
+                (1, _) => Step::Split(one, news),
+                _ => Step::Merge(olds, other),
+            });
         }
+        steps.extend(
+            (from.0..old.len())
+                .map(Step::Delete)
+                .chain((from.1..new.len()).map(Step::Insert)),
+        );
+        Alignment { steps, moves }
     }
 
     /// As many cells as before are the same cells, whatever they say.
@@ -246,13 +139,32 @@ impl Alignment {
     }
 }
 
-fn steps(pairs: &[(usize, usize)], ends: (usize, usize)) -> Vec<Step> {
-    let of_gap = |(olds, news, pair): (Range<usize>, Range<usize>, Option<(usize, usize)>)| {
-        olds.map(Step::Delete)
-            .chain(news.map(Step::Insert))
-            .chain(pair.map(|(old, new)| Step::Pair(old, new)))
+/// `side[paired]` with those of its `free` neighbours that have the rest of the words of `whole`.
+fn parts(
+    whole: &Profile,
+    side: &[Profile],
+    paired: usize,
+    free: Range<usize>,
+    is_moved: impl Fn(usize) -> bool,
+) -> Range<usize> {
+    if free.len() == 1 || !whole.can_move || !side[paired].can_move {
+        return paired..paired + 1;
+    }
+    let mut rest = whole.words().to_vec();
+    let is_part = |part: &Profile, rest: &mut Vec<u64>| {
+        take_words(rest, part.words()) as f32 >= (PART * part.words().len() as f32).max(1.0)
     };
-    gaps(pairs, ends).flat_map(of_gap).collect()
+    if !is_part(&side[paired], &mut rest) {
+        return paired..paired + 1;
+    }
+    let mut belongs = |index: &usize| {
+        !is_moved(*index)
+            && side[*index].can_move
+            && side[*index].parent == side[paired].parent
+            && is_part(&side[*index], &mut rest)
+    };
+    let after = (paired + 1..free.end).take_while(&mut belongs).count();
+    paired - (free.start..paired).rev().take_while(belongs).count()..paired + 1 + after
 }
 
 fn moves(old: &[Profile], new: &[Profile], anchors: &[(usize, usize)]) -> FxHashMap<usize, usize> {

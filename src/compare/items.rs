@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Comparison;
-use super::alignment::{Alignment, Profile, Step};
+use super::alignment::{Alignment, Step};
+use super::profile::Profile;
 use crate::document::blocks::{Side, is_hollow, items};
 use crate::edit::properties::{equivalent, plain};
 use crate::error::Result;
@@ -19,6 +20,16 @@ fn wrappers<'a>(item: Node<'a>, parent: NodeId) -> impl Iterator<Item = Node<'a>
 impl<'r> Comparison<'r> {
     /// Makes what `old` holds into what `new` holds.
     pub(super) fn items(&mut self, parent: NodeId, new_parent: Node<'r>) -> Result<()> {
+        self.aligned_items(parent, new_parent, None)
+    }
+
+    /// `columns` says which cell of a row is which, where that is the same for its whole table.
+    fn aligned_items(
+        &mut self,
+        parent: NodeId,
+        new_parent: Node<'r>,
+        columns: Option<&Alignment>,
+    ) -> Result<()> {
         let old: Vec<NodeId> = items(self.editor.node(parent))
             .filter(|item| !is_hollow(*item))
             .map(Node::id)
@@ -30,12 +41,22 @@ impl<'r> Comparison<'r> {
             .collect();
         let new_profiles: Vec<Profile> = new.iter().copied().map(Profile::of).collect();
         let Alignment { steps, moves } = match new_parent.name() {
-            "w:tr" => Alignment::of_cells(&old_profiles, &new_profiles),
+            "w:tr" => columns
+                .cloned()
+                .unwrap_or_else(|| Alignment::of_cells(&old_profiles, &new_profiles)),
             _ => Alignment::of(&old_profiles, &new_profiles),
         };
+        let own_columns = || {
+            Some(Alignment::of_cells(
+                &Profile::of_columns(self.editor.node(parent))?,
+                &Profile::of_columns(new_parent)?,
+            ))
+        };
+        let columns = new_parent.is("w:tbl").then(own_columns).flatten();
         let moved: FxHashSet<usize> = moves.values().copied().collect();
-        let kept = steps.iter().rev().find_map(|step| match *step {
-            Step::Pair(index, _) => Some(old[index]),
+        let kept = steps.iter().rev().find_map(|step| match step {
+            Step::Pair(index, _) | Step::Split(index, _) => Some(old[*index]),
+            Step::Merge(parts, _) => Some(old[parts.end - 1]),
             _ => None,
         });
         // Where just one version goes on after the last pair, that pair's mark stands in for the last one.
@@ -43,10 +64,21 @@ impl<'r> Comparison<'r> {
         let (mut previous, mut next_old, mut imported) = (None, 0, 0);
         let mut copies: Vec<(usize, usize, NodeId)> = Vec::new();
         for (position, step) in steps.iter().enumerate() {
+            crate::progress::step("Comparing");
             let is_last = position + 1 == steps.len();
-            let item = match *step {
+            let item = match step.clone() {
+                Step::Split(index, parts) => {
+                    self.split(old[index], &new[parts])?;
+                    next_old = index + 1;
+                    old[index]
+                }
+                Step::Merge(parts, new_index) => {
+                    next_old = parts.end;
+                    self.merge(&old[parts], new[new_index])?;
+                    old[next_old - 1]
+                }
                 Step::Pair(index, new_index) => {
-                    self.pair(old[index], new[new_index])?;
+                    self.pair(old[index], new[new_index], columns.as_ref())?;
                     next_old = index + 1;
                     old[index]
                 }
@@ -152,7 +184,7 @@ impl<'r> Comparison<'r> {
             .map(|(_, sibling, side)| (sibling, side))
     }
 
-    fn pair(&mut self, old: NodeId, new: Node<'r>) -> Result<()> {
+    fn pair(&mut self, old: NodeId, new: Node<'r>, columns: Option<&Alignment>) -> Result<()> {
         let properties: &[&'static str] = match new.name() {
             "w:p" => return self.paragraphs(old, new),
             "w:tbl" => &["w:tblPr", "w:tblGrid"],
@@ -169,7 +201,7 @@ impl<'r> Comparison<'r> {
                 self.editor.update_child(old, name, |own| *own = wanted);
             }
         }
-        self.items(old, new)
+        self.aligned_items(old, new, columns)
     }
 
     /// The revision's properties, made fit for the part that holds `home`, unless they look just like `old`.

@@ -6,6 +6,8 @@
 mod alignment;
 mod items;
 mod paragraphs;
+mod profile;
+mod regrouping;
 mod sections;
 mod tokens;
 mod words;

@@ -23,7 +23,7 @@ struct Findings<'r> {
 }
 
 /// The slice that a token starts or ends with.
-fn edge(token: &Token, side: Side) -> Option<Slice> {
+pub fn edge(token: &Token, side: Side) -> Option<Slice> {
     match (token.class, side) {
         (Class::Holder(holder), _) => Some(whole(holder)),
         (_, Side::Before) => token.head.first().cloned(),
@@ -76,19 +76,29 @@ impl<'r> Comparison<'r> {
         if self.is_same_markup(old, new) {
             return Ok(());
         }
-        let (old_tokens, new_tokens) = (
+        self.words(old, &tokens(self.import.source, new))?;
+        self.looks(old, new)
+    }
+
+    /// Makes a paragraph show the revision's tokens.
+    pub(super) fn words(&mut self, old: NodeId, new: &[Token]) -> Result<()> {
+        let (own, mut findings) = (
             tokens(&self.editor.document, self.editor.node(old)),
-            tokens(self.import.source, new),
+            Findings::default(),
         );
-        let mut findings = Findings::default();
-        self.sequences(
-            &old_tokens,
-            &new_tokens,
-            Place::Within(old),
-            old,
-            &mut findings,
-        )?;
+        self.sequences(&own, new, Place::Within(old), old, &mut findings)?;
         self.editor.run_script(findings.script);
+        findings
+            .stories
+            .retain(|(old, _)| self.compared.insert(*old));
+        findings
+            .stories
+            .into_iter()
+            .try_for_each(|(old, new)| self.items(old, new))
+    }
+
+    /// The properties of a paragraph and of its mark.
+    pub(super) fn looks(&mut self, old: NodeId, new: Node<'r>) -> Result<()> {
         let own = self.editor.node(old).properties();
         let (own, own_mark) = (
             own.map(Node::id),
@@ -105,13 +115,7 @@ impl<'r> Comparison<'r> {
         )? {
             self.editor.update_mark(old, |own| *own = wanted);
         }
-        findings
-            .stories
-            .retain(|(old, _)| self.compared.insert(*old));
-        findings
-            .stories
-            .into_iter()
-            .try_for_each(|(old, new)| self.items(old, new))
+        Ok(())
     }
 
     /// `empty` is where new tokens go if there are no old ones.

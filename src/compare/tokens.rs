@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::alignment::hash;
 use crate::document::Document;
 use crate::document::wml::{is_incidental, is_relationship};
 use crate::edit::redline::Slice;
+use crate::text::diff::hash;
 use crate::text::inline::text_of;
 use crate::xml::{Node, NodeId};
 

@@ -1,7 +1,9 @@
 //! The words that differ between two texts.
 
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use similar::{Algorithm, DiffOp};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -21,6 +23,40 @@ pub enum Typography {
     Exact,
 }
 
+pub fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+/// The positions at which two sequences have the same keys, in order.
+pub fn common(
+    old: impl Iterator<Item = (usize, u64)>,
+    new: impl Iterator<Item = (usize, u64)>,
+) -> Vec<(usize, usize)> {
+    let (old, new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
+    // What only one side has cannot match, and would only slow the search.
+    let shared = |own: &[(usize, u64)], other: &[(usize, u64)]| -> (Vec<usize>, Vec<u64>) {
+        let known: FxHashSet<u64> = other.iter().map(|(_, key)| *key).collect();
+        own.iter()
+            .copied()
+            .filter(|(_, key)| known.contains(key))
+            .unzip()
+    };
+    let ((old_places, old_keys), (new_places, new_keys)) = (shared(&old, &new), shared(&new, &old));
+    let equal = similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys)
+        .into_iter()
+        .flat_map(|op| match op {
+            DiffOp::Equal {
+                old_index,
+                new_index,
+                len,
+            } => (old_index..old_index + len).zip(new_index..),
+            _ => (0..0).zip(0..),
+        });
+    equal
+        .map(|(old, new)| (old_places[old], new_places[new]))
+        .collect()
+}
+
 /// The words and punctuation marks of a text, without the spaces between them.
 pub fn words(text: &str) -> Vec<Range<usize>> {
     let tokens = text
@@ -36,24 +72,19 @@ pub fn hunks(old: &str, new: &str, typography: Typography) -> Vec<Hunk> {
     let same =
         |old: &str, new: &str| old == new || (typography == Typography::Keep && fold(old) == new);
     let (old_words, new_words) = (words(old), words(new));
-    let old_keys: Vec<_> = old_words
-        .iter()
-        .map(|word| fold(&old[word.clone()]))
-        .collect();
-    let new_keys: Vec<_> = new_words
-        .iter()
-        .map(|word| fold(&new[word.clone()]))
-        .collect();
-    let equal_words = similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys)
-        .into_iter()
-        .flat_map(|op| match op {
-            DiffOp::Equal {
-                old_index,
-                new_index,
-                len,
-            } => (old_index..old_index + len).zip(new_index..),
-            _ => (0..0).zip(0..),
-        });
+    let keys = |text: &str, words: &[Range<usize>]| {
+        Vec::from_iter(
+            words
+                .iter()
+                .map(|word| hash(fold(&text[word.clone()])))
+                .enumerate(),
+        )
+    };
+    let equal_words = common(
+        keys(old, &old_words).into_iter(),
+        keys(new, &new_words).into_iter(),
+    )
+    .into_iter();
     let kept = equal_words
         .map(|(a, b)| (old_words[a].clone(), new_words[b].clone()))
         .filter(|(a, b)| same(&old[a.clone()], &new[b.clone()]));

@@ -313,3 +313,58 @@ fn tables_without_cells_stay_behind() {
     server.call("document_compare", arguments("revised.docx"));
     assert_eq!(server.texts("redline.docx"), ["a", "One", "Two"]);
 }
+
+#[test]
+fn a_split_or_a_merge_is_only_its_paragraph_mark() {
+    let (whole, parts) = (
+        "The Supplier shall deliver on time. The Customer shall pay.",
+        [
+            "The Supplier shall deliver on time.",
+            "The Customer shall pay.",
+        ],
+    );
+    assert_eq!(
+        markup(&[whole], &parts),
+        [
+            "The Supplier shall deliver on time.{-- --}{++¶++}",
+            parts[1]
+        ]
+    );
+    assert_eq!(
+        markup(&parts, &[whole]),
+        [
+            "The Supplier shall deliver on time.{++ ++}{--¶--}",
+            parts[1]
+        ]
+    );
+    let listed = markup(
+        &["It covers all fees, late interest and legal costs.", "End"],
+        &[
+            "It covers:",
+            "all fees;",
+            "late interest; and",
+            "legal costs.",
+            "End",
+        ],
+    )
+    .concat();
+    assert!(
+        ["all fees", "late interest", "legal costs"]
+            .iter()
+            .all(|words| listed.matches(words).count() == 1),
+        "{listed}"
+    );
+}
+
+#[test]
+fn a_new_column_is_in_one_place_in_every_row() {
+    let [old, new] = [
+        &["Item|Price", "Desk|100", "Chair|40"],
+        &["Item|Qty|Price", "Desk|2|110", "Chair|6|40"],
+    ]
+    .map(|rows| Docx::new(&(table(rows) + &p(""))));
+    assert_eq!(
+        compared(old, new).0.markup("redline.docx")[3..6],
+        ["Desk", "{++2++}", "{--100--}{++110++}"]
+    );
+}

@@ -211,6 +211,47 @@ impl Editor {
         }
     }
 
+    /// Ends a new paragraph just before `start`, or else after everything. Returns it; `paragraph` keeps the rest.
+    pub fn record_split(&mut self, paragraph: NodeId, start: Option<Slice>) -> NodeId {
+        let rest = start.and_then(|slice| {
+            let script = Script {
+                inserted: vec![(Place::Beside(slice.clone(), Side::Before), Vec::new())],
+                ..Script::default()
+            };
+            let piece = self.cut_for(&script).edge(&slice, Side::Before);
+            let run = self.point_by(piece, Side::Before).next?;
+            let outwards = [self.node(run)]
+                .into_iter()
+                .chain(self.node(run).ancestors());
+            outwards
+                .take_while(|outer| outer.id() != paragraph)
+                .last()
+                .map(Node::id)
+        });
+        let (properties, mark) = self.look_of(&Paragraph::single(paragraph));
+        let first = self.build(
+            paragraph,
+            &Element::new("w:p").with_child(properties.with_child(mark)),
+        );
+        self.put_beside(first, paragraph, Side::Before);
+        for child in self
+            .children(paragraph)
+            .into_iter()
+            .take_while(|child| Some(*child) != rest)
+        {
+            if !self.node(child).is("w:pPr") {
+                self.append(child, first);
+            }
+        }
+        self.revise(first, "w:ins");
+        first
+    }
+
+    /// The paragraph runs on into the next.
+    pub fn record_join(&mut self, paragraph: NodeId) {
+        self.revise(paragraph, "w:del");
+    }
+
     /// Everything in a story goes, but for its last mark.
     pub fn record_emptying(&mut self, story: NodeId) {
         let mut all: Vec<NodeId> = crate::document::blocks::items(self.node(story))
