@@ -1,27 +1,53 @@
 //! The fonts that are built into the program. They are unmodified; their licences lie beside them.
 
+use std::io::Read;
+use std::sync::OnceLock;
+
+use flate2::bufread::GzDecoder;
+
 use super::{Style, name_key};
+
+/// A gzipped font file, which is inflated when first needed.
+pub struct File(&'static [u8], OnceLock<Vec<u8>>);
+
+impl File {
+    pub fn bytes(&'static self) -> &'static [u8] {
+        self.1.get_or_init(|| {
+            let mut bytes = Vec::with_capacity(self.0.len() * 5 / 2);
+            GzDecoder::new(self.0)
+                .read_to_end(&mut bytes)
+                .expect("tested to inflate");
+            bytes
+        })
+    }
+}
+
+macro_rules! gzipped {
+    ($($name:literal),*) => {
+        File(include_bytes!(concat!("files/", $($name),*, ".ttf.gz")), OnceLock::new())
+    };
+}
 
 macro_rules! four_styles {
     ($family:literal) => {
         [
-            include_bytes!(concat!("files/", $family, "-Regular.ttf")),
-            include_bytes!(concat!("files/", $family, "-Bold.ttf")),
-            include_bytes!(concat!("files/", $family, "-Italic.ttf")),
-            include_bytes!(concat!("files/", $family, "-BoldItalic.ttf")),
+            gzipped!($family, "-Regular"),
+            gzipped!($family, "-Bold"),
+            gzipped!($family, "-Italic"),
+            gzipped!($family, "-BoldItalic"),
         ]
     };
 }
 
 /// Regular, bold, italic and bold italic. It has the widths of Arial.
-pub static LIBERATION_SANS: [&[u8]; 4] = four_styles!("LiberationSans");
-static LIBERATION_SERIF: [&[u8]; 4] = four_styles!("LiberationSerif");
-static LIBERATION_MONO: [&[u8]; 4] = four_styles!("LiberationMono");
-static CARLITO: [&[u8]; 4] = four_styles!("Carlito");
+pub static LIBERATION_SANS: [File; 4] = four_styles!("LiberationSans");
+static LIBERATION_SERIF: [File; 4] = four_styles!("LiberationSerif");
+static LIBERATION_MONO: [File; 4] = four_styles!("LiberationMono");
+static CARLITO: [File; 4] = four_styles!("Carlito");
 /// The 2013 release: later ones do not have the widths of Cambria.
-static CALADEA: [&[u8]; 4] = four_styles!("Caladea");
-static DEJAVU_SANS: &[u8] = include_bytes!("files/DejaVuSans.ttf");
-static DEJAVU_MATH: &[u8] = include_bytes!("files/DejaVuMathTeXGyre.ttf");
+static CALADEA: [File; 4] = four_styles!("Caladea");
+static DEJAVU_SANS: File = gzipped!("DejaVuSans");
+static DEJAVU_MATH: File = gzipped!("DejaVuMathTeXGyre");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Bundled {
@@ -62,10 +88,10 @@ impl Bundled {
             Bundled::Mono => &LIBERATION_MONO,
             Bundled::Carlito => &CARLITO,
             Bundled::Caladea => &CALADEA,
-            Bundled::DejaVu => return (Style::default(), DEJAVU_SANS),
-            Bundled::Math => return (Style::default(), DEJAVU_MATH),
+            Bundled::DejaVu => return (Style::default(), DEJAVU_SANS.bytes()),
+            Bundled::Math => return (Style::default(), DEJAVU_MATH.bytes()),
         };
-        (style, files[style.index()])
+        (style, files[style.index()].bytes())
     }
 
     /// The most similar family that has all of Latin, Greek and Cyrillic.

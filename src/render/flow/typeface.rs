@@ -68,7 +68,7 @@ pub fn rgb(Color([red, green, blue]): Color) -> style::Color {
 pub fn font_cache(embedded: [bool; 4]) -> Result<FontCache> {
     let face = |index: usize| {
         let stand_in = (!embedded[index]).then_some(BuiltinFont::Helvetica);
-        FontData::new(LIBERATION_SANS[index].to_vec(), stand_in).map_err(failure)
+        FontData::new(LIBERATION_SANS[index].bytes().to_vec(), stand_in).map_err(failure)
     };
     Ok(FontCache::new(FontFamily {
         regular: face(0)?,

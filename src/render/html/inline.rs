@@ -221,7 +221,8 @@ impl Writer<'_> {
         if self.image_bytes > MOST_IMAGE_BYTES {
             return None;
         }
-        let Encoded { bytes, format } = Encoded::read(&self.reader.document.package, part).ok()?;
+        let Encoded { bytes, format, .. } =
+            Encoded::read(&self.reader.document.package, part).ok()?;
         // Browsers draw the other formats, and none of them can hold a script.
         let media_type = (format != image::ImageFormat::Tiff).then(|| format.to_mime_type())?;
         self.image_bytes += bytes.len();

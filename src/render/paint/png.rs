@@ -20,8 +20,8 @@ use crate::limits::Limit;
 use crate::render::Rendered;
 use crate::resolve::color::Color;
 
-/// In base64, this leaves room for the rest of a reply of 2 MiB.
-const MOST_BYTES: usize = 1_400_000;
+/// In base64, this is just under the 1 MB that Claude Desktop takes.
+const MOST_BYTES: usize = 720_000;
 
 pub fn page_png(document: &Document, page: &Page, dpi: f32) -> Result<Rendered> {
     let mut warnings = Warnings::default();

@@ -97,7 +97,7 @@ fn inked(item: Item) -> (usize, u32) {
 
 #[test]
 fn a_face_that_stands_in_is_thickened_leant_and_stretched() {
-    let plain = || face(LIBERATION_SANS[0]);
+    let plain = || face(LIBERATION_SANS[0].bytes());
     let paint = |face| inked(Item::Text(text(face, "H")));
     let (ink, right) = paint(plain());
     assert!(
@@ -129,7 +129,7 @@ fn a_face_that_stands_in_is_thickened_leant_and_stretched() {
 
 #[test]
 fn faces_over_one_font_embed_it_once() {
-    let plain = || face(LIBERATION_SANS[0]);
+    let plain = || face(LIBERATION_SANS[0].bytes());
     let faces = [
         plain(),
         Face {
@@ -152,7 +152,7 @@ fn faces_over_one_font_embed_it_once() {
 #[test]
 fn missing_characters_share_a_glyph_and_keep_their_text() {
     let source = source(&pdf(page(vec![Item::Text(text(
-        face(LIBERATION_SANS[0]),
+        face(LIBERATION_SANS[0].bytes()),
         "a契約書",
     ))])));
     for code in ["5951", "7D04", "66F8"] {
@@ -162,7 +162,7 @@ fn missing_characters_share_a_glyph_and_keep_their_text() {
 
 #[test]
 fn a_font_that_cannot_be_embedded_gives_a_warning_and_searchable_text() {
-    let mut unsound = LIBERATION_SANS[1].to_vec();
+    let mut unsound = LIBERATION_SANS[1].bytes().to_vec();
     let entry = memchr::memmem::find(&unsound, b"loca").unwrap();
     unsound[entry + 3] = b'b';
     for (font, name) in [
@@ -196,7 +196,7 @@ fn absurd_numbers_give_a_finished_file() {
     let mut items = Vec::new();
     for _ in 0..400 {
         let rect = Rect::new(number(), number(), number(), number());
-        let mut words = text(face(LIBERATION_SANS[0]), "ab");
+        let mut words = text(face(LIBERATION_SANS[0].bytes()), "ab");
         (
             words.size,
             words.stretch,

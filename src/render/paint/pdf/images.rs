@@ -32,7 +32,10 @@ impl<'a> Images<'a> {
         }
         let image = self.pictures.load(part, |found| {
             match found.format {
-                ImageFormat::Jpeg => Image::from_jpeg(found.bytes.into(), false),
+                // krilla refuses a longer one.
+                ImageFormat::Jpeg if found.size.0.max(found.size.1) <= 1 << 14 => {
+                    Image::from_jpeg(found.bytes.into(), false)
+                }
                 _ => Image::from_custom(Samples::new(found.decode()?, found.bytes), false),
             }
             .map_err(Fault::damaged)

@@ -66,6 +66,7 @@ fn paint(
         ..Default::default()
     });
     for page in &layout.pages {
+        crate::progress::step("Writing pages");
         let (width, height) = page_size(page, warnings);
         let mut target =
             pdf.start_page_with(PageSettings::from_wh(width, height).unwrap_or_default());

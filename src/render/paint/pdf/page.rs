@@ -192,7 +192,7 @@ impl<'a, 'd> Sheet<'a, 'd> {
         self.surface.set_stroke(None);
         self.surface
             .set_fill(Some(fill(invisible, FillRule::NonZero)));
-        if let Some(font) = Font::new(LIBERATION_SANS[0].into(), 0) {
+        if let Some(font) = Font::new(LIBERATION_SANS[0].bytes().into(), 0) {
             self.show(text, font, |_| 0, transform);
         }
     }
