@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
-use clap::builder::FalseyValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
@@ -95,10 +94,10 @@ struct Options {
     )]
     exclude: Vec<String>,
     /// Hide every tool that writes
-    #[arg(long, global = true, env = "DRAFTAGENT_READ_ONLY", value_parser = FalseyValueParser::new())]
+    #[arg(long, global = true, env = "DRAFTAGENT_READ_ONLY", value_parser = switch)]
     read_only: bool,
     /// Track every edit, and refuse whatever cannot be tracked
-    #[arg(long, global = true, env = "DRAFTAGENT_REQUIRE_TRACKING", value_parser = FalseyValueParser::new())]
+    #[arg(long, global = true, env = "DRAFTAGENT_REQUIRE_TRACKING", value_parser = switch)]
     require_tracking: bool,
     /// A JSON file that lists programs to serve as tools
     #[arg(
@@ -125,6 +124,12 @@ struct Options {
 /// Hosts pass an empty string, or a placeholder that they did not expand, for a setting that is not set.
 fn is_set(value: &str) -> bool {
     !value.trim().is_empty() && !value.contains("${")
+}
+
+/// Any other word turns it on, since each switch is a restriction.
+fn switch(value: &str) -> Result<bool, std::convert::Infallible> {
+    Ok(is_set(value)
+        && !["0", "false", "f", "no", "n", "off"].contains(&&*value.trim().to_lowercase()))
 }
 
 impl Options {
@@ -248,11 +253,9 @@ fn call(mut toolbox: Toolbox, tool: &str, json: String) -> Result<ExitCode> {
 
 fn execute(cli: Cli, custom: Vec<CustomTool>) -> Result<ExitCode> {
     match cli.command.unwrap_or(Command::Stdio) {
-        Command::Stdio => crate::mcp::serve(
-            cli.options.toolbox(custom, true)?,
-            io::stdin().lock(),
-            io::stdout().lock(),
-        )?,
+        Command::Stdio => {
+            crate::mcp::serve(cli.options.toolbox(custom, true)?, io::stdin().lock())?
+        }
         Command::Call { tool, json } => {
             return call(cli.options.toolbox(custom, true)?, &tool, json);
         }

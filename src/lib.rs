@@ -17,6 +17,7 @@ mod limits;
 mod mcp;
 mod ops;
 mod package;
+mod progress;
 mod render;
 mod resolve;
 mod schema;

@@ -4,49 +4,39 @@ use serde::{Serialize, Serializer};
 
 use crate::error::{Code, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Limit {
-    ZipEntries,
-    ZipEntryBytes,
-    ZipTotalBytes,
-    XmlDepth,
-    XmlAttributes,
-    LineBytes,
-    Operations,
-    RegexBytes,
-    CacheBytes,
-    UndoSteps,
-    UndoBytes,
-    CustomOutputBytes,
-    ImagePixels,
-    Pages,
-    #[cfg_attr(not(feature = "drafts"), expect(dead_code))]
-    DraftUrlBytes,
-}
-
 const MEBIBYTE: u64 = 1 << 20;
 
-/// In the order of `Limit`.
-const DEFAULTS: [(&str, u64); 15] = [
-    ("zipEntries", 10_000),
-    ("zipEntryBytes", 256 * MEBIBYTE),
-    ("zipTotalBytes", 1024 * MEBIBYTE),
-    ("xmlDepth", 512),
-    ("xmlAttributes", 256),
-    ("lineBytes", 32 * MEBIBYTE),
-    ("operations", 10_000),
-    ("regexBytes", 10 * MEBIBYTE),
-    ("cacheBytes", 128 * MEBIBYTE),
-    ("undoSteps", 50),
+macro_rules! limits {
+    ($($limit:ident $name:literal = $default:expr,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[cfg_attr(not(feature = "drafts"), expect(dead_code))]
+        pub enum Limit { $($limit),* }
+
+        const DEFAULTS: [(&str, u64); [$($name),*].len()] = [$(($name, $default)),*];
+    };
+}
+
+limits! {
+    ZipEntries "zipEntries" = 10_000,
+    ZipEntryBytes "zipEntryBytes" = 256 * MEBIBYTE,
+    ZipTotalBytes "zipTotalBytes" = 1024 * MEBIBYTE,
+    XmlDepth "xmlDepth" = 512,
+    XmlAttributes "xmlAttributes" = 256,
+    XmlNodes "xmlNodes" = 8_000_000,
+    LineBytes "lineBytes" = 32 * MEBIBYTE,
+    Operations "operations" = 10_000,
+    RegexBytes "regexBytes" = 10 * MEBIBYTE,
+    CacheBytes "cacheBytes" = 128 * MEBIBYTE,
+    UndoSteps "undoSteps" = 50,
     // Twenty steps of the largest file that is held in memory.
-    ("undoBytes", 160 * MEBIBYTE),
+    UndoBytes "undoBytes" = 160 * MEBIBYTE,
     // Even if every byte needs the longest JSON escape, the reply stays under 2 MiB.
-    ("customOutputBytes", 300_000),
-    ("imagePixels", 100_000_000),
-    ("pages", 20_000),
+    CustomOutputBytes "customOutputBytes" = 300_000,
+    ImagePixels "imagePixels" = 100_000_000,
+    Pages "pages" = 20_000,
     // Under what one argument of a program can hold, on macOS and on Linux.
-    ("draftUrlBytes", 128_000),
-];
+    DraftUrlBytes "draftUrlBytes" = 128_000,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits([(&'static str, u64); DEFAULTS.len()]);

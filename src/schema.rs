@@ -84,6 +84,13 @@ fn tidy(value: &mut Value, schema: &Value) -> Result<(), (String, String)> {
         Value::Array(items) => items
             .iter_mut()
             .try_for_each(|item| tidy(item, &schema["items"])),
+        // To JSON Schema, 2.0 is an integer.
+        Value::Number(number) if schema["type"] == "integer" && number.is_f64() => {
+            if let Some(whole) = number.as_f64().filter(|number| number.fract() == 0.0) {
+                *number = (whole as i64).into();
+            }
+            Ok(())
+        }
         Value::Object(object) => {
             let variants = schema["oneOf"].as_array().into_iter().flatten();
             let schema = variants

@@ -58,6 +58,20 @@ fn result(
     }))
 }
 
+fn report_progress(token: &Value, steps: u64, stage: &str, revision: Revision) {
+    let mut params = json!({ "progressToken": token, "progress": steps });
+    if revision >= Revision::V2025_03_26 {
+        params["message"] = stage.into();
+    }
+    // If the reader has gone, the reply will find that out.
+    let _ = Outgoing::Notification(Notification {
+        jsonrpc: "2.0",
+        method: "notifications/progress",
+        params,
+    })
+    .send();
+}
+
 impl Server {
     pub(super) fn dispatch(
         &mut self,
@@ -180,17 +194,22 @@ impl Server {
                 "tools/list gives the names.",
             )
         })?;
-        let reply = self.toolbox.call(name, arguments).ok_or_else(|| {
-            let hint = format!(
-                "The nearest tools are {}.",
-                nearest(name, self.toolbox.names(), 3).join(", ")
-            );
-            Fault::new(
-                INVALID_PARAMS,
-                format!("unknown tool `{}`", excerpt(name, 80)),
-                hint,
-            )
-        })?;
+        let token = Some(params["_meta"]["progressToken"].clone()).filter(super::is_id);
+        let report = token.map(|token| {
+            Box::new(move |steps, stage: &str| report_progress(&token, steps, stage, revision)) as _
+        });
+        let reply = crate::progress::watch(report, || self.toolbox.call(name, arguments))
+            .ok_or_else(|| {
+                let hint = format!(
+                    "The nearest tools are {}.",
+                    nearest(name, self.toolbox.names(), 3).join(", ")
+                );
+                Fault::new(
+                    INVALID_PARAMS,
+                    format!("unknown tool `{}`", excerpt(name, 80)),
+                    hint,
+                )
+            })?;
         let is_object = matches!(&reply, Ok(Reply::Json(json)) if json.starts_with('{'));
         let is_error = reply.is_err();
         let content = reply

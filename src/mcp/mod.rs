@@ -74,8 +74,8 @@ struct Server {
     negotiated: Option<Revision>,
 }
 
-/// Answers every request on `input`, in order, until it ends.
-pub fn serve(toolbox: Toolbox, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+/// Answers every request on `input`, in order and on stdout, until it ends.
+pub fn serve(toolbox: Toolbox, mut input: impl BufRead) -> io::Result<()> {
     let (limits, mut server) = (
         toolbox.settings.limits,
         Server {
@@ -111,13 +111,32 @@ pub fn serve(toolbox: Toolbox, mut input: impl BufRead, mut output: impl Write) 
                 ))
             }
         };
-        if let Some(reply) = reply {
-            let mut line = serde_json::to_vec(&reply)?;
-            line.push(b'\n');
-            output.write_all(&line)?;
-            output.flush()?;
-        }
+        reply.as_ref().map_or(Ok(()), Outgoing::send)?;
     }
+}
+
+impl Outgoing {
+    fn send(&self) -> io::Result<()> {
+        let (mut line, mut output) = (serde_json::to_vec(self)?, io::stdout().lock());
+        line.push(b'\n');
+        output.write_all(&line).and_then(|()| output.flush())
+    }
+}
+
+/// The id of a line that is JSON in form, but has a value that cannot be held, such as half of a surrogate pair.
+fn salvaged_id(line: &[u8]) -> Option<Value> {
+    #[derive(serde::Deserialize)]
+    struct Identified {
+        id: Value,
+    }
+    serde_json::from_slice(line)
+        .ok()
+        .map(|Identified { id }| id)
+        .filter(is_id)
+}
+
+fn is_id(value: &Value) -> bool {
+    value.is_string() || value.is_i64() || value.is_u64()
 }
 
 impl Server {
@@ -145,7 +164,7 @@ impl Server {
         }
         match serde_json::from_slice(line) {
             Err(cause) => Some(self.refuse(
-                None,
+                salvaged_id(line),
                 Fault::new(
                     PARSE_ERROR,
                     format!("the line is not JSON: {cause}"),
@@ -177,9 +196,7 @@ impl Server {
             return Some(self.refuse(None, invalid("it is not an object")));
         };
         let given_id = message.remove("id");
-        let id = given_id
-            .clone()
-            .filter(|id| id.is_string() || id.is_i64() || id.is_u64());
+        let id = given_id.clone().filter(is_id);
         let Some(Value::String(method)) = message.remove("method") else {
             // We send no requests, so a response answers nothing of ours.
             let is_response = message.contains_key("result") || message.contains_key("error");

@@ -18,6 +18,10 @@ impl Tree {
         if undecodable {
             return Err(malformed("it is neither UTF-8 nor UTF-16"));
         }
+        // roxmltree reserves memory for each of these signs.
+        let signs =
+            [b'<', b'='].map(|sign| memchr::memchr_iter(sign, text.as_bytes()).count() as u64);
+        limits.check(Limit::XmlNodes, signs.iter().sum())?;
         if text.len() >= NONE as usize {
             return Err(malformed("it is over 4 GiB"));
         }

@@ -1,12 +1,13 @@
-//! The one folder that the server may touch: confined paths, listings and atomic writes.
+//! The one folder that the server may touch: confined paths, reading and listing.
 
-use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind};
+mod writing;
+
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Context;
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::Dir;
 
 use crate::error::{Code, Error, Result, excerpt, nearest};
 use crate::package::{Fingerprint, Snapshot};
@@ -90,8 +91,12 @@ impl Folder {
             if step == ".." || step.contains('\0') {
                 return Err(invalid("has `..` or a null character"));
             }
+            if cfg!(windows) && step.contains(':') {
+                return Err(invalid("has a colon"));
+            }
+            let step = self.spelling(&name, step);
             name.0
-                .extend([if name.0.is_empty() { "" } else { "/" }, step]);
+                .extend([if name.0.is_empty() { "" } else { "/" }, &step]);
             if self
                 .directory
                 .symlink_metadata(&name.0)
@@ -101,6 +106,24 @@ impl Folder {
             }
         }
         Ok(name)
+    }
+
+    /// As the disk has it, where the disk ignores case, so that one file has one name.
+    fn spelling(&self, folder: &Name, step: &str) -> String {
+        let may_differ = cfg!(any(windows, target_os = "macos"))
+            && self.directory.exists(Path::new(folder.path()).join(step));
+        let entries = may_differ
+            .then(|| self.directory.read_dir(folder.path()))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .flatten();
+        let alike = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| name.to_lowercase() == step.to_lowercase());
+        alike
+            .max_by_key(|name| name == step)
+            .unwrap_or_else(|| step.to_owned())
     }
 
     /// `None` if there is no such file.
@@ -237,75 +260,5 @@ impl Folder {
             .map(|(start, _)| format!("{folder}~${}", &file[start..]))
             .chain([format!("{folder}.~lock.{file}#")]);
         locks.any(|lock| self.directory.exists(lock))
-    }
-
-    /// Writes a temporary file, syncs it, and renames it over `name`, so that the file is always the old
-    /// one or the new one. `approve` sees what is about to be replaced. Returns that, and the new content.
-    pub fn write(
-        &self,
-        name: &Name,
-        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
-        approve: impl FnOnce(Option<&Snapshot>) -> Result<()>,
-    ) -> Result<(Option<Snapshot>, Snapshot)> {
-        let failed = |cause| Error::io(&format!("write {name}"), cause);
-        let (folder, _) = name.split();
-        let existing = self
-            .directory
-            .metadata(name.path())
-            .ok()
-            .filter(|metadata| metadata.is_file());
-        if existing
-            .as_ref()
-            .is_some_and(|metadata| metadata.permissions().readonly())
-        {
-            return Err(Code::IoError.error(
-                format!("`{name}` is read-only"),
-                "Write to another name, or make the file writable.",
-            ));
-        }
-        if !folder.is_empty() {
-            self.directory.create_dir_all(folder).map_err(failed)?;
-        }
-        let nanoseconds = SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .subsec_nanos();
-        let temporary = format!(
-            "{folder}.{}-{nanoseconds}{TEMPORARY_SUFFIX}",
-            std::process::id()
-        );
-        let file = self
-            .directory
-            .open_with(
-                &temporary,
-                OpenOptions::new().read(true).write(true).create_new(true),
-            )
-            .map_err(failed)?;
-        let written = (|| {
-            existing
-                .map_or(Ok(()), |metadata| {
-                    file.set_permissions(metadata.permissions())
-                })
-                .map_err(failed)?;
-            let file = file.into_std();
-            let mut writer = BufWriter::with_capacity(1 << 16, &file);
-            fill(&mut writer)?;
-            writer
-                .into_inner()
-                .map_err(|cause| failed(cause.into_error()))?
-                .sync_all()
-                .map_err(failed)?;
-            let (new, old) = (Snapshot::take(file).map_err(failed)?, self.try_read(name)?);
-            approve(old.as_ref())?;
-            self.directory
-                .rename(&temporary, &self.directory, name.path())
-                .map_err(failed)?;
-            Ok((old, new))
-        })();
-        if written.is_err() {
-            // The first failure is the one to report.
-            let _ = self.directory.remove_file(&temporary);
-        }
-        written
     }
 }
