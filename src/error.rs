@@ -110,12 +110,15 @@ pub struct Warning {
     count: usize,
 }
 
+/// In bytes, once messages are joined.
+const LONGEST_WARNING: usize = 400;
+
 /// Each kind of warning once, with a count.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Warnings(Vec<Warning>);
 
 impl Warnings {
-    /// The first message of a kind stands for all of them.
+    /// The first few messages of a kind stand for all of them.
     pub fn add(&mut self, code: &'static str, message: impl Into<String>) {
         self.merge(Warning {
             code,
@@ -139,7 +142,14 @@ impl Warnings {
 
     fn merge(&mut self, warning: Warning) {
         match self.0.iter_mut().find(|known| known.code == warning.code) {
-            Some(known) => known.count += warning.count,
+            Some(known) => {
+                known.count += warning.count;
+                if known.message.len() + warning.message.len() < LONGEST_WARNING
+                    && !known.message.contains(&warning.message)
+                {
+                    known.message.extend([" ", &warning.message]);
+                }
+            }
             None => self.0.push(warning),
         }
     }

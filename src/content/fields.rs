@@ -43,9 +43,7 @@ impl PageNumbers {
             _ => return None,
         };
         self.shown_total |= name.ends_with("PAGES");
-        let asked = words
-            .iter()
-            .find_map(|switch| Numeral::of_switch(switch.trim_start_matches("\\*")));
+        let asked = words.iter().find_map(|switch| Numeral::of_switch(switch));
         let mut text = String::new();
         asked.unwrap_or(usual).write(number, &mut text);
         Some(text)

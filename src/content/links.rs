@@ -10,8 +10,6 @@ use crate::package::Relationship;
 use crate::text::fields::words;
 use crate::xml::{Node, NodeId, TreeId};
 
-const SAFE_SCHEMES: [&str; 5] = ["http", "https", "mailto", "tel", "ftp"];
-
 #[derive(Debug, PartialEq)]
 pub enum Link {
     Address(String),
@@ -25,11 +23,7 @@ impl Link {
             let name = anchor.or(address.strip_prefix('#'))?;
             return Some(Rc::new(Link::Bookmark(name.into())));
         }
-        let scheme = address.split_once(':').map_or("", |(scheme, _)| scheme);
-        if !SAFE_SCHEMES
-            .iter()
-            .any(|safe| scheme.eq_ignore_ascii_case(safe))
-        {
+        if !crate::text::has_safe_scheme(address) {
             let address = excerpt(address, 80);
             warnings.add("LINK_DROPPED", format!("The link to {address:?} is shown as plain text: only web, mail and telephone links are kept."));
             return None;

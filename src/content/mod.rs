@@ -184,7 +184,6 @@ impl<'a> Reader<'a> {
         self.targets.relationship(node, attribute)?.part()
     }
 
-    /// Starts another story, and returns what `resume` needs to go on with this one.
     pub fn author_color(&mut self, revision: Node<'a>) -> Option<Color> {
         Some(
             self.review
@@ -193,6 +192,7 @@ impl<'a> Reader<'a> {
         )
     }
 
+    /// Starts another story, and returns what `resume` needs to go on with this one.
     pub fn interrupt(&mut self) -> StoryState {
         std::mem::take(&mut self.story)
     }
@@ -203,6 +203,7 @@ impl<'a> Reader<'a> {
 
     /// `None` if all of it is hidden, its mark too.
     pub fn paragraph(&mut self, paragraph: &Paragraph) -> Option<Content<'a>> {
+        crate::progress::step("Setting paragraphs");
         let (mark, view) = (self.document.node(paragraph.mark), self.view);
         let around = self.review.around(mark);
         let own = self.review.change(Pending::of(mark), mark);

@@ -136,7 +136,7 @@ impl Element {
 }
 
 /// The two ends of each kind of range that is marked by a pair of empty elements with one `w:id`.
-pub const RANGE_MARKERS: [(&str, &str); 9] = [
+const RANGE_MARKERS: [(&str, &str); 9] = [
     ("w:bookmarkStart", "w:bookmarkEnd"),
     ("w:commentRangeStart", "w:commentRangeEnd"),
     ("w:permStart", "w:permEnd"),

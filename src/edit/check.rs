@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::refusal;
 use crate::document::blocks::items;
 use crate::document::view::{Pending, View, is_revision};
-use crate::document::wml::range_key;
+use crate::document::wml::{is_relationship, range_key};
 use crate::document::{Document, PartKind};
 use crate::error::Result;
 use crate::xml::{Node, Version};
@@ -195,7 +195,7 @@ impl<'a> Survey<'a> {
         let package = &self.document.package;
         for (_, id) in node
             .attributes()
-            .filter(|(attribute, id)| attribute.starts_with("r:") && !id.is_empty())
+            .filter(|(attribute, id)| is_relationship(attribute) && !id.is_empty())
         {
             let known = self
                 .relationships

@@ -1,5 +1,7 @@
 //! Copies of blocks and rows, as the final view shows them, with ids of their own.
 
+use rustc_hash::FxHashSet;
+
 use super::{Editor, Verdict, refusal};
 use crate::document::blocks::{Block, Paragraph, Side, items};
 use crate::document::view::{Pending, View, is_revision};
@@ -150,6 +152,53 @@ impl Editor {
             }
         }
         Ok(copy)
+    }
+
+    /// A VML shape that is new, and has the id of another in its part, gets its own.
+    pub(super) fn rename_new_shapes(&mut self) {
+        let mut renamed = Vec::new();
+        for root in self.document.story_parts().filter(|root| {
+            root.version() > self.began
+                && ["w:pict", "w:object"]
+                    .iter()
+                    .any(|name| self.document.package.tree(root.id().tree).may_contain(name))
+        }) {
+            let shapes = root
+                .content()
+                .filter(|node| node.name().starts_with("v:"))
+                .filter_map(|node| Some((node, node.attribute("id")?)));
+            let (new, old): (Vec<_>, Vec<_>) =
+                shapes.partition(|(shape, _)| self.is_new(shape.id()));
+            let mut taken: FxHashSet<String> =
+                old.into_iter().map(|(_, id)| id.to_owned()).collect();
+            for (shape, id) in new {
+                let candidates = [id.to_owned()]
+                    .into_iter()
+                    .chain((2..).map(|number| format!("{id}_{number}")));
+                let Some(own) = candidates
+                    .into_iter()
+                    .find(|free| taken.insert(free.clone()))
+                    .filter(|own| own != id)
+                else {
+                    continue;
+                };
+                for near in shape.parent().into_iter().flat_map(Node::descendants) {
+                    let references =
+                        [("type", "#"), ("ShapeID", "")]
+                            .into_iter()
+                            .filter(|(name, mark)| {
+                                near.attribute(name) == Some(&format!("{mark}{id}"))
+                            });
+                    renamed.extend(
+                        references.map(|(name, mark)| (near.id(), name, format!("{mark}{own}"))),
+                    );
+                }
+                renamed.push((shape.id(), "id", own));
+            }
+        }
+        renamed
+            .into_iter()
+            .for_each(|(node, name, value)| self.set_attribute(node, name, value));
     }
 
     /// Points a copied reference at a copy of its note.

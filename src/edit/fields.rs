@@ -19,13 +19,21 @@ impl Editor {
     /// Returns whether anything changed. A result of several paragraphs stays as it is.
     pub fn set_result(&mut self, field: &Field, text: &str) -> Result<bool> {
         let last = field.parts.last().copied().unwrap_or(field.start);
-        // Word starts some results with a mark of direction.
-        if field.text.trim_start_matches(['\u{200E}', '\u{200F}']) == text
+        // A tab before a page number in a table of contents can be in its field, and Word starts some results with a mark of direction.
+        let old = field.result.as_deref().unwrap_or_default();
+        let tabs = old
+            .iter()
+            .take_while(|piece| self.node(**piece).is("w:tab") && !text.starts_with('\t'))
+            .count();
+        let old = &old[tabs..];
+        if field
+            .text
+            .get(tabs..)
+            .is_some_and(|shown| shown.trim_start_matches(['\u{200E}', '\u{200F}']) == text)
             || self.node(last).ancestor("w:p") != self.host_of(field)
         {
             return Ok(false);
         }
-        let old = field.result.as_deref().unwrap_or_default();
         let format =
             format_of(self.node(old.first().or(field.parts.get(1)).copied().unwrap_or(last)));
         let mut runs = Vec::from_iter(

@@ -44,9 +44,16 @@ impl Property {
 fn moment(value: &str) -> Result<String> {
     let parsed = humantime::parse_rfc3339_weak(value)
         .or_else(|_| humantime::parse_rfc3339(&format!("{value}T00:00:00Z")));
-    let moment = parsed.map_err(|_| {
+    // humantime passes over an offset that follows a fraction.
+    let has_offset = value
+        .get(10..)
+        .is_some_and(|time| time.contains(['+', '-']));
+    let moment = parsed.ok().filter(|_| !has_offset).ok_or_else(|| {
         Code::InvalidArguments.error(
-            format!("`{}` is not a date", crate::error::excerpt(value, 80)),
+            format!(
+                "`{}` is not a date in UTC, from 1970 on",
+                crate::error::excerpt(value, 80)
+            ),
             "Send one like 2026-03-31 or 2026-03-31T09:00:00Z.",
         )
     })?;

@@ -134,6 +134,15 @@ pub fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
     Code::TransformationFailed.error(message, hint)
 }
 
+/// A document with every change accepted; `None` if it has none.
+pub fn accepted(document: &Document, authorship: &Authorship) -> Result<Option<Document>> {
+    let mut editor = Editor::new(document, authorship.clone());
+    editor
+        .settle_all(Verdict::Accept)
+        .then(|| editor.finish().map(|(document, _)| document))
+        .transpose()
+}
+
 impl Editor {
     pub fn new(document: &Document, authorship: Authorship) -> Self {
         Editor {
@@ -185,6 +194,7 @@ impl Editor {
         self.update_bound_data()?;
         self.restyle_placeholders();
         self.remove_orphans();
+        self.rename_new_shapes();
         self.document.stamp_paragraph_ids();
         self.mirror_text_boxes();
         check::no_new_faults(&self.original, &self.document, self.began)?;

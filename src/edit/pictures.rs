@@ -8,7 +8,8 @@ use crate::package::picture::{Encoded, Fault};
 use crate::units::Unit;
 use crate::xml::{self, Element, NodeId};
 
-const POINTS_PER_PIXEL: f32 = 0.75;
+/// Pixels an inch.
+const USUAL_RESOLUTION: f32 = 96.0;
 
 pub struct NewPicture<'a> {
     pub file: &'a str,
@@ -38,9 +39,11 @@ impl Editor {
                 "is a WebP image, which most versions of Word cannot show".into(),
             )));
         }
+        let resolution = encoded.resolution().unwrap_or(USUAL_RESOLUTION);
+        let encoded = encoded.upright().map_err(unusable)?;
         let decoded = encoded.decode().map_err(unusable)?;
         let [own_width, own_height] =
-            [decoded.width(), decoded.height()].map(|pixels| pixels as f32 * POINTS_PER_PIXEL);
+            [decoded.width(), decoded.height()].map(|pixels| pixels as f32 * 72.0 / resolution);
         let fitting = (picture.room[0] / own_width)
             .min(picture.room[1] / own_height)
             .min(1.0);

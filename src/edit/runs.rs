@@ -103,18 +103,16 @@ fn run_content(text: &str) -> Result<Vec<Element>> {
 pub fn link_instruction(url: &str) -> Result<String> {
     const UNSAFE: &percent_encoding::AsciiSet =
         &percent_encoding::CONTROLS.add(b'"').add(b'\\').add(b' ');
-    let scheme = url
-        .split_once(':')
-        .map(|(scheme, _)| scheme.to_ascii_lowercase());
-    match (url.strip_prefix('#'), scheme.as_deref()) {
-        (Some(bookmark), _)
-            if bookmark
-                .chars()
-                .all(|found| found.is_alphanumeric() || found == '_') =>
+    match url.strip_prefix('#') {
+        Some(bookmark)
+            if !bookmark.is_empty()
+                && bookmark
+                    .chars()
+                    .all(|found| found.is_alphanumeric() || found == '_') =>
         {
             Ok(format!(" HYPERLINK \\l \"{bookmark}\" "))
         }
-        (None, Some("http" | "https" | "mailto" | "tel" | "ftp")) => Ok(format!(
+        None if crate::text::has_safe_scheme(url) => Ok(format!(
             " HYPERLINK \"{}\" ",
             percent_encoding::utf8_percent_encode(url, UNSAFE)
         )),

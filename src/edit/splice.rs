@@ -130,10 +130,13 @@ impl Editor {
         }) {
             if is_replaced(field, splice) {
                 doomed.extend(field.pieces.clone().filter(|index| !stays(index)));
-            } else if !["HYPERLINK", "FORMTEXT"]
-                .iter()
-                .any(|kind| field.instruction.trim_start().starts_with(kind))
-                && !field.result.is_empty()
+            } else if !["HYPERLINK", "FORMTEXT"].iter().any(|kind| {
+                field
+                    .instruction
+                    .trim_start()
+                    .to_uppercase()
+                    .starts_with(kind)
+            }) && !field.result.is_empty()
             {
                 self.warnings.add("FIELD_RESULT_EDITED", format!("The edit is in the result of the field {{{}}}, and is lost if Word updates that field.", field.instruction));
             }

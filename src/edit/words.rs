@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::pieces::{Pieces, Role, format_of, holders};
 use super::runs::link_instruction;
 use super::splice::{Manner, Splice, holds};
+use super::styles::StyleKind;
 use super::{Editor, Span};
 use crate::document::blocks::Paragraph;
 use crate::document::view::View;
@@ -201,6 +202,21 @@ impl Editor {
         if by_field || by_element {
             return Ok(());
         }
+        let overlapping = || {
+            pieces
+                .fields
+                .iter()
+                .filter(|field| field.result.start < range.end && range.start < field.result.end)
+        };
+        let is_free = overlapping().all(|field| {
+            holds(&range, &field.result) && !field.instruction.to_uppercase().contains("HYPERLINK")
+        }) && pieces.visible(&range).all(|index| {
+            holders(self.node(pieces.all[index].node)).all(|holder| holder.is("w:sdt"))
+        });
+        if is_free && !range.is_empty() {
+            return self.link_around(paragraph, range, &instruction);
+        }
+        // Another link, or part of a field, has to give way, so the words are written again.
         let words = &pieces.text[range.clone()];
         // Objects inside the words stay where they are, and the link goes around each stretch between them.
         let stretches = words
@@ -218,6 +234,28 @@ impl Editor {
                 }
             });
         self.splice(paragraph, stretches.collect(), &Manner::default())
+    }
+
+    fn link_around(
+        &mut self,
+        paragraph: &Paragraph,
+        range: Range<usize>,
+        instruction: &str,
+    ) -> Result<()> {
+        let style = Element::valued(
+            "w:rStyle",
+            self.style_id("Hyperlink", StyleKind::Character)?,
+        );
+        self.format_runs(paragraph, std::slice::from_ref(&range), |format| {
+            format.remove(&["w:color", "w:u"]);
+            format.put(style.clone());
+        })?;
+        let (head, end) = super::field_around(instruction, &Element::new("w:rPr"));
+        let point = self.point_after(paragraph, range.end)?;
+        self.insert_runs(point, vec![end]);
+        let point = self.point_at(paragraph, range.start);
+        self.insert_runs(point, head.into());
+        Ok(())
     }
 
     /// One splice for a hunk, or one for each word where the words differ in look or have anchors between them.

@@ -13,7 +13,7 @@ use crate::edit::format::{Bounded, Level, ParagraphPatch, RunPatch};
 use crate::edit::import::{Import, Origin};
 use crate::edit::pictures::NewPicture;
 use crate::edit::styles::StyleKind;
-use crate::edit::{Editor, Gap, Span, Verdict};
+use crate::edit::{Editor, Gap, Span};
 use crate::error::{Code, Result};
 use crate::resolve::styles::Styles;
 use crate::text::PAGE_BREAK;
@@ -220,11 +220,19 @@ impl NewParagraph {
 pub fn available_width(editor: &Editor, near: NodeId) -> f32 {
     let near = editor.node(near);
     let section = editor.document.section_of(near);
+    let length =
+        |child: &str, attribute: &str| section?.child(child)?.length(attribute, Unit::Twip);
     let text_columns = section
         .and_then(|section| section.child("w:cols")?.number("w:num"))
         .unwrap_or(1)
         .clamp(1, 45) as f32;
-    let page = (Page::of(section).text_width() - 36.0 * (text_columns - 1.0)) / text_columns;
+    let gutter = length("w:pgMar", "w:gutter")
+        .filter(|_| !editor.document.setting("w:gutterAtTop"))
+        .unwrap_or(0.0);
+    let page = (Page::of(section).text_width()
+        - gutter
+        - length("w:cols", "w:space").unwrap_or(36.0) * (text_columns - 1.0))
+        / text_columns;
     let in_cell = near.ancestor("w:tc").and_then(|cell| {
         let grid = Grid::of(cell.ancestor("w:tbl")?, View::Final);
         Some(
@@ -241,7 +249,7 @@ pub fn available_width(editor: &Editor, near: NodeId) -> f32 {
         .max(CELL_MARGINS)
 }
 
-pub fn width_element(name: &'static str, twips: i64) -> Element {
+fn width_element(name: &'static str, twips: i64) -> Element {
     Element::new(name).with("w:w", twips).with("w:type", "dxa")
 }
 
@@ -372,17 +380,15 @@ pub fn decode_blocks(blocks: serde_json::Value) -> Result<Vec<NewBlock>> {
 
 /// Another file, with its pending changes accepted.
 fn accepted(editor: &mut Editor, file: &str) -> Result<Document> {
-    let mut other = Editor::new(
-        &editor.outside()?.document(file)?,
-        editor.authorship.clone(),
-    );
-    if other.settle_all(Verdict::Accept) {
+    let other = editor.outside()?.document(file)?;
+    let settled = crate::edit::accepted(&other, &editor.authorship)?;
+    if settled.is_some() {
         editor.warnings.add(
             "PENDING_CHANGES_ACCEPTED",
             format!("The changes that were pending in {file} count as accepted."),
         );
     }
-    other.finish().map(|(document, _)| document)
+    Ok(settled.unwrap_or(other))
 }
 
 /// Builds `blocks` for a gap, and has `place` put them there. There is at least one, if only an empty paragraph.

@@ -77,9 +77,16 @@ impl<const HEADER: bool> SetStory<HEADER> {
             let has_title_page = editor.node(sections[index]).flag("w:titlePg") == Some(true);
             let has_even_pages = editor.document.setting("w:evenAndOddHeaders");
             match self.pages {
-                Pages::First => editor.update_section(sections[index], |section| {
-                    section.put(Element::new("w:titlePg"))
-                }),
+                Pages::First if !has_title_page => set_first_page_apart(
+                    editor,
+                    &sections,
+                    index,
+                    if HEADER {
+                        PartKind::Footer
+                    } else {
+                        PartKind::Header
+                    },
+                )?,
                 Pages::Even if !has_even_pages => {
                     return Err(refusal(
                         "the document's even pages have no header or footer of their own",
@@ -96,6 +103,32 @@ impl<const HEADER: bool> SetStory<HEADER> {
         editor.show_stories(&sections, slot, &shown)?;
         Ok(own.into_iter().map(|(_, story)| story).collect())
     }
+}
+
+/// Word has one switch for the first page's header and its footer, so the `other` of them is made to show what it did.
+fn set_first_page_apart(
+    editor: &mut Editor,
+    sections: &[NodeId],
+    index: usize,
+    other: PartKind,
+) -> Result<()> {
+    let [usual, first] = [Pages::Default, Pages::First].map(|pages| Slot { kind: other, pages });
+    let [usual, mut shown] = [usual, first].map(|slot| {
+        Vec::from_iter(
+            editor
+                .document
+                .stories(View::Final, slot)
+                .map(|(_, story)| story),
+        )
+    });
+    if usual[index].is_some() {
+        shown[index] = Some(editor.add_story(first, usual[index])?);
+        editor.show_stories(sections, first, &shown)?;
+    }
+    editor.update_section(sections[index], |section| {
+        section.put(Element::new("w:titlePg"))
+    });
+    Ok(())
 }
 
 fn make_page_fields(editor: &mut Editor, story: NodeId) -> Result<()> {
@@ -374,15 +407,16 @@ pub fn section_break(editor: &mut Editor, gap: &Gap) -> Result<Element> {
             .filter(|child| child.name().ends_with("Reference"))
             .map(Node::to_element),
     );
-    if let Some(section) = section
-        .filter(|section| {
+    // How the section began now belongs to its first half.
+    if let Some(section) = section.map(Node::id) {
+        editor.update_section(section, |section| {
             section
-                .value_of("w:type")
-                .is_some_and(|start| start == "continuous" || start == "nextColumn")
-        })
-        .map(Node::id)
-    {
-        editor.update_section(section, |section| section.remove(&["w:type"]));
+                .children
+                .iter_mut()
+                .filter(|child| child.name == "w:pgNumType")
+                .for_each(|numbers| numbers.unset(&["w:start"]));
+            section.remove(&["w:type", "w:titlePg"]);
+        });
     }
     Ok(Element::new("w:p").with_child(Element::new("w:pPr").with_child(copy)))
 }

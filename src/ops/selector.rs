@@ -37,10 +37,20 @@ struct Fields {
     id: Option<String>,
     path: Option<String>,
     text: Option<String>,
-    label: Option<Value>,
+    label: Option<Label>,
     table_index: Option<usize>,
     row: Option<usize>,
     column: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`label` is a string, since as a number 9.10 would be 9.1"
+)]
+enum Label {
+    Text(String),
+    Whole(u64),
 }
 
 impl<'de> Deserialize<'de> for Selector {
@@ -64,10 +74,9 @@ impl<'de> Deserialize<'de> for Selector {
                 row,
                 column,
             }) => {
-                let label = label.map(|label| {
-                    label
-                        .as_str()
-                        .map_or_else(|| label.to_string(), str::to_owned)
+                let label = label.map(|label| match label {
+                    Label::Text(text) => text,
+                    Label::Whole(number) => number.to_string(),
                 });
                 let table = table_index.map(|index| Selector::Table { index, row, column });
                 let mut kinds = [

@@ -129,7 +129,7 @@ struct Filling<'e, 'v> {
     editor: &'e mut Editor,
     values: &'v BTreeMap<String, Value>,
     /// For each repeated row or paragraph, its list's name and its own item.
-    items: FxHashMap<NodeId, (&'v str, &'v Value)>,
+    items: FxHashMap<NodeId, (String, &'v Value)>,
     used: BTreeSet<String>,
     unfilled: Vec<String>,
     outcome: Outcome,
@@ -143,8 +143,9 @@ impl<'v> Filling<'_, 'v> {
             .into_iter()
             .chain(node.ancestors())
             .filter_map(|outer| self.items.get(&outer.id()));
-        let own =
-            repeated.find_map(|(list, item)| item.get(name.strip_prefix(list)?.strip_prefix('.')?));
+        let own = repeated.find_map(|(list, item)| {
+            item.get(name.strip_prefix(list.as_str())?.strip_prefix('.')?)
+        });
         let nested = || {
             name.split_once('.')
                 .and_then(|(group, rest)| self.values.get(group)?.get(rest))
@@ -183,7 +184,19 @@ impl<'v> Filling<'_, 'v> {
             .collect()
     }
 
-    fn repeat(&mut self, list: &'v str, items: &'v [Value]) -> Result<()> {
+    /// For every list of objects in `value`, however deep.
+    fn repeat(&mut self, list: &str, value: &'v Value) -> Result<()> {
+        let items = match value {
+            Value::Items(items) if items.iter().all(|item| matches!(item, Value::Group(_))) => {
+                items
+            }
+            Value::Group(members) => {
+                return members
+                    .iter()
+                    .try_for_each(|(name, member)| self.repeat(&format!("{list}.{name}"), member));
+            }
+            _ => return Ok(()),
+        };
         for pattern in self.patterns(list) {
             self.used.insert(list.to_owned());
             let Some((first, rest)) = items.split_first() else {
@@ -197,10 +210,13 @@ impl<'v> Filling<'_, 'v> {
                 .flat_map(|item| pattern.iter().map(move |unit| (item, unit)))
             {
                 last = self.copy(unit, last)?;
-                self.items.insert(last, (list, item));
+                self.items.insert(last, (list.to_owned(), item));
             }
-            self.items
-                .extend(pattern.into_iter().map(|unit| (unit, (list, first))));
+            self.items.extend(
+                pattern
+                    .into_iter()
+                    .map(|unit| (unit, (list.to_owned(), first))),
+            );
         }
         Ok(())
     }
@@ -299,6 +315,31 @@ impl<'v> Filling<'_, 'v> {
         Ok(())
     }
 
+    /// Placeholders in the addresses of links, which no page shows.
+    fn list_addresses(&mut self) {
+        let document = &self.editor.document;
+        let targets = document
+            .story_parts()
+            .flat_map(|root| {
+                document
+                    .package
+                    .relationships(document.package.name(root.id().tree))
+            })
+            .map(|found| found.target().to_owned());
+        for address in
+            Vec::from_iter(targets.chain(fields(document).into_iter().map(|field| field.code)))
+        {
+            let address = percent_encoding::percent_decode_str(&address).decode_utf8_lossy();
+            for name in PLACEHOLDER
+                .captures_iter(&address)
+                .filter_map(|found| found.get(1))
+            {
+                self.unfilled.push(name.as_str().to_owned());
+                self.editor.warnings.add("PLACEHOLDER_IN_LINK", format!("{{{{{}}}}} is in a link's address, which is not filled. Link those words again with addLink.", name.as_str()));
+            }
+        }
+    }
+
     /// Those of Word's older forms.
     fn fill_form_fields(&mut self) -> Result<()> {
         for field in fields(&self.editor.document) {
@@ -375,13 +416,12 @@ impl Operation for FillTemplate {
         let mut names = BTreeSet::new();
         for (name, value) in &self.values {
             value.names(name, &mut names);
-            if let Value::Items(items) = value {
-                filling.repeat(name, items)?;
-            }
+            filling.repeat(name, value)?;
         }
         filling.fill_placeholders()?;
         filling.fill_controls()?;
         filling.fill_form_fields()?;
+        filling.list_addresses();
         let Filling {
             editor,
             used,

@@ -132,6 +132,7 @@ impl Operation for ReplaceText {
             regex: self.regex,
         };
         let matcher = Matcher::new(&self.search, options, &editor.document.package.limits)?;
+        matcher.check_replacement(&self.replace_with)?;
         let most = if self.all == Some(false) {
             1
         } else {

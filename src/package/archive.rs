@@ -31,6 +31,9 @@ impl Archive {
     pub fn open(snapshot: Snapshot, limits: &Limits) -> Result<(Self, Vec<String>)> {
         let mut zip = ZipArchive::new(snapshot.reader()).map_err(|_| not_a_zip(&snapshot))?;
         limits.check(Limit::ZipEntries, zip.len() as u64)?;
+        if zip.has_duplicate_names() {
+            return Err(damaged("two entries have one name"));
+        }
         let (mut names, mut total) = (Vec::with_capacity(zip.len()), 0u64);
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).map_err(damaged)?;

@@ -2,11 +2,17 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::Package;
 use crate::error::excerpt;
 use crate::limits::{Limit, Limits};
+
+/// In bytes.
+const LARGEST_HEADER: u64 = 32 << 20;
+const DEEPEST_PIXEL: u64 = 16;
 
 /// Completes a sentence about a picture.
 pub struct Fault(pub String);
@@ -22,6 +28,7 @@ impl Fault {
 pub struct Encoded {
     pub bytes: Vec<u8>,
     pub format: ImageFormat,
+    pub size: (u32, u32),
 }
 
 impl Encoded {
@@ -40,7 +47,11 @@ impl Encoded {
                 _ => "is not a PNG, JPEG, GIF, BMP, TIFF or WebP image".into(),
             }));
         };
-        let picture = Encoded { bytes, format };
+        let picture = Encoded {
+            bytes,
+            format,
+            size: (0, 0),
+        };
         let size = picture.reader().into_dimensions();
         let (width, height) = size.map_err(Fault::damaged)?;
         let limit = limits.get(Limit::ImagePixels);
@@ -49,18 +60,75 @@ impl Encoded {
             pixels if pixels > limit => Err(Fault(format!(
                 "has {width} by {height} pixels, over the limit imagePixels of {limit}"
             ))),
-            _ if format == ImageFormat::Jpeg && !jpeg_ends(&picture.bytes) => {
+            _ if format == ImageFormat::Jpeg && jpeg_length(&picture.bytes).is_none() => {
                 Err(Fault::damaged("it is cut short"))
             }
-            _ => Ok(picture),
+            _ => Ok(Encoded {
+                size: (width, height),
+                ..picture
+            }),
         }
     }
 
     fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
         let mut reader = ImageReader::with_format(Cursor::new(&self.bytes[..]), self.format);
-        // `imagePixels` is the limit.
-        reader.no_limits();
+        // `imagePixels` bounds the pixels. This bounds the rest, such as a compressed colour profile.
+        let mut limits = image::Limits::no_limits();
+        limits.max_alloc =
+            Some(LARGEST_HEADER + DEEPEST_PIXEL * u64::from(self.size.0) * u64::from(self.size.1));
+        reader.limits(limits);
         reader
+    }
+
+    /// A camera stores a picture as its sensor lay, and notes how to turn it. Word ignores that note.
+    pub fn upright(self) -> Result<Self, Fault> {
+        let orientation = self
+            .reader()
+            .into_decoder()
+            .and_then(|mut decoder| decoder.orientation());
+        let Some(turn) = orientation
+            .ok()
+            .filter(|turn| *turn != Orientation::NoTransforms)
+        else {
+            return Ok(self);
+        };
+        let (mut pixels, mut bytes) = (self.decode()?, Cursor::new(Vec::new()));
+        pixels.apply_orientation(turn);
+        let written = match self.format {
+            ImageFormat::Jpeg => {
+                pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))
+            }
+            format => pixels.write_to(&mut bytes, format),
+        };
+        written
+            .map(|()| Encoded {
+                bytes: bytes.into_inner(),
+                ..self
+            })
+            .map_err(Fault::damaged)
+    }
+
+    /// Its pixels an inch, where it says.
+    pub fn resolution(&self) -> Option<f32> {
+        let header = match self.format {
+            ImageFormat::Png => {
+                &self.bytes[memchr::memmem::find(
+                    &self.bytes[..self.bytes.len().min(8192)],
+                    b"\0\0\0\x09pHYs",
+                )? + 8..]
+            }
+            _ => self.bytes.get(6..)?,
+        };
+        let dots = match (self.format, header) {
+            (ImageFormat::Png, [a, b, c, d, _, _, _, _, 1, ..]) => {
+                u32::from_be_bytes([*a, *b, *c, *d]) as f32 * 0.0254
+            }
+            (ImageFormat::Jpeg, [b'J', b'F', b'I', b'F', 0, _, _, 1, high, low, ..]) => {
+                f32::from(u16::from_be_bytes([*high, *low]))
+            }
+            _ => return None,
+        };
+        Some(dots.round()).filter(|dots| *dots >= 36.0)
     }
 
     pub fn decode(&self) -> Result<DynamicImage, Fault> {
@@ -68,18 +136,22 @@ impl Encoded {
     }
 }
 
-/// Whether an end marker follows the first scan. The decoder would fill a missing end with grey, and say nothing.
-fn jpeg_ends(mut bytes: &[u8]) -> bool {
+/// Up to the end marker that follows the first scan. The decoder would fill a missing end with grey, and say nothing.
+pub fn jpeg_length(whole: &[u8]) -> Option<usize> {
+    let mut bytes = whole;
     loop {
         bytes = match bytes {
-            [0xFF, 0xDA, scan @ ..] => return memchr::memmem::rfind(scan, b"\xFF\xD9").is_some(),
+            [0xFF, 0xDA, scan @ ..] => {
+                return memchr::memmem::find(scan, b"\xFF\xD9")
+                    .map(|end| whole.len() - scan.len() + end + 2);
+            }
             // A segment can hold a thumbnail, with markers of its own.
             [0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] => {
                 let length = usize::from(u16::from_be_bytes([*high, *low]));
                 bytes.get(2 + length..).unwrap_or_default()
             }
             [_, rest @ ..] => rest,
-            [] => return false,
+            [] => return None,
         };
     }
 }

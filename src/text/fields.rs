@@ -28,7 +28,16 @@ pub fn words(code: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for (index, stretch) in code.split('"').enumerate() {
         match index % 2 {
-            0 => words.extend(stretch.split_whitespace()),
+            // A format's name may touch its switch.
+            0 => words.extend(
+                stretch
+                    .split_whitespace()
+                    .flat_map(|word| {
+                        word.strip_prefix("\\*")
+                            .map_or([word, ""], |name| ["\\*", name])
+                    })
+                    .filter(|word| !word.is_empty()),
+            ),
             _ => words.push(stretch),
         }
     }

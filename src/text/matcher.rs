@@ -14,7 +14,7 @@ use crate::error::{Code, Result, excerpt};
 use crate::limits::{Limit, Limits};
 
 /// The character that stands for all those that match `character`, or `None` if matching ignores it.
-pub fn fold_character(character: char) -> Option<char> {
+fn fold_character(character: char) -> Option<char> {
     Some(match character {
         '‘' | '’' | '‚' | '‛' => '\'',
         '“' | '”' | '„' | '‟' => '"',
@@ -102,7 +102,13 @@ impl Matcher {
                 ..Matcher::literal(search)
             });
         }
-        let source = if options.regex {
+        let source = if options.regex && options.whole_word {
+            // In the pattern, so that another alternative is tried where one ends inside a word.
+            format!(
+                r"(?:\b{{start-half}}|\b{{end-half}})(?:{})(?:\b{{start-half}}|\b{{end-half}})",
+                fold(search)
+            )
+        } else if options.regex {
             fold(search).into_owned()
         } else {
             regex::escape(&fold(search))
@@ -149,6 +155,32 @@ impl Matcher {
 
     pub fn occurs_in(&self, haystack: &Haystack) -> bool {
         !self.find_folded(haystack.folded()).is_empty()
+    }
+
+    /// Refuses a replacement that names a group which the pattern lacks: that would silently stand for nothing.
+    pub fn check_replacement(&self, replacement: &str) -> Result<()> {
+        let (Pattern::Regex(regex), true) = (&self.pattern, self.options.regex) else {
+            return Ok(());
+        };
+        let mut is_known = true;
+        let index_of = |name: &str| {
+            regex
+                .capture_names()
+                .position(|known| known == Some(name))
+                .or(Some(usize::MAX))
+        };
+        regex_automata::util::interpolate::string(
+            replacement,
+            |index, _| is_known &= index < regex.captures_len(),
+            index_of,
+            &mut String::new(),
+        );
+        is_known.then_some(()).ok_or_else(|| {
+            Code::InvalidArguments.error(
+                "`replaceWith` names a group that the pattern does not have",
+                "Write $$ for a dollar sign, and ${1} where a letter or a digit follows.",
+            )
+        })
     }
 
     /// Each match, with what `replacement` means there: in a regex search, `$1` and `${name}` are its groups.

@@ -16,3 +16,15 @@ pub mod symbols;
 /// Stands for a drawing or a note reference.
 pub const OBJECT: char = '\u{FFFC}';
 pub const PAGE_BREAK: char = '\u{C}';
+
+/// Whether an address is one that a link may have: following it runs no code, and opens no local file.
+pub fn has_safe_scheme(address: &str) -> bool {
+    let is_safe = |scheme: &str| {
+        ["http", "https", "mailto", "tel", "ftp"]
+            .iter()
+            .any(|safe| scheme.eq_ignore_ascii_case(safe))
+    };
+    address
+        .split_once(':')
+        .is_some_and(|(scheme, _)| is_safe(scheme))
+}

@@ -7,7 +7,7 @@ use super::review::annotations::{Described, describe};
 use super::{Budget, Reply, Toolbox, json_size, untraceable};
 use crate::compare::redline;
 use crate::document::Document;
-use crate::edit::{Authorship, Editor, Verdict};
+use crate::edit::{Authorship, accepted};
 use crate::error::{Result, Warnings, excerpt};
 use crate::text::changes::{Kind, changes};
 use crate::workspace::Handle;
@@ -41,15 +41,6 @@ struct Compared {
     summary: Summary,
     changes: Vec<Described>,
     warnings: Warnings,
-}
-
-/// `None` if it has no pending changes.
-fn accepted(document: &Document, authorship: &Authorship) -> Result<Option<Document>> {
-    let mut editor = Editor::new(document, authorship.clone());
-    editor
-        .settle_all(Verdict::Accept)
-        .then(|| editor.finish().map(|(document, _)| document))
-        .transpose()
 }
 
 fn summarise(document: &Document, warnings: &mut Warnings) -> (Summary, Vec<Described>) {

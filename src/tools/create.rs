@@ -76,6 +76,11 @@ fn fill(
         (Property::LastModifiedBy, &author),
         (Property::Created, &date),
         (Property::Modified, &date),
+        // These spoke of the template.
+        (Property::Subject, ""),
+        (Property::Keywords, ""),
+        (Property::Description, ""),
+        (Property::Status, ""),
     ] {
         editor.set_property(property, value)?;
     }

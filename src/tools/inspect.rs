@@ -8,6 +8,7 @@ use super::{Budget, Reply, Source, Toolbox, json_size};
 use crate::document::PartKind;
 use crate::document::metadata::Metadata;
 use crate::document::view::View;
+use crate::document::wml::is_on;
 use crate::error::{Result, Warnings, excerpt};
 use crate::text::changes::changes;
 use crate::text::matcher::{self, Matcher};
@@ -397,9 +398,9 @@ fn styles(reader: &Reader) -> Vec<Style> {
             style.attribute("w:styleId")?,
             style.attribute("w:type").unwrap_or("paragraph"),
         );
-        let is_own = style.attribute("w:customStyle").is_some()
+        let is_own = style.attribute("w:customStyle").is_some_and(is_on)
             && (kind == "paragraph" || style.child("w:link").is_none());
-        let is_default = kind == "paragraph" && style.attribute("w:default").is_some();
+        let is_default = kind == "paragraph" && style.attribute("w:default").is_some_and(is_on);
         (used.contains(id) || is_own || is_default).then(|| Style {
             id: id.into(),
             name: style.value_of("w:name").unwrap_or(id).into(),

@@ -123,17 +123,17 @@ impl Reply {
         }
     }
 
-    /// For where only text can go: a picture is its block, as JSON.
+    /// For where only text can go: a line for each block, and a picture as its JSON.
     pub fn into_text(self) -> String {
-        let mut blocks = self.into_blocks().into_iter();
-        let lines = blocks.try_fold(Vec::new(), |lines, block| match block {
-            Block::Text { text } => Ok([lines, vec![text]].concat()),
-            image => Err(image),
-        });
-        lines.map_or_else(
-            |image| serde_json::json!(image).to_string(),
-            |lines| lines.join("\n"),
-        )
+        let line = |block| match block {
+            Block::Text { text } => text,
+            image => serde_json::json!(image).to_string(),
+        };
+        self.into_blocks()
+            .into_iter()
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn json(value: &impl Serialize) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Write};
 
+use super::properties::plain;
 use super::{Editor, Verdict};
 use crate::document::Document;
 use crate::document::section::Slot;
@@ -43,7 +44,7 @@ pub fn document(limits: Limits) -> Result<Document> {
 }
 
 impl Editor {
-    /// Leaves one empty paragraph, which it returns, with the last section's setup, headers and footers.
+    /// Leaves one empty paragraph, which it returns, with the setup, headers and footers of the longest section.
     /// Nothing that belonged to the old body stays in the package.
     pub fn empty_body(&mut self) -> Result<NodeId> {
         self.settle_all(Verdict::Accept);
@@ -51,18 +52,35 @@ impl Editor {
             self.document.body().id(),
             self.document.used_relationships(),
         );
-        let last = self.sections().pop().unwrap_or(body);
+        let (sections, mut lengths) = (self.sections(), vec![0]);
+        for node in self
+            .document
+            .body()
+            .content()
+            .filter(|node| node.is("w:t") || node.is("w:sectPr"))
+        {
+            match node.is("w:t") {
+                true => *lengths.last_mut().expect("it starts with one") += node.text().len(),
+                false => lengths.push(0),
+            }
+        }
+        let main = (0..sections.len())
+            .max_by_key(|index| lengths.get(*index))
+            .unwrap_or(0);
+        let last = sections[sections.len() - 1];
         let shown: Vec<_> = Slot::all()
             .map(|slot| {
                 (
                     slot,
                     self.document
                         .stories(View::Final, slot)
-                        .last()
+                        .nth(main)
                         .and_then(|(_, story)| story),
                 )
             })
             .collect();
+        let setup = plain(Some(self.node(sections[main])), "w:sectPr");
+        self.update_section(last, |own| *own = setup);
         // Twice: markers outlive the blocks that held them.
         for _ in 0..2 {
             self.children(body)
@@ -79,6 +97,10 @@ impl Editor {
         self.document
             .package
             .remove_related("", Some("thumbnail"))?;
+        let main = self.document.main_name().to_owned();
+        self.document
+            .package
+            .remove_related(&main, Some("people"))?;
         self.document.release_relationships(&used)?;
         self.warnings = Default::default();
         Ok(paragraph)

@@ -81,10 +81,15 @@ impl Editor {
             return Ok(());
         }
         let ranges = Ranges::of(source);
-        let here = |kind, id| {
+        let here = |editor: &Editor, kind, id| {
             let [start, end] = ranges.get(kind, id)?.map(|(paragraph, offset)| {
+                let own = *import.counterparts.get(&paragraph)?;
+                // It may have been merged from several.
                 Some((
-                    Paragraph::single(*import.counterparts.get(&paragraph)?),
+                    View::Final
+                        .paragraph(editor.node(own))
+                        .filter(|whole| whole.mark == own)
+                        .unwrap_or(Paragraph::single(own)),
                     offset,
                 ))
             });
@@ -93,6 +98,7 @@ impl Editor {
         let mut placed = FxHashSet::default();
         for (name, marker) in source.bookmarks().filter(|(name, _)| placed.insert(*name)) {
             if let Some((name, ends)) = import.bookmarks.get(name).zip(here(
+                self,
                 RangeKind::Bookmark,
                 marker.attribute("w:id").unwrap_or(""),
             )) {
@@ -122,7 +128,7 @@ impl Editor {
                 let own = self.authorship.clone();
                 (self.authorship.author, self.authorship.date) =
                     (words.0, comment.date().unwrap_or(&own.date).to_owned());
-                let added = match (&root, here(RangeKind::Comment, thread.root.id())) {
+                let added = match (&root, here(self, RangeKind::Comment, thread.root.id())) {
                     (Some(root), _) => self
                         .reply_to_comment(root, &words.1)
                         .map(|(_, root)| root)
@@ -150,15 +156,34 @@ impl Editor {
         Ok(())
     }
 
-    /// From one offset in a paragraph's text to another.
-    pub fn add_bookmark(&mut self, name: &str, [start, end]: [(Paragraph, usize); 2]) {
+    pub fn unused_bookmark_name(&mut self) -> String {
+        loop {
+            let name = format!("_Link{}", self.annotation_id());
+            if self
+                .original
+                .bookmarks()
+                .all(|(known, _)| !known.eq_ignore_ascii_case(&name))
+            {
+                return name;
+            }
+        }
+    }
+
+    /// The two ends of a new bookmark.
+    pub fn bookmark_markers(&mut self, name: &str) -> [Element; 2] {
         let id = self.annotation_id();
-        for (marker, (paragraph, offset)) in [
-            (Element::new("w:bookmarkStart").with("w:name", name), start),
-            (Element::new("w:bookmarkEnd"), end),
-        ] {
+        [
+            Element::new("w:bookmarkStart").with("w:name", name),
+            Element::new("w:bookmarkEnd"),
+        ]
+        .map(|marker| marker.with("w:id", id))
+    }
+
+    /// From one offset in a paragraph's text to another.
+    pub fn add_bookmark(&mut self, name: &str, ends: [(Paragraph, usize); 2]) {
+        for (marker, (paragraph, offset)) in self.bookmark_markers(name).into_iter().zip(ends) {
             let point = self.point_at(&paragraph, offset);
-            let marker = self.build(point.parent, &marker.with("w:id", id));
+            let marker = self.build(point.parent, &marker);
             self.put(marker, point);
         }
     }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Import, Origin};
+use crate::document::wml::is_on;
 use crate::document::{Document, PartKind};
 use crate::edit::Editor;
 use crate::edit::properties::{equivalent, plain};
@@ -158,7 +159,7 @@ impl Import<'_> {
             .collect();
         let changed = styles_of(self.source).filter(|(id, style)| {
             known.restyled.contains(id)
-                && (used.contains(id) || style.attribute("w:default").is_some())
+                && (used.contains(id) || style.attribute("w:default").is_some_and(is_on))
         });
         changed
             .map(|(id, style)| style.value_of("w:name").unwrap_or(id))

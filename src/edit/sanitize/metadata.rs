@@ -5,6 +5,7 @@ use img_parts::jpeg::markers;
 
 use crate::edit::Editor;
 use crate::error::Result;
+use crate::package::picture::jpeg_length;
 use crate::xml::Node;
 
 const PARTS: [&str; 7] = [
@@ -27,12 +28,21 @@ fn is_metadata(node: Node) -> bool {
 }
 
 /// `None` unless it is a JPEG or a PNG that has some.
-fn without_metadata(bytes: Vec<u8>) -> Option<Vec<u8>> {
+fn without_metadata(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
+    let before = bytes.len();
+    // Phones put more pictures after the end, each with metadata of its own.
+    bytes.truncate(
+        bytes
+            .starts_with(b"\xFF\xD8")
+            .then(|| jpeg_length(&bytes))
+            .flatten()
+            .unwrap_or(before),
+    );
     let mut picture = DynImage::from_bytes(bytes.into()).ok()??;
-    let before = picture.len();
     match &mut picture {
         DynImage::Jpeg(jpeg) => jpeg.segments_mut().retain(|segment| {
             ![markers::APP1, markers::APP13, markers::COM].contains(&segment.marker())
+                && !segment.contents().starts_with(b"MPF\0")
         }),
         DynImage::Png(png) => png.chunks_mut().retain(|chunk| {
             ![b"tEXt", b"iTXt", b"zTXt", b"eXIf", b"tIME"].contains(&&chunk.kind())

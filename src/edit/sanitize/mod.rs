@@ -70,6 +70,24 @@ impl Editor {
         {
             self.warnings.add("EMBEDDED_FILES", "The document embeds other files, such as a chart's workbook or macros. At most the names of their authors were removed.");
         }
+        let codes = self.everywhere(|node| node.is("w:instrText") && node.text().contains(r":\\"));
+        let links = self.everywhere(|node| {
+            node.is("rel:Relationship")
+                && node
+                    .attribute("Target")
+                    .is_some_and(|target| target.starts_with("file:"))
+        });
+        let paths = codes.iter().map(|code| self.node(*code).text()).chain(
+            links
+                .iter()
+                .filter_map(|link| self.node(*link).attribute("Target")),
+        );
+        for path in paths
+            .map(|path| crate::error::excerpt(path.trim(), 200))
+            .collect::<Vec<_>>()
+        {
+            self.warnings.add("LINKED_FILES", format!("The document links to a file on its author's computer, and shows its path: {path}"));
+        }
         self.authorship.track = tracking;
         Ok(removed)
     }

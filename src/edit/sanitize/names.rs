@@ -146,8 +146,14 @@ impl Editor {
     }
 
     fn replace_in_free_text(&mut self, pattern: &Regex) {
+        let bookmarks: BTreeSet<&str> = self.document.bookmarks().map(|(name, _)| name).collect();
+        let names_bookmark = |text: &str| {
+            pattern
+                .find_iter(text)
+                .any(|found| bookmarks.contains(found.as_str()))
+        };
         let replaced = |text: &str| {
-            (pattern.is_match(text) && !is_address(text))
+            (pattern.is_match(text) && !is_address(text) && !names_bookmark(text))
                 .then(|| pattern.replace_all(text, ANONYMOUS).into_owned())
         };
         let (mut texts, mut attributes) = (Vec::new(), Vec::new());
@@ -248,7 +254,7 @@ impl Editor {
             );
         }
         if !parts.is_empty() {
-            self.warnings.add("NAME_REMAINS", format!("An author's name is also in a link's address, a style, a font or an embedded file, where changing it could do damage: {}.", list(parts)));
+            self.warnings.add("NAME_REMAINS", format!("An author's name is also in a link's address, a bookmark, a style, a font or an embedded file, where changing it could do damage: {}.", list(parts)));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::xml::{Element, NodeId};
 pub struct Line {
     /// In the part that the paragraph is for.
     home: NodeId,
-    runs: Vec<Element>,
+    pub runs: Vec<Element>,
     /// What follows `runs`.
     spans: Vec<Span>,
     /// In characters.
@@ -129,7 +129,7 @@ impl Writer<'_, '_> {
             self.editor.warnings.add(
                 "LINK_DROPPED",
                 format!(
-                    "The link to {:?} is plain text: only web, mail and telephone links are kept.",
+                    "The link to {:?} is plain text: it is not to the web, mail, a telephone or one of the headings.",
                     excerpt(url, 80)
                 ),
             );

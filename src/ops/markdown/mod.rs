@@ -1,9 +1,9 @@
 //! Markdown as blocks in the document's own styles. HTML in it stays text.
 
 mod inline;
+mod source;
 
-use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
-use rustc_hash::FxHashMap;
+use pulldown_cmark::{Alignment, Event, Tag, TagEnd};
 
 use super::content::{Look, TableShape};
 use crate::edit::numbering::{Definition, ListType};
@@ -13,12 +13,11 @@ use crate::error::Result;
 use crate::resolve::numbering::LEVELS;
 use crate::xml::{Element, NodeId};
 use inline::Line;
+use source::Notes;
 
 /// In twips.
 const LIST_INDENT: usize = 720;
 const AFTER_TABLE: usize = 160;
-
-type Notes<'m> = FxHashMap<String, Vec<Event<'m>>>;
 
 struct List {
     kind: ListType,
@@ -52,22 +51,11 @@ struct Writer<'w, 'm> {
 }
 
 pub fn blocks(editor: &mut Editor, text: &str, look: &Look, gap: &Gap) -> Result<Vec<Element>> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS;
-    let (mut body, mut notes, mut open) = (Vec::new(), Notes::default(), None);
-    for event in Parser::new_ext(text.trim_start_matches('\u{FEFF}'), options) {
-        match (event, &open) {
-            (Event::Start(Tag::FootnoteDefinition(label)), _) => open = Some(label.to_lowercase()),
-            (Event::End(TagEnd::FootnoteDefinition), _) => open = None,
-            (event, Some(label)) => notes.entry(label.clone()).or_default().push(event),
-            (event, None) => body.push(event),
-        }
-    }
-    if let Some(label) = notes.keys().filter(|label| !body.iter().any(|event| matches!(event, Event::FootnoteReference(cited) if cited.to_lowercase() == **label))).min() {
-        editor.warnings.add("CONTENT_OMITTED", format!("Nothing cites the footnote [^{label}], so it was left out."));
-    }
+    let (mut body, notes) = source::parse(text, &mut editor.warnings);
+    source::link_headings(
+        &mut body,
+        std::iter::repeat_with(|| editor.unused_bookmark_name()),
+    );
     let look = if look.is_numbered(editor) {
         look.typeface()
     } else {
@@ -107,8 +95,12 @@ impl<'w, 'm> Writer<'w, 'm> {
         match event {
             Event::Start(Tag::Paragraph | Tag::HtmlBlock)
             | Event::End(TagEnd::Paragraph | TagEnd::HtmlBlock) => self.end_paragraph()?,
-            Event::Start(Tag::Heading { level, .. }) => {
-                self.begin_styled(format!("heading {}", level as u8))?
+            Event::Start(Tag::Heading { level, id, .. }) => {
+                self.begin_styled(format!("heading {}", level as u8))?;
+                self.line.runs.extend(
+                    id.into_iter()
+                        .flat_map(|name| self.editor.bookmark_markers(&name)),
+                );
             }
             Event::Start(Tag::CodeBlock(_)) => self.begin_styled("HTML Preformatted".into())?,
             Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock) => {

@@ -166,8 +166,9 @@ pub fn suggest_change(toolbox: &mut Toolbox, request: Request<SuggestChange>) ->
         }
         let (found, range, done) = locate(editor, &own.para_id, Some(&own.search))?;
         let range = if own.search.is_empty() { range.end..range.end } else { range };
-        // Words that were quoted with their marks are rewritten with them too.
-        let text = if own.search.contains("{++") || own.search.contains("{--") { as_final(&own.replace_with) } else { own.replace_with };
+        // Words that were quoted with their marks or escapes are rewritten with them too.
+        let old = found.summary(&editor.document).haystack.text[range.clone()].to_owned();
+        let text = if as_final(&own.search) != own.search && as_final(&old) == old { as_final(&own.replace_with) } else { own.replace_with };
         let selection = Some((text.clone(), range.start));
         editor.rewrite(&found, &[words::rewrite(&found.summary(&editor.document).haystack.text, range, text)])?;
         let comment_id = own.comment.filter(|comment| !comment.is_empty()).map(|comment| editor.add_comment(editor.anchor_on_touched()?, &comment)).transpose()?;

@@ -91,6 +91,7 @@ fn as_final(markup: &str) -> String {
     kept.replace("{++", "")
         .replace("++}", "")
         .replace("\\n", "\n")
+        .replace("\\f", "\u{C}")
 }
 
 /// Text for a line of its own.
