@@ -1,7 +1,9 @@
 //! Measures a release build. `docs/measurements.md` has the commands and the results.
 
 mod batch;
+mod documents;
 mod drafts;
+mod scale;
 mod server;
 
 /// The best counts.
@@ -12,6 +14,10 @@ fn main() -> anyhow::Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [binary, "batch", file] => batch::run(binary, file),
         [binary, "drafts"] => drafts::run(binary),
-        _ => anyhow::bail!("usage: benchmark BINARY (batch LONG.docx | drafts)"),
+        [binary, "growth", ref only @ ..] => scale::growth(binary, only),
+        [binary, "memory"] => scale::memory(binary),
+        _ => anyhow::bail!(
+            "usage: benchmark BINARY (batch LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
+        ),
     }
 }

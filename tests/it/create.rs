@@ -222,3 +222,71 @@ fn an_inserted_document_takes_this_ones_styles() {
             .any(|name| name.contains("footer"))
     );
 }
+
+#[test]
+fn what_markdown_drops_is_reported_and_headings_can_be_linked() {
+    let mut server = Server::start(&[]);
+    let result = create(
+        &mut server,
+        "---\ntitle: Q3\n---\n[see](#key-risks)\n\n|a|b|\n|-|-|\n|1|2|lost|\n|3|\n\n## Key risks!",
+    );
+    assert_eq!(
+        json!([warning_codes(&result), result["warnings"][0]["count"]]),
+        json!([["CONTENT_OMITTED"], 2])
+    );
+    assert_eq!(server.texts("in.docx")[0], "see");
+    assert_eq!(
+        server
+            .part("in.docx", "word/document.xml")
+            .matches("_Link")
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_photograph_is_turned_upright() {
+    let (mut server, mut jpeg) = (Server::start(&[]), Vec::new());
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    image::ImageEncoder::set_exif_metadata(
+        &mut encoder,
+        b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec(),
+    )
+    .unwrap();
+    image::RgbImage::new(96, 48)
+        .write_with_encoder(encoder)
+        .unwrap();
+    server.put("photo.jpg", &jpeg);
+    create(&mut server, "![](photo.jpg)");
+    assert!(
+        server
+            .part("in.docx", "word/document.xml")
+            .contains(r#"cx="457200" cy="914400""#)
+    );
+}
+
+#[test]
+fn a_template_gives_its_longest_section() {
+    let mut server =
+        Server::with(Docx::new(&(p("The long main part") + &p("Sign"))).headed(&p("Main")));
+    let operations = json!([{ "op": "insertBlocks", "target": "/body/p[0]", "blocks": [{ "type": "sectionBreak" }] }, { "op": "setHeader", "target": { "text": "Sign" }, "text": "Signatures" }]);
+    server.transform("in.docx", "in.docx", false, operations);
+    server.call(
+        "document_create",
+        json!({ "outputFile": "new.docx", "templateFile": "in.docx", "markdown": "Text" }),
+    );
+    assert_eq!(server.texts("new.docx"), ["Text", "Main"]);
+}
+
+#[test]
+fn a_copied_shape_gets_ids_of_its_own() {
+    let mut server = Server::with_body(&p(
+        r##"<w:r><w:pict><v:shapetype id="t"/><v:shape id="s" type="#t"/></w:pict></w:r>"##,
+    ));
+    server.edit(json!({ "op": "cloneBlock", "target": "/body/p[0]" }));
+    assert!(
+        server
+            .body("direct.docx")
+            .contains(r##"<v:shapetype id="t_2"/><v:shape id="s_2" type="#t_2"/>"##)
+    );
+}

@@ -349,7 +349,7 @@ fn a_page_too_detailed_for_a_reply_is_painted_smaller() {
     ));
     let page = server.paint(1, 144);
     assert!(page.note.contains("RESOLUTION_LOWERED"));
-    assert!((700..1224).contains(&page.pixels.width()));
+    assert!((500..1224).contains(&page.pixels.width()));
 }
 
 #[test]

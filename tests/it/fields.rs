@@ -109,3 +109,12 @@ fn broken_locked_and_unknown_fields_keep_their_results() {
     assert_eq!(warning_codes(&result), ["REFERENCE_BROKEN"]);
     assert_eq!(server.body("out.docx"), server.body("in.docx"));
 }
+
+#[test]
+fn a_tab_in_a_page_reference_stays() {
+    let reference =
+        field("PAGEREF a", "9").replace(r#"<w:t xml:space="preserve">"#, "<w:tab/><w:t>");
+    let mut server = Server::with_body(&p(&(bookmarked("a", &r("Scope")) + &reference)));
+    server.edit(update());
+    assert_eq!(server.markup("tracked.docx"), ["Scope\t{--9--}{++1++}"]);
+}

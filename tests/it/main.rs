@@ -9,9 +9,14 @@ mod create;
 mod drafts;
 mod drawings;
 mod examples;
+#[cfg(unix)]
+mod faults;
 mod fields;
 mod files;
 mod formatting;
+#[cfg(unix)]
+mod fuzz;
+mod inputs;
 mod inspect;
 mod labels;
 mod laws;

@@ -189,3 +189,36 @@ fn the_command_line_exits_with_what_happened() {
         assert_eq!(tools.pointer(pointer).unwrap()["type"], "object");
     }
 }
+
+#[test]
+fn progress_comes_before_the_reply_and_only_when_asked_for() {
+    let mut server = Server::with_body(&crate::support::p("One"));
+    let calls = [
+        (
+            "document_convert",
+            json!({ "inputFile": "in.docx", "outputFile": "a.pdf" }),
+        ),
+        (
+            "document_compare",
+            json!({ "originalFile": "in.docx", "revisedFile": "in.docx", "outputFile": "a.docx" }),
+        ),
+    ];
+    for (name, arguments) in calls {
+        let mut message = server.request(
+            "tools/call",
+            json!({ "name": name, "arguments": arguments, "_meta": { "progressToken": "t" } }),
+        );
+        let mut steps = Vec::new();
+        while message["method"] == "notifications/progress" {
+            assert_eq!(message["params"]["progressToken"], "t");
+            steps.push(message["params"]["progress"].as_u64().unwrap());
+            message = server.receive();
+        }
+        assert!(
+            !steps.is_empty()
+                && steps.is_sorted_by(|one, next| one < next)
+                && message["result"].is_object()
+        );
+        server.call(name, arguments);
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::docx::{field, parts};
+use crate::support::docx::{field, parts, unzipped};
 use crate::support::{Docx, Server, ins, p, r, warning_codes};
 
 fn hidden(text: &str) -> String {
@@ -116,14 +116,23 @@ fn embedded_files_lose_their_authors_and_keep_their_text() {
             .iter()
             .all(|code| warning_codes(&result).contains(code))
     );
-    let mut outer = zip::ZipArchive::new(std::io::Cursor::new(server.bytes("clean.docx"))).unwrap();
-    let inner: Vec<u8> = std::io::Read::bytes(std::io::BufReader::new(
-        outer.by_name("word/inner.docx").unwrap(),
-    ))
-    .map(Result::unwrap)
-    .collect();
+    let inner = unzipped(&server.bytes("clean.docx"))
+        .unwrap()
+        .remove("word/inner.docx")
+        .unwrap();
     assert!(
         !parts(&inner)["docProps/core.xml"].contains("Drafter")
             && parts(&inner)["word/document.xml"].contains("Shown")
     );
+}
+
+#[test]
+fn a_reference_keeps_its_bookmark_and_a_linked_path_is_reported() {
+    let fields = field("REF Admin", "x") + &field(r#"INCLUDETEXT "C:\\Deals\\a.docx""#, "y");
+    let mut server = Server::with_body(&p(&(crate::support::docx::bookmarked(
+        "Admin",
+        &ins("Admin", "x"),
+    ) + &fields)));
+    let (result, everything) = sanitize(&mut server, Value::Null);
+    assert!(everything.contains("REF Admin") && warning_codes(&result).contains(&"LINKED_FILES"));
 }

@@ -156,3 +156,19 @@ fn a_header_without_any_paragraph_can_be_set() {
     );
     assert_eq!(server.texts("out.docx"), ["Body", "Head"]);
 }
+
+#[test]
+fn a_first_page_header_leaves_that_pages_footer_and_a_new_section_counts_on() {
+    let mut server = Server::start(&[]);
+    server.call(
+        "document_create",
+        json!({ "outputFile": "in.docx", "markdown": "One\n\nTwo" }),
+    );
+    let operations = json!([{ "op": "setFooter", "text": "Foot" }, { "op": "setHeader", "text": "Cover", "pages": "first" }, { "op": "insertBlocks", "target": "/body/p[0]", "blocks": [{ "type": "sectionBreak" }] }]);
+    server.transform("in.docx", "in.docx", false, operations);
+    let pages = [1, 2].map(|number| page(&mut server, "in.docx", number));
+    assert_eq!(
+        pages.map(|page| [page.contains("Cover"), page.contains("Foot")]),
+        [[true, true], [false, true]]
+    );
+}

@@ -96,3 +96,27 @@ fn values_without_any_place_are_an_error_that_lists_the_places() {
             .contains("[Name of the employer]")
     );
 }
+
+#[test]
+fn only_lists_of_objects_repeat_and_links_are_reported() {
+    let link = crate::support::docx::field(r#"HYPERLINK "mailto:{{email}}""#, "mail");
+    let mut server = Server::with_body(
+        &[
+            p("{{order.items.name}}"),
+            p("{{names}} {{names.first}}"),
+            p(&link),
+        ]
+        .concat(),
+    );
+    let result = server.edit(fill(
+        json!({ "order": { "items": [{ "name": "a" }, { "name": "b" }] }, "names": ["x", "y"] }),
+    ));
+    assert_eq!(
+        server.texts("direct.docx"),
+        ["a", "b", "x\ny {{names.first}}", "mail"]
+    );
+    assert_eq!(
+        result["results"][0]["unfilled"],
+        json!(["names.first", "email"])
+    );
+}

@@ -1,14 +1,12 @@
 //! With our own store.
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, Stdio};
+use std::io::{BufRead, BufReader};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{ALL_TOOLSETS, create, listed};
 use crate::examples::play;
-use crate::support::{Server, command};
+use crate::support::{Server, call_line};
 
 const FILE: &str = ".draftagent/drafts.sqlite";
 
@@ -24,27 +22,6 @@ fn run_sql(server: &Server, sql: &str) {
         .unwrap()
         .execute_batch(sql)
         .unwrap();
-}
-
-/// Another server on the folder, with a hundred calls waiting for it.
-fn busy_server(folder: &Path, tool: &str, arguments: Value) -> Child {
-    let mut process = command()
-        .env_remove("SOURCE_DATE_EPOCH")
-        .args(ALL_TOOLSETS)
-        .arg("--documents")
-        .arg(folder)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let request = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } });
-    process
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(format!("{request}\n").repeat(100).as_bytes())
-        .unwrap();
-    process
 }
 
 #[test]
@@ -100,11 +77,8 @@ fn two_servers_lose_none_of_each_others_lines() {
     let mut server = Server::start(&ALL_TOOLSETS);
     let uuid = create(&mut server, json!("Log"));
     let others = ["a", "b"].map(|line| {
-        busy_server(
-            &server.path(""),
-            "append_to_draft",
-            json!({ "uuid": uuid, "text": line }),
-        )
+        server
+            .rival(call_line("append_to_draft", json!({ "uuid": uuid, "text": line })).repeat(100))
     });
     for other in others {
         assert!(
@@ -128,7 +102,8 @@ fn two_servers_lose_none_of_each_others_lines() {
 fn a_killed_server_loses_no_acknowledged_draft() {
     let (mut server, mut rng) = (Server::start(&ALL_TOOLSETS), fastrand::Rng::with_seed(7));
     for _ in 0..12 {
-        let mut doomed = busy_server(&server.path(""), "create_draft", json!({ "text": "note" }));
+        let mut doomed =
+            server.rival(call_line("create_draft", json!({ "text": "note" })).repeat(100));
         let mut replies = BufReader::new(doomed.stdout.take().unwrap())
             .lines()
             .map(Result::unwrap);

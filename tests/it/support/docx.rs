@@ -215,28 +215,42 @@ impl Docx {
             ("word/_rels/document.xml.rels".into(), listed(&self.relationships).into_bytes()),
         ]);
         parts.extend(self.parts.clone());
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, bytes) in parts {
-            zip.start_file(name, zip::write::SimpleFileOptions::default())
-                .unwrap();
-            zip.write_all(&bytes).unwrap();
-        }
-        zip.finish().unwrap().into_inner()
+        zipped(&parts)
     }
 }
 
-pub fn parts(bytes: &[u8]) -> BTreeMap<String, String> {
-    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-    let read = |index| {
-        let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
-        entry.read_to_end(&mut bytes).unwrap();
-        (
-            String::from_utf8_lossy(entry.name_raw()).into_owned(),
-            String::from_utf8_lossy(&bytes).into_owned(),
+pub fn zipped(parts: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        zip.start_file(
+            name,
+            zip::write::SimpleFileOptions::default().compression_level(Some(1)),
         )
+        .unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn unzipped(bytes: &[u8]) -> zip::result::ZipResult<BTreeMap<String, Vec<u8>>> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let count = zip.len();
+    let read = |index| {
+        let (mut entry, mut bytes) = (zip.by_index(index)?, Vec::new());
+        entry.read_to_end(&mut bytes)?;
+        Ok((
+            String::from_utf8_lossy(entry.name_raw()).into_owned(),
+            bytes,
+        ))
     };
-    (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len())
-        .map(read)
+    (0..count).map(read).collect()
+}
+
+pub fn parts(bytes: &[u8]) -> BTreeMap<String, String> {
+    unzipped(bytes)
+        .unwrap()
+        .into_iter()
+        .map(|(name, bytes)| (name, String::from_utf8_lossy(&bytes).into_owned()))
         .collect()
 }
 

@@ -17,8 +17,14 @@ use tempfile::TempDir;
 
 pub use docx::{Docx, del, ins, p, r, table};
 
+/// Set `TEST_BINARY` to test another build.
+pub fn binary() -> PathBuf {
+    std::env::var_os("TEST_BINARY")
+        .map_or(env!("CARGO_BIN_EXE_draftagent-mcp").into(), PathBuf::from)
+}
+
 pub fn command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_draftagent-mcp"));
+    let mut command = Command::new(binary());
     // With a home of its own, no test can reach the Drafts app of whoever runs it.
     command
         .env_clear()
@@ -137,16 +143,45 @@ impl Server {
         VARYING.replace_all(body, "").into_owned()
     }
 
-    pub fn send(&mut self, line: &str) {
-        writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
+    pub fn send(&mut self, line: impl AsRef<[u8]>) {
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(&[line.as_ref(), b"\n"].concat())
+            .unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
+        let mut reply = String::new();
+        self.replies.read_line(&mut reply).unwrap();
+        assert!(reply.len() < 2 << 20, "a reply of {} bytes", reply.len());
+        serde_json::from_str(&reply).expect("no reply")
     }
 
     pub fn exchange(&mut self, line: &str) -> Value {
         self.send(line);
-        let mut reply = String::new();
-        self.replies.read_line(&mut reply).unwrap();
-        assert!(reply.len() < 2 << 20, "a reply of {} bytes", reply.len());
-        serde_json::from_str(&reply).unwrap_or_else(|_| panic!("no reply to {line}"))
+        self.receive()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// Another server on this one's folder, with every line waiting for it.
+    pub fn rival(&self, lines: String) -> Child {
+        let mut process = command()
+            .env_remove("SOURCE_DATE_EPOCH")
+            .args(&self.options)
+            .arg("--documents")
+            .arg(self.folder.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = process.stdin.take().unwrap();
+        std::thread::spawn(move || input.write_all(lines.as_bytes()));
+        process
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
@@ -301,4 +336,12 @@ pub fn warning_codes(result: &Value) -> Vec<&str> {
         .iter()
         .map(|warning| warning["code"].as_str().unwrap())
         .collect()
+}
+
+/// A `tools/call`, as a line.
+pub fn call_line(tool: &str, arguments: Value) -> String {
+    format!(
+        "{}\n",
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } })
+    )
 }

@@ -162,6 +162,8 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         .unwrap_or(&paragraphs[0])["path"]
             .clone()
     };
+    let is_merged = |paragraph: &Value| paragraph["text"] == "g" || paragraph["text"] == "i";
+    let merged = such(is_merged);
     let in_cell = |paragraph: &Value| paragraph["path"].as_str().unwrap().contains("/tc[");
     let (item, cell, corner) = (
         such(|paragraph| paragraph["label"].is_string()),
@@ -219,7 +221,7 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "op": "setCellText", "target": cell, "text": text }),
         json!({ "op": "replaceCellContent", "target": cell, "blocks": blocks }),
         json!({ "op": "mergeCells", "target": cell, "through": corner }),
-        json!({ "op": "splitCell", "target": cell }),
+        json!({ "op": "splitCell", "target": merged }),
         json!({ "op": "setRowShading", "target": cell, "fill": "ABCDEF" }),
         json!({ "op": "setCellShading", "target": cell, "fill": rng.bool().then_some("123456") }),
         json!({ "op": "addLink", "target": worded["path"], "search": worded["text"].as_str().unwrap().split(' ').next(), "url": "https://example.com/a" }),
