@@ -21,16 +21,14 @@ impl Cache {
         self.get_at(node.id(), node.version(), compute)
     }
 
-    /// Says that what was worked out at `from` is still true at `to`.
-    pub fn renew<T: 'static>(&self, node: NodeId, from: Version, to: Version) {
-        if let Some((at, _)) = self
-            .0
-            .borrow_mut()
+    /// Says that what was worked out at `from` is still true at `to`, and returns it.
+    pub fn renew<T: 'static>(&self, node: NodeId, from: Version, to: Version) -> Option<Rc<T>> {
+        let mut all = self.0.borrow_mut();
+        let (at, value) = all
             .get_mut(&(TypeId::of::<T>(), node))
-            .filter(|(at, _)| *at == from)
-        {
-            *at = to;
-        }
+            .filter(|(at, _)| *at == from)?;
+        *at = to;
+        value.clone().downcast().ok()
     }
 
     /// For a value that reads several nodes: `version` is the latest of theirs.

@@ -3,5 +3,12 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    draftagent_mcp::run()
+    // Documents nest deeply, and Windows gives the main thread just one megabyte.
+    let server = std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(draftagent_mcp::run);
+    server
+        .expect("cannot start a thread")
+        .join()
+        .unwrap_or(std::process::ExitCode::FAILURE)
 }

@@ -134,12 +134,16 @@ impl Editor {
     }
 
     pub(super) fn leave_placeholders(&mut self, node: NodeId) {
-        let flags = self.node(node).ancestors().filter_map(|control| {
-            Some((
-                control.id(),
-                control.child("w:sdtPr")?.child("w:showingPlcHdr")?.id(),
-            ))
-        });
+        let flags = self
+            .node(node)
+            .ancestors()
+            .filter(|outer| outer.is("w:sdt"))
+            .filter_map(|control| {
+                Some((
+                    control.id(),
+                    control.child("w:sdtPr")?.child("w:showingPlcHdr")?.id(),
+                ))
+            });
         for (control, flag) in flags.collect::<Vec<_>>() {
             self.detach(flag);
             self.filled_placeholders.push(control);

@@ -45,7 +45,9 @@ impl Editor {
         edit(self)?;
         if is_plain {
             let (body, now) = (self.document.body().id(), self.document.version());
-            self.document.cache.renew::<Outline>(body, before, now);
+            if let Some(outline) = self.document.cache.renew::<Outline>(body, before, now) {
+                outline.joined.note_edit(paragraph);
+            }
             self.document.cache.renew::<Labels>(body, before, now);
         }
         Ok(())

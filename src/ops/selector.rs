@@ -321,8 +321,9 @@ fn by_text(document: &Document, text: &str) -> Result<Paragraph> {
     }
     let (outline, matcher) = (Outline::of(document, View::Final), Matcher::literal(text));
     let paragraphs = outline.paragraphs().map(|(_, paragraph)| paragraph);
-    let mut found: Vec<_> = paragraphs
-        .clone()
+    let mut found: Vec<_> = outline
+        .candidates(document, &matcher)
+        .iter()
         .filter_map(|paragraph| {
             Some((
                 paragraph.clone(),

@@ -138,11 +138,20 @@ impl Operation for ReplaceText {
         } else {
             usize::MAX
         };
-        let (scope, mut outcome) = (
-            scope(&editor.document, self.target.as_ref())?,
-            Outcome::default(),
-        );
-        for passage in &scope {
+        let whole = |editor: &Editor| scope(&editor.document, self.target.as_ref());
+        let searched = match self.target {
+            Some(_) => whole(editor)?,
+            None => Outline::of(&editor.document, View::Final)
+                .candidates(&editor.document, &matcher)
+                .into_iter()
+                .map(|paragraph| Passage {
+                    paragraph,
+                    range: None,
+                })
+                .collect(),
+        };
+        let mut outcome = Outcome::default();
+        for passage in &searched {
             let summary = passage.paragraph.summary(&editor.document);
             let found = matcher
                 .replacements(&summary.haystack, &self.replace_with)
@@ -158,9 +167,14 @@ impl Operation for ReplaceText {
             }
         }
         if outcome.count == 0 {
-            return Err(no_match(&editor.document, &scope, &self.search));
+            return Err(no_match(&editor.document, &whole(editor)?, &self.search));
         }
         if self.match_case.is_none() && !self.regex && outcome.count > 1 {
+            let scope = if self.target.is_some() {
+                searched
+            } else {
+                whole(editor)?
+            };
             self.warn_of_capitals(editor, &scope);
         }
         Ok(outcome)

@@ -153,6 +153,14 @@ impl Matcher {
             .collect()
     }
 
+    /// `None` unless it looks for exact text.
+    pub fn finder(&self) -> Option<&Finder<'static>> {
+        match &self.pattern {
+            Pattern::Literal(finder) => Some(finder),
+            Pattern::Regex(_) => None,
+        }
+    }
+
     pub fn occurs_in(&self, haystack: &Haystack) -> bool {
         !self.find_folded(haystack.folded()).is_empty()
     }

@@ -7,6 +7,7 @@ pub mod changes;
 pub mod diff;
 pub mod fields;
 pub mod inline;
+mod joined;
 pub mod matcher;
 pub mod outline;
 pub mod passages;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::inline::{self, Kind};
+use super::joined::Joined;
 use super::matcher::Haystack;
 use crate::document::blocks::{Block, Paragraph, items};
 use crate::document::view::{Pending, View};
@@ -14,6 +15,7 @@ use crate::xml::{Node, NodeId};
 
 pub struct Outline {
     pub entries: Vec<Entry>,
+    pub joined: Joined,
 }
 
 pub struct Entry {
@@ -190,6 +192,7 @@ impl Outline {
             }
             Outline {
                 entries: builder.entries,
+                joined: Joined::default(),
             }
         };
         match view {
@@ -211,6 +214,7 @@ impl Outline {
         builder.add(item, None, 0);
         Outline {
             entries: builder.entries,
+            joined: Joined::default(),
         }
     }
 

@@ -164,10 +164,9 @@ impl<'a> Reader<'a> {
                 add(Kind::Section, properties.id());
                 section += 1;
             }
-            if let Some(last) = self
-                .document
-                .last_section()
-                .filter(|_| position + 1 == body_end)
+            if let Some(last) = (position + 1 == body_end)
+                .then(|| self.document.last_section())
+                .flatten()
             {
                 found.push(Found {
                     kind: Kind::Section,

@@ -68,7 +68,7 @@ struct Inspection {
     warnings: Warnings,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Statistics {
     paragraphs: usize,
@@ -132,7 +132,18 @@ pub fn inspect(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let source = toolbox.open(&arguments.source)?;
     let (document, mut warnings) = (&source.document, Warnings::default());
     let mut reader = Reader::new(document, arguments.view.unwrap_or(View::Final));
-    let all = reader.find_all();
+    let survey = || {
+        let all = reader.find_all();
+        (statistics(&reader, &all), all)
+    };
+    // A long text is read in many calls.
+    let survey = match reader.view {
+        View::Final => document
+            .cache
+            .get_at(document.body().id(), document.version(), survey),
+        _ => survey().into(),
+    };
+    let all = &survey.1;
     // A filter, or formatting, is of no use without the elements.
     let lists_elements = arguments.elements.unwrap_or(
         arguments.detail == Detail::Full
@@ -150,9 +161,9 @@ pub fn inspect(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let mut reply = Inspection {
         document: source.handle.clone(),
         metadata: document.metadata(),
-        statistics: statistics(&reader, &all),
+        statistics: survey.0,
         outline: if is_first {
-            headings(&reader, &all, &mut warnings)
+            headings(&reader, all, &mut warnings)
         } else {
             Vec::new()
         },
@@ -169,7 +180,7 @@ pub fn inspect(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     if reply.text.is_some() || lists_elements {
         let chosen = choose(
             &reader,
-            all,
+            all.clone(),
             arguments.filter.as_ref().unwrap_or(&Filter::default()),
         )?;
         fill_page(&mut reply, &mut reader, &chosen, &arguments);
