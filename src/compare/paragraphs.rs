@@ -1,5 +1,7 @@
 //! Two versions of a paragraph: its words, their formatting, and the notes and text boxes that it anchors.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::Comparison;
@@ -237,9 +239,8 @@ impl<'r> Comparison<'r> {
             (old_run.id(), new_run.id()),
             old_run.properties().map(Node::id),
         );
-        if !findings.formats.contains_key(&runs) {
-            let wanted = self.changed(own, new_run.properties(), "w:rPr", home)?;
-            findings.formats.insert(runs, wanted);
+        if let Entry::Vacant(unknown) = findings.formats.entry(runs) {
+            unknown.insert(self.changed(own, new_run.properties(), "w:rPr", home)?);
         }
         let Some(wanted) = &findings.formats[&runs] else {
             return Ok(());

@@ -4,6 +4,7 @@
 
 pub mod blocks;
 pub mod comments;
+pub mod file_type;
 pub mod grid;
 pub mod ids;
 pub mod metadata;
@@ -17,7 +18,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::error::{Code, Result, Warnings};
+use crate::error::{Code, Result};
 use crate::limits::Limits;
 use crate::package::{Package, Snapshot};
 use crate::xml::{Element, Node, NodeId, Tree, TreeId, Version};
@@ -83,34 +84,6 @@ impl PartKind {
         )
     }
 }
-
-/// The four kinds of Word file: extension, main part's content type, the file's media type, and whether it holds macros.
-pub const FILE_TYPES: [(&str, &str, &str, bool); 4] = [
-    (
-        "docx",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-        false,
-    ),
-    (
-        "docm",
-        "application/vnd.ms-word.document.macroEnabled.main+xml",
-        "application/vnd.ms-word.document.macroEnabled.12",
-        true,
-    ),
-    (
-        "dotx",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml",
-        "application/vnd.openxmlformats-officedocument.wordprocessingml.template",
-        false,
-    ),
-    (
-        "dotm",
-        "application/vnd.ms-word.template.macroEnabledTemplate.main+xml",
-        "application/vnd.ms-word.template.macroEnabled.12",
-        true,
-    ),
-];
 
 #[derive(Clone)]
 pub struct Document {
@@ -367,23 +340,6 @@ impl Document {
     pub fn build(&mut self, near: NodeId, element: &Element) -> NodeId {
         let strict = self.is_strict().then(|| element.clone().into_strict());
         self.tree_of(near).build(strict.as_ref().unwrap_or(element))
-    }
-
-    /// Makes the package what the file extension (in lower case) says that it is.
-    pub fn set_file_type(&mut self, extension: &str, warnings: &mut Warnings) -> Result<()> {
-        let Some(&(_, content_type, _, holds_macros)) =
-            FILE_TYPES.iter().find(|known| known.0 == extension)
-        else {
-            return Ok(());
-        };
-        let main = self.main_name().to_owned();
-        self.package.set_content_type(&main, content_type);
-        if !holds_macros && self.package.remove_related(&main, Some("vbaProject"))? > 0 {
-            self.package
-                .remove_related(&main, Some("keyMapCustomizations"))?;
-            warnings.add("MACROS_DROPPED", format!("A .{extension} file cannot hold macros, so they were left out. Write .docm or .dotm to keep them."));
-        }
-        Ok(())
     }
 
     pub fn write(&self, sink: impl Write + Seek) -> Result<()> {

@@ -108,16 +108,13 @@ impl Editor {
                 first.columns.start.saturating_sub(boundary),
                 boundary.saturating_sub(last.columns.end),
             );
+            let margin = if before > 0 {
+                "w:gridBefore"
+            } else {
+                "w:gridAfter"
+            };
             if before + after > 0 && !new.is_needed {
-                self.shift_margin(
-                    row,
-                    if before > 0 {
-                        "w:gridBefore"
-                    } else {
-                        "w:gridAfter"
-                    },
-                    1,
-                );
+                self.shift_margin(row, margin, 1);
                 continue;
             }
             let (left, right) = (
@@ -130,15 +127,7 @@ impl Editor {
             };
             // A blank cell fills the stretch between a short row and the new column.
             let filler = (before + after > 0).then(|| (before + after, Element::new("w:p")));
-            self.shift_margin(
-                row,
-                if before > 0 {
-                    "w:gridBefore"
-                } else {
-                    "w:gridAfter"
-                },
-                -((before + after) as i64),
-            );
+            self.shift_margin(row, margin, -((before + after) as i64));
             let mut beside = if side == Side::After {
                 model.absorbed.last().copied().unwrap_or(model.node)
             } else {

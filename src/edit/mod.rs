@@ -10,9 +10,12 @@ pub mod columns;
 mod comments;
 mod controls;
 mod copy;
+mod deletion;
 mod discard;
 mod fields;
 pub mod format;
+mod gap;
+mod handover;
 pub mod import;
 mod merges;
 pub mod metadata;
@@ -36,9 +39,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-pub use blocks::Gap;
 pub use comments::Anchor;
 pub use copy::Changes;
+pub use gap::Gap;
 pub use runs::{Span, field_around, link_instruction};
 pub use settle::Verdict;
 

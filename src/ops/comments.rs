@@ -1,53 +1,14 @@
 //! Operations on comments.
 
-use std::ops::Range;
-
 use serde::Deserialize;
 
 use super::revisions::AnnotationId;
+use super::search::{find_once, scope};
 use super::selector::Selector;
 use super::target::Passage;
-use super::words::{no_match, scope};
 use super::{Operation, Outcome};
-use crate::document::Document;
-use crate::document::blocks::Paragraph;
 use crate::edit::{Anchor, Editor};
-use crate::error::{Code, Result, excerpt};
-use crate::text::matcher::{self, Matcher};
-use crate::text::passages;
-
-/// The one place in `passages` that has `search`.
-pub fn find_once(
-    document: &Document,
-    passages: &[Passage],
-    search: &str,
-) -> Result<(Paragraph, Range<usize>)> {
-    let matcher = Matcher::new(
-        search,
-        matcher::Options::default(),
-        &document.package.limits,
-    )?;
-    let in_passage = |passage: &Passage| {
-        let found = matcher
-            .find(&passage.paragraph.summary(document).haystack)
-            .into_iter()
-            .filter(|range| passage.holds(range));
-        found
-            .map(|range| (passage.paragraph.clone(), range))
-            .collect::<Vec<_>>()
-    };
-    let mut found: Vec<_> = passages.iter().flat_map(in_passage).collect();
-    match found.len() {
-        0 => Err(no_match(document, passages, search)),
-        1 => Ok(found.remove(0)),
-        _ => Err(passages::ambiguous(
-            document,
-            &format!("\"{}\"", excerpt(search, 80)),
-            &found,
-            "Quote enough of the words around it to tell one from the others.",
-        )),
-    }
-}
+use crate::error::{Code, Result};
 
 fn comment_outcome(id: impl ToString) -> Outcome {
     Outcome {

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use super::search::no_match;
 use super::target::{self, Passage, Targets};
-use super::words::no_match;
 use super::{Operation, Outcome};
 use crate::document::view::View;
 use crate::edit::format::{Level, ParagraphPatch, ParagraphProperty, RunPatch, RunProperty};

@@ -11,6 +11,7 @@ mod markdown;
 mod package;
 mod references;
 pub mod revisions;
+pub mod search;
 mod sections;
 pub mod selector;
 mod tables;

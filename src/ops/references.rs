@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use super::comments::find_once;
+use super::search::{find_once, scope};
 use super::selector::Selector;
-use super::words::scope;
 use super::{Operation, Outcome};
 use crate::edit::Editor;
 use crate::error::{Code, Result};

@@ -4,65 +4,19 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
+use super::search::{no_match, scope};
 use super::selector::Selector;
-use super::target::{self, Passage, Target};
+use super::target::{Passage, Target};
 use super::{Operation, Outcome};
-use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::view::View;
 use crate::edit::words::Rewrite;
 use crate::edit::{Editor, Span, refusal};
-use crate::error::{Code, Error, Result, excerpt};
+use crate::error::{Result, excerpt};
 use crate::text::diff::Typography;
 use crate::text::matcher::{self, Matcher, fold};
 use crate::text::outline::{Item, Outline, Story};
-use crate::text::passages;
 use crate::xml::Element;
-
-/// The text in `target`, or in every story.
-pub fn scope(document: &Document, target: Option<&Selector>) -> Result<Vec<Passage>> {
-    target.map_or_else(
-        || Ok(target::passages(&Outline::of(document, View::Final))),
-        |target| Ok(target.resolve(document)?.passages(document)),
-    )
-}
-
-impl Passage {
-    pub fn holds(&self, found: &Range<usize>) -> bool {
-        self.range
-            .as_ref()
-            .is_none_or(|range| range.start <= found.start && found.end <= range.end)
-    }
-}
-
-pub fn no_match(document: &Document, searched: &[Passage], search: &str) -> Error {
-    let mut error = passages::not_found(
-        Code::NoMatch,
-        document,
-        searched.iter().map(|passage| &passage.paragraph),
-        search,
-    );
-    // The quote may be right and the target wrong, as when a clause's number is on its heading.
-    let (outline, matcher) = (Outline::of(document, View::Final), Matcher::literal(search));
-    let elsewhere = outline.paragraphs().filter_map(|(_, paragraph)| {
-        Some(passages::quote(
-            document,
-            paragraph,
-            matcher
-                .find(&paragraph.summary(document).haystack)
-                .first()?,
-        ))
-    });
-    let elsewhere: Vec<String> = elsewhere.take(3).collect();
-    if !elsewhere.is_empty() {
-        error.hint = format!(
-            "Those words are outside the target, in {}. {}",
-            elsewhere.join("; "),
-            error.hint
-        );
-    }
-    error
-}
 
 /// Where the only difference is in quotes or spaces, that difference is what the caller wants.
 pub fn rewrite(old: &str, range: Range<usize>, text: String) -> Rewrite {

@@ -102,7 +102,7 @@ toolset! {
         "read_pages" => pages::read_pages,
         "find_text" => review::locate::find_text,
         "read_comments" => review::annotations::read_comments,
-        "read_changes" => review::annotations::read_changes,
+        "read_changes" => review::changes::read_changes,
         "add_comment" => review::edit::add_comment,
         "suggest_change" => review::edit::suggest_change,
         "apply_formatting" => review::edit::apply_formatting,

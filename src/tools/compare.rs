@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::output::{self, Artifact};
-use super::review::annotations::{Described, describe};
+use super::review::changes::{Described, describe};
 use super::{Budget, Reply, Toolbox, json_size, untraceable};
 use crate::compare::redline;
 use crate::document::Document;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Budget, Reply, Toolbox, json_size};
-use crate::document::FILE_TYPES;
+use crate::document::file_type::FileType;
 use crate::error::Result;
 use crate::workspace::folder::Name;
 
@@ -50,10 +50,7 @@ pub fn content_type(name: &Name) -> &'static str {
         "jpg" | "jpeg" => "image/jpeg",
         "gif" => "image/gif",
         "doc" => "application/msword",
-        other => FILE_TYPES
-            .iter()
-            .find(|known| known.0 == other)
-            .map_or("application/octet-stream", |known| known.2),
+        other => FileType::of(other).map_or("application/octet-stream", |known| known.media_type),
     }
 }
 

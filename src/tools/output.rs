@@ -6,8 +6,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::{Reply, Source, Toolbox, files, untraceable};
+use crate::document::Document;
+use crate::document::file_type::FileType;
 use crate::document::view::View;
-use crate::document::{Document, FILE_TYPES};
 use crate::error::{Code, Error, Result, Warnings};
 use crate::render;
 use crate::workspace::folder::Name;
@@ -26,10 +27,7 @@ impl Format {
         match name.extension().as_str() {
             "html" | "htm" => Some(Format::Html),
             "pdf" => Some(Format::Pdf),
-            other => FILE_TYPES
-                .iter()
-                .any(|known| known.0 == other)
-                .then_some(Format::Docx),
+            other => FileType::of(other).map(|_| Format::Docx),
         }
     }
 }

@@ -5,6 +5,7 @@ mod decorations;
 mod drawing;
 mod placing;
 mod reading;
+mod runs;
 mod shaping;
 mod stacking;
 

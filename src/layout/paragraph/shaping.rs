@@ -5,38 +5,34 @@ use std::rc::Rc;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::{Decoration, Kind, Object, Paragraph, Run, Unit};
-use crate::content::{ChangeKind, Look, Span};
+use super::runs::run;
+use super::{Kind, Object, Paragraph, Run, Unit};
+use crate::content::{Look, Span};
 use crate::fonts::{FaceId, Features, Shaped};
 use crate::layout::display::{Mark, Point};
 use crate::layout::scripts::{self, Slot, is_combining, is_east_asian};
 use crate::layout::setter::Setter;
 use crate::resolve::color::Color;
-use crate::resolve::format::{ParagraphFormat, RunFormat, VerticalAlign};
+use crate::resolve::format::{ParagraphFormat, RunFormat};
 use crate::units::LARGEST_PAGE;
 use crate::xml::NodeId;
 
 const SMALL_CAPS: f32 = 0.8;
-const SCRIPT_SIZE: f32 = 0.65;
-const SUPERSCRIPT_RAISE: f32 = 0.35;
-const SUBSCRIPT_DROP: f32 = 0.1;
 
 /// Between an East Asian character and a Western letter or digit, as a share of the size.
 pub const SCRIPT_GAP: f32 = 0.25;
-
-const COMMENTED: Color = Color::hex(0xFFF0C2);
 
 pub struct Builder {
     pub paragraph: Paragraph,
     /// It goes with the first text, wherever a break puts that.
     pub heading: Option<Mark>,
     /// One for each run after the mark's.
-    pending: Vec<Pending>,
+    pending: Vec<Unshaped>,
     background: Option<Color>,
 }
 
 /// How a run becomes units. Its text ends where the next run's starts.
-struct Pending {
+struct Unshaped {
     kind: Kind,
     features: Features,
     letter_spacing: f32,
@@ -45,9 +41,9 @@ struct Pending {
     is_weightless: bool,
 }
 
-impl Pending {
+impl Unshaped {
     fn of(kind: Kind) -> Self {
-        Pending {
+        Unshaped {
             kind,
             features: Features::default(),
             letter_spacing: 0.0,
@@ -101,7 +97,7 @@ impl Builder {
             .push((source, self.paragraph.runs.len()));
     }
 
-    fn push(&mut self, run: Run, pending: Pending, text: &str) {
+    fn push(&mut self, run: Run, pending: Unshaped, text: &str) {
         self.paragraph.runs.push(Run {
             start: self.paragraph.text.len(),
             ..run
@@ -120,7 +116,7 @@ impl Builder {
             ..previous.clone()
         };
         self.paragraph.has_objects = true;
-        self.push(run, Pending::of(Kind::Anchor), "");
+        self.push(run, Unshaped::of(Kind::Anchor), "");
     }
 
     /// A tab, a break or an inset, and the character that stands for it.
@@ -144,7 +140,7 @@ impl Builder {
                 source_offset: span.offset,
                 ..run
             },
-            Pending::of(kind),
+            Unshaped::of(kind),
             character.encode_utf8(&mut [0; 4]),
         );
     }
@@ -156,9 +152,9 @@ impl Builder {
                 source_offset: usize::MAX / 2,
                 ..run
             },
-            Pending {
+            Unshaped {
                 is_weightless: true,
-                ..Pending::of(Kind::Glyph)
+                ..Unshaped::of(Kind::Glyph)
             },
             "¶",
         );
@@ -188,11 +184,11 @@ impl Builder {
                     && slot != Slot::EastAsian,
                 ligatures: typography.ligatures && format.letter_spacing == 0.0,
             };
-            let pending = Pending {
+            let pending = Unshaped {
                 features,
                 letter_spacing: format.letter_spacing.clamp(-LARGEST_PAGE, LARGEST_PAGE),
                 on_grid: !typography.ignores_grid && !setter.surround.off_grid,
-                ..Pending::of(Kind::Glyph)
+                ..Unshaped::of(Kind::Glyph)
             };
             let shown = if format.caps || small {
                 Cow::Owned(piece.to_uppercase())
@@ -202,9 +198,9 @@ impl Builder {
             // Word treats a tab that is stored as text as a tab.
             for (index, part) in shown.split('\t').enumerate() {
                 if index > 0 {
-                    self.push(run.clone(), Pending::of(Kind::Tab), "\t");
+                    self.push(run.clone(), Unshaped::of(Kind::Tab), "\t");
                 }
-                self.push(run.clone(), Pending { ..pending }, part);
+                self.push(run.clone(), Unshaped { ..pending }, part);
             }
             rest = after;
         }
@@ -307,7 +303,7 @@ impl Builder {
 fn shape(
     setter: &mut Setter,
     run: &Run,
-    pending: &Pending,
+    pending: &Unshaped,
     text: &str,
     template: Unit,
     shaped: &mut Vec<Shaped>,
@@ -423,89 +419,5 @@ impl Paragraph {
                 }
             }
         }
-    }
-}
-
-fn run(setter: &mut Setter, look: &Look, slot: Slot, text: &str, behind: Option<Color>) -> Run {
-    let (format, typography) = (&look.format, &look.format.typography);
-    let font = setter.typefaces.choose(format, slot, text);
-    let complex = typography
-        .complex_size
-        .filter(|_| typography.is_complex || typography.right_to_left);
-    let size = complex.unwrap_or(format.font_size).clamp(1.0, LARGEST_PAGE);
-    let (scale, lift) = match format.vertical_align {
-        VerticalAlign::Baseline => (1.0, 0.0),
-        VerticalAlign::Superscript => (SCRIPT_SIZE, SUPERSCRIPT_RAISE),
-        VerticalAlign::Subscript => (SCRIPT_SIZE, -SUBSCRIPT_DROP),
-    };
-    let background = format
-        .highlight
-        .as_deref()
-        .and_then(Color::highlight)
-        .or(look.commented.then_some(COMMENTED))
-        .or(format.shading);
-    let automatic = if format.shading.or(behind).is_some_and(Color::is_dark) {
-        Color::WHITE
-    } else {
-        Color::BLACK
-    };
-    let change = look.change.map(|change| (change.kind, change.color));
-    let color = change
-        .filter(|(kind, _)| *kind != ChangeKind::Format)
-        .map(|(_, color)| color)
-        .or(format.color)
-        .unwrap_or(automatic);
-    let decoration = Decoration {
-        underline: match change {
-            Some((ChangeKind::Insertion, _)) => Some((
-                if format.underline.is_some() {
-                    "double"
-                } else {
-                    "single"
-                }
-                .into(),
-                color,
-            )),
-            Some((ChangeKind::Format, author)) if format.underline.is_none() => {
-                Some(("dotted".into(), author))
-            }
-            _ => format
-                .underline
-                .clone()
-                .map(|kind| (kind, typography.underline_color.unwrap_or(color))),
-        },
-        strikes: if format.double_strike {
-            2
-        } else {
-            u8::from(format.strike || matches!(change, Some((ChangeKind::Deletion, _))))
-        },
-        background,
-        border: typography.border,
-        link: look.link.clone(),
-        is_changed: change.is_some(),
-    };
-    let (metrics, position) = (
-        font.metrics,
-        typography.position.clamp(-LARGEST_PAGE, LARGEST_PAGE),
-    );
-    let frame = typography
-        .border
-        .map_or(0.0, |border| border.thickness() + border.space);
-    Run {
-        font,
-        ascent: (metrics.gap + metrics.ascent) * size + position + frame,
-        descent: metrics.descent * size - position + frame,
-        size: size * scale,
-        stretch: typography.scale.unwrap_or(1.0),
-        raise: position + lift * size,
-        color,
-        has_east_asian_language: typography
-            .east_asian_language
-            .as_deref()
-            .is_some_and(|tag| matches!(tag.get(..2), Some("ja" | "ko" | "zh"))),
-        decoration: (decoration != Decoration::default()).then(|| Rc::new(decoration)),
-        start: 0,
-        source_offset: 0,
-        object: None,
     }
 }

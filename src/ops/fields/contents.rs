@@ -1,10 +1,11 @@
 //! Tables of contents and of figures: which entries one should have, and writing them.
 
+use std::collections::hash_map;
 use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::references::Targets;
+use super::references::Referents;
 use crate::document::blocks::Paragraph;
 use crate::document::view::View;
 use crate::edit::styles::StyleKind;
@@ -49,12 +50,12 @@ fn levels(range: &str) -> RangeInclusive<u8> {
     ends.unwrap_or(1..=9)
 }
 
-fn entries(editor: &Editor, targets: &Targets, table: &Field, all: &[Field]) -> Vec<Entry> {
+fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field]) -> Vec<Entry> {
     let (document, styles) = (&editor.document, Styles::new(&editor.document));
     let hosts = |fields: &mut dyn Iterator<Item = &Field>| -> FxHashSet<NodeId> {
         let nodes = fields.flat_map(|field| field.result.iter().flatten().chain([&field.start]));
         nodes
-            .filter_map(|node| targets.mark_of(document.node(*node).ancestor("w:p")?.id()))
+            .filter_map(|node| referents.mark_of(document.node(*node).ancestor("w:p")?.id()))
             .collect()
     };
     let sequence = table.switch("\\c");
@@ -123,7 +124,7 @@ fn entries(editor: &Editor, targets: &Targets, table: &Field, all: &[Field]) -> 
             .replace(['\n', '\t'], " ")
             .trim()
             .to_owned();
-        let label = targets
+        let label = referents
             .labels
             .get(heading.mark)
             .filter(|label| !label.is_bullet)
@@ -145,7 +146,7 @@ fn entries(editor: &Editor, targets: &Targets, table: &Field, all: &[Field]) -> 
 /// Whether the table lists just these entries, whatever its page numbers.
 fn is_current(
     editor: &Editor,
-    targets: &Targets,
+    referents: &Referents,
     table: &Field,
     all: &[Field],
     entries: &[Entry],
@@ -159,9 +160,9 @@ fn is_current(
         wanted.extend([entry.label.as_deref().unwrap_or(""), &entry.text]);
         if entry.has_page {
             let leads_there = |page: &&Field| {
-                let target = targets
+                let target = referents
                     .bookmark(page.subject())
-                    .and_then(|[(start, _), _]| targets.mark_of(start));
+                    .and_then(|[(start, _), _]| referents.mark_of(start));
                 target == Some(entry.heading.mark)
                     && editor
                         .host_of(page)
@@ -192,12 +193,12 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
         );
         return Ok(false);
     }
-    let targets = Targets::of(&editor.document);
-    let entries = entries(editor, &targets, table, all);
-    if is_current(editor, &targets, table, all, &entries) {
+    let referents = Referents::of(&editor.document);
+    let entries = entries(editor, &referents, table, all);
+    if is_current(editor, &referents, table, all, &entries) {
         return Ok(false);
     }
-    let mut known: Vec<_> = targets
+    let mut known: Vec<_> = referents
         .bookmarks
         .values()
         .filter(|(name, _)| name.starts_with("_Toc"))
@@ -205,7 +206,9 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
     known.sort_by_key(|(name, _)| *name);
     let known: FxHashMap<NodeId, String> = known
         .into_iter()
-        .filter_map(|(name, [(start, _), _])| Some((targets.mark_of(*start)?, (*name).to_owned())))
+        .filter_map(|(name, [(start, _), _])| {
+            Some((referents.mark_of(*start)?, (*name).to_owned()))
+        })
         .collect();
     let taken: FxHashSet<String> = editor
         .document
@@ -253,8 +256,8 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
             ];
         }
         let key = (entry.level, entry.label.is_some());
-        if !formats.contains_key(&key) {
-            formats.insert(key, format(editor, table, entry, &entries)?);
+        if let hash_map::Entry::Vacant(unknown) = formats.entry(key) {
+            unknown.insert(format(editor, table, entry, &entries)?);
         }
         paragraphs.push(
             Element::new("w:p")

@@ -15,7 +15,7 @@ use crate::layout::Layout;
 use crate::text::fields::{Field, fields};
 use crate::xml::{Node, NodeId};
 pub use contents::new_table;
-use references::{Targets, Value};
+use references::{FieldResult, Referents};
 
 /// A new page number can be wider than the old, and move a line.
 const MOST_LAYOUTS: usize = 4;
@@ -64,9 +64,12 @@ impl<'e> Update<'e> {
     }
 
     /// `values` gives one for each field. Returns whether any result changed.
-    fn set_each(&mut self, values: impl FnOnce(&Targets, &[Field]) -> Vec<Value>) -> Result<bool> {
+    fn set_each(
+        &mut self,
+        values: impl FnOnce(&Referents, &[Field]) -> Vec<FieldResult>,
+    ) -> Result<bool> {
         let (all, known) = (fields(&self.editor.document), self.changed.len());
-        let values = values(&Targets::of(&self.editor.document), &all);
+        let values = values(&Referents::of(&self.editor.document), &all);
         for (field, value) in all.iter().zip(values) {
             // A field in the result of another goes when that result does.
             let Some(host) = self
@@ -81,15 +84,15 @@ impl<'e> Update<'e> {
             };
             match value {
                 _ if !(self.is_chosen)(self.editor, field) => {}
-                Value::Text(text) => self
+                FieldResult::Text(text) => self
                     .changed
                     .extend(self.editor.set_result(field, &text)?.then_some(host)),
-                Value::Gone => self.broken.push(format!(
+                FieldResult::Gone => self.broken.push(format!(
                     "{{{}}} in {}",
                     field.code.trim(),
                     super::selector::element_id(&self.editor.document, host)
                 )),
-                Value::Unknown => {}
+                FieldResult::Unknown => {}
             }
         }
         Ok(self.changed.len() > known)
@@ -134,8 +137,8 @@ impl<'e> Update<'e> {
                         .push((range.start, &page.number))
                 });
             }
-            if !self.set_each(|targets, all| {
-                references::page_numbers(targets, all, &pages, layout.pages.len())
+            if !self.set_each(|referents, all| {
+                references::page_numbers(referents, all, &pages, layout.pages.len())
             })? {
                 break;
             }

@@ -18,7 +18,7 @@ use crate::text::outline::Outline;
 use crate::text::ranges::{RangeKind, Ranges, Spot};
 use crate::xml::NodeId;
 
-pub enum Value {
+pub enum FieldResult {
     Text(String),
     /// Its bookmark, or the number that it shows, is no longer there.
     Gone,
@@ -27,7 +27,7 @@ pub enum Value {
 }
 
 /// What fields can refer to.
-pub struct Targets<'a> {
+pub struct Referents<'a> {
     pub document: &'a Document,
     pub labels: Rc<Labels>,
     /// By name in lower case, each with its name as written.
@@ -37,7 +37,7 @@ pub struct Targets<'a> {
     positions: FxHashMap<NodeId, usize>,
 }
 
-impl<'a> Targets<'a> {
+impl<'a> Referents<'a> {
     pub fn of(document: &'a Document) -> Self {
         let (ranges, mut bookmarks) = (Ranges::of(document), FxHashMap::default());
         let stands = |[(start, _), (end, _)]: &[Spot; 2]| {
@@ -59,7 +59,7 @@ impl<'a> Targets<'a> {
         }
         let outline = Outline::of(document, View::Final);
         let paragraphs = || outline.paragraphs().map(|(_, paragraph)| paragraph);
-        Targets {
+        Referents {
             document,
             labels: Labels::of(document, View::Final),
             bookmarks,
@@ -111,27 +111,32 @@ fn numeral(field: &Field) -> Option<Numeral> {
         .find_map(Numeral::of_switch)
 }
 
-fn written(field: &Field, number: i64) -> Value {
+fn written(field: &Field, number: i64) -> FieldResult {
     let mut text = String::new();
     numeral(field)
         .unwrap_or(Numeral::DECIMAL)
         .write(number, &mut text);
-    Value::Text(text)
+    FieldResult::Text(text)
 }
 
 /// `SEQ`, and the `STYLEREF` that puts a chapter's number before it.
-pub fn sequence_numbers(targets: &Targets, fields: &[Field]) -> Vec<Value> {
-    let styles = Styles::new(targets.document);
+pub fn sequence_numbers(referents: &Referents, fields: &[Field]) -> Vec<FieldResult> {
+    let styles = Styles::new(referents.document);
     let level = |(position, mark): (usize, &NodeId)| {
         Some((
             position,
-            styles.heading_level(targets.document.node(*mark), View::Final)?,
+            styles.heading_level(referents.document.node(*mark), View::Final)?,
         ))
     };
-    let headings: Vec<(usize, u8)> = targets.marks.iter().enumerate().filter_map(level).collect();
+    let headings: Vec<(usize, u8)> = referents
+        .marks
+        .iter()
+        .enumerate()
+        .filter_map(level)
+        .collect();
     let heading_above = |field: &Field, wanted: &dyn Fn(u8) -> bool| {
         let end =
-            headings.partition_point(|(position, _)| Some(*position) <= targets.position(field));
+            headings.partition_point(|(position, _)| Some(*position) <= referents.position(field));
         headings[..end]
             .iter()
             .rfind(|(_, level)| wanted(*level))
@@ -140,16 +145,16 @@ pub fn sequence_numbers(targets: &Targets, fields: &[Field]) -> Vec<Value> {
     // Each sequence's last number, and the chapter that it was in.
     let mut counters: FxHashMap<String, (i64, Option<usize>)> = FxHashMap::default();
     let value = |field: &Field| match &*field.name() {
-        _ if !targets.is_in_body(field) => Value::Unknown,
+        _ if !referents.is_in_body(field) => FieldResult::Unknown,
         "STYLEREF" if field.switch("\\s").is_some() => {
             let heading = field
                 .subject()
                 .parse::<u8>()
                 .ok()
                 .and_then(|wanted| heading_above(field, &|level| level == wanted));
-            let number = heading.and_then(|position| targets.number(position));
-            number.map_or(Value::Unknown, |label| {
-                Value::Text(without_words(&label.text))
+            let number = heading.and_then(|position| referents.number(position));
+            number.map_or(FieldResult::Unknown, |label| {
+                FieldResult::Text(without_words(&label.text))
             })
         }
         // A bookmark after the name makes it a reference to a number.
@@ -176,12 +181,12 @@ pub fn sequence_numbers(targets: &Targets, fields: &[Field]) -> Vec<Value> {
                 .and_then(|start| start.parse().ok())
                 .unwrap_or(next);
             if field.switch("\\h").is_some() {
-                Value::Unknown
+                FieldResult::Unknown
             } else {
                 written(field, *count)
             }
         }
-        _ => Value::Unknown,
+        _ => FieldResult::Unknown,
     };
     fields.iter().map(value).collect()
 }
@@ -236,8 +241,12 @@ fn cased(field: &Field, text: &str) -> String {
         })
 }
 
-impl Targets<'_> {
-    fn reference(&self, field: &Field, [(start, from), (end, to)]: [Spot; 2]) -> Option<Value> {
+impl Referents<'_> {
+    fn reference(
+        &self,
+        field: &Field,
+        [(start, from), (end, to)]: [Spot; 2],
+    ) -> Option<FieldResult> {
         let has = |switch: &str| field.switch(switch).is_some();
         let (position, own) = (*self.positions.get(&start)?, self.position(field)?);
         // "Above" and "below" are in the document's language, and the other switches reformat.
@@ -246,14 +255,14 @@ impl Targets<'_> {
         }
         if ["\\r", "\\n", "\\w"].into_iter().any(has) {
             let Some(label) = self.number(position) else {
-                return Some(Value::Gone);
+                return Some(FieldResult::Gone);
             };
             let text = match () {
                 _ if has("\\w") => &label.full,
                 _ if has("\\r") => relative(label, self.number(own)),
                 _ => label.text.trim().trim_end_matches('.'),
             };
-            return Some(Value::Text(if has("\\t") {
+            return Some(FieldResult::Text(if has("\\t") {
                 without_words(text)
             } else {
                 cased(field, text)
@@ -264,13 +273,17 @@ impl Targets<'_> {
             .get(from..to.min(text.len()))
             .filter(|words| start == end && !words.contains(OBJECT))?;
         Some(match words.is_empty() {
-            true if field.text.is_empty() => Value::Unknown,
-            true => Value::Gone,
-            false => Value::Text(cased(field, words)),
+            true if field.text.is_empty() => FieldResult::Unknown,
+            true => FieldResult::Gone,
+            false => FieldResult::Text(cased(field, words)),
         })
     }
 
-    fn note_number(&self, numbers: &NoteNumbers, [(start, from), _]: [Spot; 2]) -> Option<Value> {
+    fn note_number(
+        &self,
+        numbers: &NoteNumbers,
+        [(start, from), _]: [Spot; 2],
+    ) -> Option<FieldResult> {
         let (mut offset, mut note) = (0, None);
         Paragraph::single(start).walk(self.document, View::Final, |inline| {
             if inline.kind == Kind::NoteReference && offset == from {
@@ -278,48 +291,50 @@ impl Targets<'_> {
             }
             offset += inline.text_length();
         });
-        Some(Value::Text(numbers.get(note?.id())?.to_owned()))
+        Some(FieldResult::Text(numbers.get(note?.id())?.to_owned()))
     }
 }
 
 /// `REF` and `NOTEREF`.
-pub fn cross_references(targets: &Targets, fields: &[Field]) -> Vec<Value> {
-    let numbers = NoteNumbers::of(targets.document, View::Final);
-    let value = |field: &Field| match (&*field.name(), targets.bookmark(field.subject())) {
-        ("REF" | "NOTEREF", None) => Value::Gone,
-        ("REF", Some(ends)) => targets.reference(field, ends).unwrap_or(Value::Unknown),
-        ("NOTEREF", Some(ends)) if field.switch("\\p").is_none() => {
-            targets.note_number(&numbers, ends).unwrap_or(Value::Gone)
-        }
-        _ => Value::Unknown,
+pub fn cross_references(referents: &Referents, fields: &[Field]) -> Vec<FieldResult> {
+    let numbers = NoteNumbers::of(referents.document, View::Final);
+    let value = |field: &Field| match (&*field.name(), referents.bookmark(field.subject())) {
+        ("REF" | "NOTEREF", None) => FieldResult::Gone,
+        ("REF", Some(ends)) => referents
+            .reference(field, ends)
+            .unwrap_or(FieldResult::Unknown),
+        ("NOTEREF", Some(ends)) if field.switch("\\p").is_none() => referents
+            .note_number(&numbers, ends)
+            .unwrap_or(FieldResult::Gone),
+        _ => FieldResult::Unknown,
     };
     fields.iter().map(value).collect()
 }
 
 /// `PAGEREF` and `NUMPAGES`. `pages` has, for each paragraph, the offset at which each of its pages starts.
 pub fn page_numbers(
-    targets: &Targets,
+    referents: &Referents,
     fields: &[Field],
     pages: &FxHashMap<NodeId, Vec<(usize, &str)>>,
     count: usize,
-) -> Vec<Value> {
+) -> Vec<FieldResult> {
     let page = |(paragraph, offset): Spot| {
-        let own = pages.get(&targets.mark_of(paragraph)?)?;
+        let own = pages.get(&referents.mark_of(paragraph)?)?;
         own.iter()
             .rfind(|(start, _)| *start <= offset)
             .map(|(_, number)| *number)
     };
-    let value = |field: &Field| match (&*field.name(), targets.bookmark(field.subject())) {
+    let value = |field: &Field| match (&*field.name(), referents.bookmark(field.subject())) {
         ("NUMPAGES", _) => written(field, count as i64),
-        ("PAGEREF", None) => Value::Gone,
+        ("PAGEREF", None) => FieldResult::Gone,
         ("PAGEREF", Some([start, _])) if field.switch("\\p").is_none() => match page(start) {
             Some(number) => number.parse().map_or_else(
-                |_| Value::Text(number.into()),
+                |_| FieldResult::Text(number.into()),
                 |number| written(field, number),
             ),
-            None => Value::Unknown,
+            None => FieldResult::Unknown,
         },
-        _ => Value::Unknown,
+        _ => FieldResult::Unknown,
     };
     fields.iter().map(value).collect()
 }

@@ -1,6 +1,7 @@
 //! The review tools: they work on one file, by paragraph id, and save it in place.
 
 pub mod annotations;
+pub mod changes;
 pub mod edit;
 pub mod lines;
 pub mod locate;
@@ -12,7 +13,7 @@ use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::error::{Code, Result, excerpt};
-use crate::ops::comments::find_once;
+use crate::ops::search::find_once;
 use crate::ops::selector::Selector;
 use crate::ops::target::Passage;
 use crate::workspace::Checkout;

@@ -243,11 +243,8 @@ fn field_codes() {
                 &code[..rng.usize(1..7)].join(pick(rng, &[" ", " ", ""])),
                 "é1",
             );
-            let broken = whole.replacen(
-                pick(rng, &["begin", "separate", "end"]),
-                pick(rng, &["begin", "separate", "end"]),
-                usize::from(rng.u8(..8) == 0),
-            );
+            let [role, other] = [(); 2].map(|()| pick(rng, &["begin", "separate", "end"]));
+            let broken = whole.replacen(role, other, usize::from(rng.u8(..8) == 0));
             broken.replace(
                 &r("é1"),
                 &pick(

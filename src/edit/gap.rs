@@ -1,0 +1,129 @@
+//! The places between blocks.
+
+use super::{Editor, Point, refusal};
+use crate::document::blocks::{Block, Side, beside, container, items};
+use crate::document::view::View;
+use crate::error::Result;
+use crate::xml::{Node, NodeId};
+
+/// A place between blocks, in the final view.
+#[derive(Debug, Clone)]
+pub struct Gap {
+    pub container: NodeId,
+    pub before: Option<Block>,
+    pub after: Option<Block>,
+    /// The side of its target that it is on.
+    pub side: Side,
+}
+
+impl Gap {
+    /// The block that the place was given by.
+    pub fn target(&self) -> Option<&Block> {
+        if self.side == Side::After {
+            self.before.as_ref()
+        } else {
+            self.after.as_ref()
+        }
+    }
+
+    pub fn opposite(&self) -> Option<&Block> {
+        if self.side == Side::After {
+            self.after.as_ref()
+        } else {
+            self.before.as_ref()
+        }
+    }
+}
+
+impl Editor {
+    /// The next block of the final view.
+    pub fn block_beside(&self, block: &Block, side: Side) -> Option<Block> {
+        let edge = self.node(if side == Side::After {
+            block.last()
+        } else {
+            block.first()
+        });
+        std::iter::successors(beside(edge, side), |node| beside(*node, side))
+            .find_map(|node| View::Final.block(node))
+    }
+
+    pub fn gap_beside(&self, block: &Block, side: Side) -> Gap {
+        let (own, other) = (Some(block.clone()), self.block_beside(block, side));
+        let (before, after) = if side == Side::After {
+            (own, other)
+        } else {
+            (other, own)
+        };
+        Gap {
+            container: container(self.node(block.last())).map_or(block.last(), Node::id),
+            before,
+            after,
+            side,
+        }
+    }
+
+    /// Before the first block of a container, or after its last.
+    pub fn gap_in(&self, container: NodeId, side: Side) -> Gap {
+        let node = self.node(container);
+        let edge = if side == Side::After {
+            std::iter::successors(items(node).last(), |found| beside(*found, Side::Before))
+                .find_map(|found| View::Final.block(found))
+        } else {
+            items(node).find_map(|found| View::Final.block(found))
+        };
+        edge.map_or(
+            Gap {
+                container,
+                before: None,
+                after: None,
+                side,
+            },
+            |block| self.gap_beside(&block, side),
+        )
+    }
+
+    pub(super) fn ends_container(&self, block: Node) -> bool {
+        beside(block, Side::After).is_none()
+    }
+
+    /// Beside the target, and outside any content control that it is the first or last block of.
+    pub(super) fn point_of(&self, gap: &Gap) -> Point {
+        let Some(target) = gap.target() else {
+            return Point {
+                parent: gap.container,
+                next: self.node(gap.container).child("w:sectPr").map(Node::id),
+            };
+        };
+        let edge = self.node(if gap.side == Side::After {
+            target.last()
+        } else {
+            target.first()
+        });
+        let neighbour = gap.opposite().map(|block| self.node(block.last()));
+        let wrappers = edge.ancestors().take_while(|outer| {
+            outer.id() != gap.container
+                && !neighbour.is_some_and(|neighbour| neighbour.is_within(*outer))
+        });
+        self.point(
+            wrappers
+                .filter(|outer| !outer.is("w:sdtContent"))
+                .last()
+                .unwrap_or(edge)
+                .id(),
+            gap.side,
+        )
+    }
+
+    /// Refuses a gap in a locked control, or before the number that a note starts with.
+    pub(super) fn enter_gap(&mut self, gap: &Gap) -> Result<()> {
+        if gap.before.is_none()
+            && matches!(self.node(gap.container).name(), "w:footnote" | "w:endnote")
+        {
+            return Err(refusal(
+                "a note has to start with the paragraph that holds its number",
+                "Insert after that paragraph, or change its text.",
+            ));
+        }
+        self.enter_controls(self.point_of(gap).parent)
+    }
+}
