@@ -6,6 +6,8 @@ mod compare;
 mod controls;
 mod create;
 #[cfg(all(unix, feature = "drafts"))]
+mod docs;
+#[cfg(all(unix, feature = "drafts"))]
 mod drafts;
 mod drawings;
 mod examples;
