@@ -26,7 +26,7 @@ limits! {
     LineBytes "lineBytes" = 32 * MEBIBYTE,
     Operations "operations" = 10_000,
     RegexBytes "regexBytes" = 10 * MEBIBYTE,
-    CacheBytes "cacheBytes" = 128 * MEBIBYTE,
+    CacheBytes "cacheBytes" = 64 * MEBIBYTE,
     UndoSteps "undoSteps" = 50,
     // Twenty steps of the largest file that is held in memory.
     UndoBytes "undoBytes" = 160 * MEBIBYTE,

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::RUNS;
 use crate::documents::Shape;
 use crate::server::Server;
 
@@ -44,25 +45,20 @@ fn jobs() -> [(&'static str, &'static str, Value); 7] {
     ]
 }
 
-/// The best milliseconds and megabytes of three fresh servers. A read goes on to its last page.
+/// The milliseconds and megabytes of a fresh server. A read goes on to its last page.
 fn measure(binary: &str, folder: &Path, tool: &str, first: &Value) -> Result<[f64; 2]> {
-    let mut best = [f64::MAX; 2];
-    for _ in 0..3 {
-        let (mut server, mut arguments, mut total) =
-            (Server::start(binary, folder)?, first.clone(), 0.0);
-        loop {
-            let (reply, milliseconds) = server.call(tool, &arguments)?;
-            total += milliseconds;
-            let page = serde_json::from_str::<Value>(&reply)?["page"].take();
-            if page["nextOffset"].is_null() {
-                break;
-            }
-            (arguments["offset"], arguments["textOffset"]) =
-                (page["nextOffset"].clone(), page["nextTextOffset"].clone());
+    let (mut server, mut arguments, mut total) =
+        (Server::start(binary, folder)?, first.clone(), 0.0);
+    loop {
+        let (reply, milliseconds) = server.call(tool, &arguments)?;
+        total += milliseconds;
+        let page = serde_json::from_str::<Value>(&reply)?["page"].take();
+        if page["nextOffset"].is_null() {
+            return Ok([total, server.peak_megabytes()?]);
         }
-        best = [best[0].min(total), best[1].min(server.peak_megabytes()?)];
+        (arguments["offset"], arguments["textOffset"]) =
+            (page["nextOffset"].clone(), page["nextTextOffset"].clone());
     }
-    Ok(best)
 }
 
 /// Only the shapes and jobs that are named, if any are.
@@ -83,10 +79,13 @@ pub fn growth(binary: &str, only: &[&str]) -> Result<()> {
             only.iter()
                 .all(|word| word == job || *word == format!("{shape:?}"))
         }) {
-            let [small, large] = [
-                measure(binary, folders[0].path(), tool, arguments)?,
-                measure(binary, folders[1].path(), tool, arguments)?,
-            ];
+            let mut best = [[f64::MAX; 2]; 2];
+            // In turns, so that a busy moment does not fall on just one size.
+            for size in [0, 1].repeat(RUNS) {
+                let found = measure(binary, folders[size].path(), tool, arguments)?;
+                best[size] = [0, 1].map(|index| found[index].min(best[size][index]));
+            }
+            let [small, large] = best;
             let grown = |index: usize| {
                 format!(
                     "{:6.0} to {:6.0} ({:4.1} times)",

@@ -1,5 +1,6 @@
 //! The elements that `document_inspect` lists, and what it says of each.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ use crate::document::view::{Pending, View};
 use crate::ops::selector::element_id;
 use crate::resolve::labels::Labels;
 use crate::resolve::styles::Styles;
-use crate::text::outline::{Item, Outline, Summary};
+use crate::text::outline::{Item, Outline, Summary, body_tables};
 use crate::units::Unit;
 use crate::xml::{Node, NodeId};
 
@@ -60,7 +61,7 @@ pub struct Reader<'a> {
     /// Selectors work on the final view, so paths and indexes are its own in every view.
     final_outline: Rc<Outline>,
     final_positions: FxHashMap<NodeId, usize>,
-    table_indexes: FxHashMap<NodeId, usize>,
+    table_indexes: OnceCell<FxHashMap<NodeId, usize>>,
     grids: Grids,
     /// Most documents hide nothing, and need no run resolved to say so.
     may_hide_text: bool,
@@ -83,10 +84,7 @@ impl<'a> Reader<'a> {
             final_positions: positions
                 .map(|(position, entry)| (entry.item.node(), position))
                 .collect(),
-            table_indexes: crate::text::outline::body_tables(document)
-                .into_iter()
-                .zip(0..)
-                .collect(),
+            table_indexes: OnceCell::new(),
             final_outline,
             grids: Grids::new(view),
             may_hide_text: document.parts().any(|(_, root)| {
@@ -96,6 +94,13 @@ impl<'a> Reader<'a> {
                     .may_contain("w:vanish")
             }),
         }
+    }
+
+    fn table_index(&self, table: NodeId) -> Option<usize> {
+        let indexes = self
+            .table_indexes
+            .get_or_init(|| body_tables(self.document).into_iter().zip(0..).collect());
+        indexes.get(&table).copied()
     }
 
     /// Every element, in document order.
@@ -233,7 +238,7 @@ impl<'a> Reader<'a> {
     pub fn table_indexes(&self, found: &Found) -> impl Iterator<Item = usize> {
         self.outline
             .lineage(found.position)
-            .filter_map(|entry| self.table_indexes.get(&entry.item.node()).copied())
+            .filter_map(|entry| self.table_index(entry.item.node()))
     }
 
     pub fn id(&self, found: &Found) -> String {
@@ -371,10 +376,11 @@ impl<'a> Reader<'a> {
         } else {
             node.ancestor("w:tbl").unwrap_or(node)
         };
+        let table_index = self.table_index(table.id());
         let grid = self.grids.of(table);
         let (entry, properties) = (&self.outline.entries[found.position], view.properties(node));
         let mut details = Details {
-            table_index: self.table_indexes.get(&table.id()).copied(),
+            table_index,
             change: revision(Pending::of(node)).filter(|_| full),
             ..Details::default()
         };

@@ -178,12 +178,17 @@ pub fn inspect(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         warnings,
     };
     if reply.text.is_some() || lists_elements {
-        let chosen = choose(
-            &reader,
-            all.clone(),
-            arguments.filter.as_ref().unwrap_or(&Filter::default()),
-        )?;
-        fill_page(&mut reply, &mut reader, &chosen, &arguments);
+        let chosen = arguments
+            .filter
+            .as_ref()
+            .map(|filter| choose(&reader, all.clone(), filter))
+            .transpose()?;
+        fill_page(
+            &mut reply,
+            &mut reader,
+            chosen.as_ref().unwrap_or(all),
+            &arguments,
+        );
     }
     Reply::json(&reply)
 }
