@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::RUNS;
 use crate::documents::Shape;
 use crate::server::Server;
+
+const PAIRS: usize = 9;
 
 fn edit(operations: Vec<Value>) -> Value {
     json!({ "inputFile": "in.docx", "outputFile": "out.docx", "track": true, "operations": operations })
@@ -79,13 +80,15 @@ pub fn growth(binary: &str, only: &[&str]) -> Result<()> {
             only.iter()
                 .all(|word| word == job || *word == format!("{shape:?}"))
         }) {
-            let mut best = [[f64::MAX; 2]; 2];
-            // In turns, so that a busy moment does not fall on just one size.
-            for size in [0, 1].repeat(RUNS) {
-                let found = measure(binary, folders[size].path(), tool, arguments)?;
-                best[size] = [0, 1].map(|index| found[index].min(best[size][index]));
-            }
-            let [small, large] = best;
+            // A machine's speed drifts, so the two sizes run in pairs, and the pair with the median ratio counts.
+            let sample = |size: usize| measure(binary, folders[size].path(), tool, arguments);
+            let mut pairs = (0..PAIRS)
+                .map(|_| Ok([sample(0)?, sample(1)?]))
+                .collect::<Result<Vec<_>>>()?;
+            pairs.sort_by(|one, other| {
+                (one[1][0] / one[0][0]).total_cmp(&(other[1][0] / other[0][0]))
+            });
+            let [small, large] = pairs[PAIRS / 2];
             let grown = |index: usize| {
                 format!(
                     "{:6.0} to {:6.0} ({:4.1} times)",
