@@ -20,8 +20,9 @@ const USUAL_PLACE: &str =
 /// Core Data counts seconds from 2001. A hidden row is a deleted draft that is kept for sync.
 const SHAPE: Shape = Shape {
     drafts: "SELECT Z_PK AS id, ZUUID AS uuid, ZCONTENT AS content, ZTITLE AS title, ZCACHED_TAGS AS tags, \
-        ZCREATED_AT + 978307200 AS created, ZMODIFIED_AT + 978307200 AS modified, ZFLAGGED IS 1 AS flagged, ZFOLDER AS folder \
-        FROM ZMANAGEDDRAFT WHERE ZHIDDEN IS NOT 1",
+        iif(typeof(ZCREATED_AT) = 'text', NULL, ZCREATED_AT + 978307200) AS created, \
+        iif(typeof(ZMODIFIED_AT) = 'text', NULL, ZMODIFIED_AT + 978307200) AS modified, ZFLAGGED IS 1 AS flagged, ZFOLDER AS folder \
+        FROM ZMANAGEDDRAFT WHERE ZHIDDEN IS NOT 1 AND ZUUID IS NOT NULL",
     tags,
 };
 
@@ -29,15 +30,16 @@ const LONGEST_LOCK: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
 
-/// How long a row with the right text, but other tags or an earlier date, waits for a better one.
+/// How long a row with the right text, but other tags, another folder or an earlier date, waits for a better one.
 const DOUBT: Duration = Duration::from_secs(2);
 
-/// Each is wrapped in `ZZZ`. A tag can hold spaces, or end in Z.
+/// Each is wrapped in `ZZZ`, which neighbours can share. A tag can hold spaces, or end in Z.
 fn tags(cache: &str) -> Vec<String> {
     static TAG: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"ZZZ(.+?)ZZZ(?:\s+|$)").expect("it is a valid pattern"));
     TAG.captures_iter(cache)
-        .map(|found| found[1].to_owned())
+        .flat_map(|found| found.extract::<1>().1[0].split("ZZZ"))
+        .map(str::to_owned)
         .collect()
 }
 
@@ -152,7 +154,10 @@ impl App {
         {
             return Err(Code::InvalidArguments.error(
                 format!("Drafts has no action `{}`", excerpt(action, 80)),
-                format!("The nearest are: {}.", nearest(action, names, 5).join(", ")),
+                format!(
+                    "The nearest are: {}. For a Word file or a PDF, use document_create.",
+                    nearest(action, names, 5).join(", ")
+                ),
             ));
         }
         Ok(!names.is_empty())
@@ -195,14 +200,22 @@ impl App {
                     .iter()
                     .any(|tag| tag.to_lowercase() == wanted.trim().to_lowercase())
             };
-            arrival.created.is_some_and(|created| created >= sent) && new.tags.iter().all(has)
+            // An action may file or tag it.
+            let is_as_sent = arrival.folder == new.folder.unwrap_or(Folder::Inbox).number()
+                && arrival.tags.len() <= new.tags.len();
+            arrival.created.is_some_and(|created| created >= sent)
+                && new.tags.iter().all(has)
+                && (is_as_sent || new.action.is_some())
         };
         let (mut deadline, mut likely) = (Instant::now() + LONGEST_WAIT, None);
         while Instant::now() < deadline {
             let mut arrivals = self
                 .read(|reader| reader.arrivals(last_id))
                 .unwrap_or_default();
-            arrivals.retain(says_it);
+            arrivals.retain(|arrival| {
+                says_it(arrival)
+                    && (new.action.is_some() || arrival.folder != Folder::Trash.number())
+            });
             if let Some(certain) = arrivals.iter().find(is_certain) {
                 return Some(certain.draft.uuid.clone());
             }

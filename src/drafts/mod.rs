@@ -2,15 +2,16 @@
 
 pub mod app;
 pub mod own;
+mod phrase;
 mod reader;
 mod url;
 
 use std::time::{Duration, SystemTime};
 
-use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Error, Result, excerpt};
+pub use phrase::Phrase;
 pub use reader::Reader;
 pub use url::Request;
 
@@ -106,33 +107,9 @@ pub struct Summary {
 pub struct Filter {
     pub folder: Option<Folder>,
     pub flagged: Option<bool>,
-    pub tag: Option<String>,
+    pub tag: Option<Phrase>,
     /// Each must be in the body or the title.
     pub phrases: Vec<Phrase>,
-}
-
-/// Text to look for, in any case and any script. No character in it is special.
-pub struct Phrase(Regex);
-
-impl Phrase {
-    pub fn new(text: &str) -> Result<Self> {
-        // Simple case folding does not know that the capitals of ß are SS.
-        let pattern = regex::escape(text)
-            .replace("SS", "ß")
-            .replace("ss", "ß")
-            .replace('ß', "(?:ss|ß)");
-        let built = RegexBuilder::new(&pattern).case_insensitive(true).build();
-        built.map(Phrase).map_err(|_| {
-            Code::LimitExceeded.error(
-                "the query is too long to search for",
-                "Send a few words of it.",
-            )
-        })
-    }
-}
-
-pub fn first_line(text: &str) -> &str {
-    text.lines().next().unwrap_or("")
 }
 
 /// `None` for a time that has no such form.

@@ -3,7 +3,7 @@
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::{Draft, Filter, Folder, LONGEST_TITLE, Summary, first_line, timestamp};
+use super::{Draft, Filter, Folder, LONGEST_TITLE, Phrase, Summary, timestamp};
 use crate::error::excerpt;
 
 /// How a store keeps its drafts.
@@ -24,6 +24,7 @@ pub(super) struct Arrival {
     pub draft: Draft,
     pub tags: Vec<String>,
     pub created: Option<f64>,
+    pub folder: Option<i64>,
 }
 
 /// NULL is empty.
@@ -94,17 +95,17 @@ impl<'c> Reader<'c> {
         );
         while let Some(row) = rows.next()? {
             let texts = [bytes(row, 0)?, bytes(row, 1)?];
-            let has_tag = |wanted: &String| {
+            let has_tag = |wanted: &Phrase| {
                 text(row, 2).is_ok_and(|tags| {
                     (self.shape.tags)(&tags)
                         .iter()
-                        .any(|tag| tag.to_lowercase() == wanted.to_lowercase())
+                        .any(|tag| wanted.is_in(tag.as_bytes()))
                 })
             };
             if filter
                 .phrases
                 .iter()
-                .all(|phrase| texts.iter().any(|text| phrase.0.is_match(text)))
+                .all(|phrase| texts.iter().any(|text| phrase.is_in(text)))
                 && filter.tag.as_ref().is_none_or(has_tag)
             {
                 found.push((
@@ -136,7 +137,7 @@ impl<'c> Reader<'c> {
             );
             Ok(Summary {
                 uuid: text(row, 0)?,
-                title: excerpt(first_line(&text(row, 1)?), LONGEST_TITLE),
+                title: excerpt(text(row, 1)?.lines().next().unwrap_or(""), LONGEST_TITLE),
                 tags: (self.shape.tags)(&text(row, 2)?),
                 created_at: time(3)?,
                 modified_at: time(4)?,
@@ -162,10 +163,14 @@ impl<'c> Reader<'c> {
                 draft: draft(row)?,
                 tags: (self.shape.tags)(&text(row, 2)?),
                 created: row.get(3)?,
+                folder: row.get(4)?,
             })
         };
-        self.select("uuid, content, tags, created", "WHERE id > ?1 ORDER BY id")?
-            .query_map([after], arrival)?
-            .collect()
+        self.select(
+            "uuid, content, tags, created, folder",
+            "WHERE id > ?1 ORDER BY id",
+        )?
+        .query_map([after], arrival)?
+        .collect()
     }
 }

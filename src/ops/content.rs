@@ -33,6 +33,8 @@ pub enum NewBlock {
     Table(NewTable),
     Markdown {
         text: String,
+        #[serde(skip)]
+        keeps_lines: bool,
     },
     Image {
         file: String,
@@ -47,6 +49,17 @@ pub enum NewBlock {
     },
     PageBreak {},
     SectionBreak {},
+}
+
+#[cfg(feature = "drafts")]
+impl NewBlock {
+    /// Whoever ends a line in a note means it to end there.
+    pub fn note(text: &str) -> Self {
+        NewBlock::Markdown {
+            text: text.to_owned(),
+            keeps_lines: true,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -414,7 +427,9 @@ pub fn add(
         let elements = match block {
             NewBlock::Paragraph(paragraph) => vec![paragraph.element(editor, look)?],
             NewBlock::Table(table) => vec![table.element(editor, look, gap)?],
-            NewBlock::Markdown { text } => markdown::blocks(editor, text, look, gap)?,
+            NewBlock::Markdown { text, keeps_lines } => {
+                markdown::blocks(editor, text, *keeps_lines, look, gap)?
+            }
             NewBlock::Image { file, width, alt } => {
                 let picture = NewPicture {
                     file,

@@ -7,7 +7,7 @@ pub mod content;
 pub mod fields;
 pub mod formatting;
 mod lists;
-mod markdown;
+pub mod markdown;
 mod package;
 mod references;
 pub mod revisions;

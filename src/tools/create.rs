@@ -15,17 +15,17 @@ use crate::ops::fields::fill_new_contents;
 use crate::resolve::styles::Styles;
 use crate::workspace::Handle;
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Arguments {
-    pub(super) output_file: String,
+    output_file: String,
     #[serde(default)]
-    pub(super) output: output::Options,
-    pub(super) markdown: Option<String>,
+    output: output::Options,
+    markdown: Option<String>,
     /// The advertised schema only sketches them.
-    pub(super) blocks: Option<serde_json::Value>,
-    pub(super) draft_uuid: Option<String>,
-    pub(super) template_file: Option<String>,
+    blocks: Option<serde_json::Value>,
+    draft_uuid: Option<String>,
+    template_file: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -90,19 +90,34 @@ fn fill(
 pub fn create(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let title = arguments.output.title.clone();
     let output = toolbox.output(&arguments.output_file, arguments.output)?;
+    let is_note = arguments.draft_uuid.is_some();
     let blocks = match (arguments.markdown, arguments.blocks, arguments.draft_uuid) {
-        (Some(text), None, None) => vec![NewBlock::Markdown { text }],
+        (Some(text), None, None) => vec![NewBlock::Markdown {
+            text,
+            keeps_lines: false,
+        }],
         (None, Some(blocks), None) => content::decode_blocks(blocks)?,
         #[cfg(feature = "drafts")]
-        (None, None, Some(uuid)) => vec![NewBlock::Markdown {
-            text: toolbox.draft_text(&uuid)?,
-        }],
+        (None, None, Some(uuid)) => vec![NewBlock::note(&toolbox.draft_text(&uuid)?)],
         _ => return Err(Code::InvalidArguments.error(
             "exactly one of `markdown`, `blocks` and, with the Drafts tools, `draftUuid` is needed",
             "Send the text as `markdown`. For a blank document, send it empty.",
         )),
     };
-    let start = match &arguments.template_file {
+    write(toolbox, &output, &blocks, arguments.template_file.as_deref(), title.as_deref()).map_err(|mut error| {
+        error.hint.extend(is_note.then_some(" If the note is at fault, read it with get_draft and send it, corrected, as `markdown`."));
+        error
+    })
+}
+
+pub fn write(
+    toolbox: &mut Toolbox,
+    output: &output::Output,
+    blocks: &[NewBlock],
+    template: Option<&str>,
+    title: Option<&str>,
+) -> Result<Reply> {
+    let start = match template {
         Some(file) => toolbox.open_file(file)?.document,
         None => blank::document(toolbox.settings.limits)?,
     };
@@ -111,12 +126,8 @@ pub fn create(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         track: false,
         ..toolbox.authorship(None, None, false)?
     };
-    let (mut document, mut warnings) = fill(
-        toolbox.editor(&start, authorship)?,
-        &blocks,
-        title.as_deref(),
-    )?;
-    let (artifact, handle) = toolbox.write_new(None, &mut document, &output, &mut warnings)?;
+    let (mut document, mut warnings) = fill(toolbox.editor(&start, authorship)?, blocks, title)?;
+    let (artifact, handle) = toolbox.write_new(None, &mut document, output, &mut warnings)?;
     Reply::json(&Created {
         document: handle,
         artifact,

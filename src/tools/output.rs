@@ -55,6 +55,17 @@ pub struct Output {
     pub name: Name,
     pub format: Format,
     options: Options,
+    may_replace: bool,
+}
+
+#[cfg(feature = "drafts")]
+impl Output {
+    pub fn only_if_new(self) -> Self {
+        Output {
+            may_replace: false,
+            ..self
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -93,6 +104,7 @@ impl Toolbox {
             name,
             format,
             options,
+            may_replace: true,
         })
     }
 
@@ -128,6 +140,7 @@ impl Toolbox {
             name,
             format,
             options,
+            may_replace,
         } = output;
         let settings = render::Options {
             title: options.title.clone(),
@@ -168,7 +181,7 @@ impl Toolbox {
             self.handled_file = Some(name.clone());
         }
         let workspace = self.workspace()?;
-        let written = workspace.write(source, name, |file| match &rendered {
+        let written = workspace.write(source, name, *may_replace, |file| match &rendered {
             Some(rendered) => file
                 .write_all(&rendered.bytes)
                 .map_err(|cause| Error::io(&format!("write {name}"), cause)),

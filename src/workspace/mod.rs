@@ -253,6 +253,7 @@ impl Workspace {
         &mut self,
         source: Option<&Checkout>,
         name: &Name,
+        may_replace: bool,
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Written> {
         let expected = source
@@ -265,6 +266,9 @@ impl Workspace {
                 Err(stale(format!(
                     "another program changed `{name}` during the edit, so it was not overwritten"
                 )))
+            }
+            _ if old.is_some() && !may_replace => {
+                Err(stale(format!("another program has made `{name}`")))
             }
             _ => Ok(()),
         };

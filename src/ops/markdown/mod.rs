@@ -50,12 +50,49 @@ struct Writer<'w, 'm> {
     table: Option<Table>,
 }
 
-pub fn blocks(editor: &mut Editor, text: &str, look: &Look, gap: &Gap) -> Result<Vec<Element>> {
+/// Without its markup.
+#[cfg(feature = "drafts")]
+pub fn first_line(text: &str) -> String {
+    let ends_line = |event: &Event| {
+        matches!(
+            event,
+            Event::SoftBreak
+                | Event::HardBreak
+                | Event::End(
+                    TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell
+                )
+        )
+    };
+    let events = source::parse(text, &mut Default::default())
+        .0
+        .into_iter()
+        .take_while(|event| !ends_line(event));
+    events
+        .filter_map(|event| {
+            if let Event::Text(text) | Event::Code(text) = event {
+                Some(text.into_string())
+            } else {
+                None
+            }
+        })
+        .collect()
+}
+
+pub fn blocks(
+    editor: &mut Editor,
+    text: &str,
+    keeps_lines: bool,
+    look: &Look,
+    gap: &Gap,
+) -> Result<Vec<Element>> {
     let (mut body, notes) = source::parse(text, &mut editor.warnings);
     source::link_headings(
         &mut body,
         std::iter::repeat_with(|| editor.unused_bookmark_name()),
     );
+    body.iter_mut()
+        .filter(|event| keeps_lines && **event == Event::SoftBreak)
+        .for_each(|event| *event = Event::HardBreak);
     let look = if look.is_numbered(editor) {
         look.typeface()
     } else {

@@ -1,7 +1,8 @@
 //! The actions that work without the app: a note's Markdown as a new file in the workspace.
 
-use crate::drafts::first_line;
 use crate::error::{Code, Result, excerpt};
+use crate::ops::content::NewBlock;
+use crate::ops::markdown;
 use crate::tools::{Reply, Toolbox, create};
 
 const ACTIONS: [(&str, &str); 2] = [("Export to Word", "docx"), ("Export to PDF", "pdf")];
@@ -15,12 +16,8 @@ pub struct Export {
 
 /// The first line's words, without what any system forbids in a file's name.
 fn stem(text: &str) -> String {
-    let plain = first_line(text.trim_start()).replace(
-        |character: char| {
-            character.is_control()
-                || r#"/\:*?"<>|#`.~"#.contains(character)
-                || character == '\u{FEFF}'
-        },
+    let plain = markdown::first_line(text).replace(
+        |character: char| character.is_control() || r#"/\:*?"<>|"#.contains(character),
         " ",
     );
     let stem: String = plain
@@ -30,11 +27,10 @@ fn stem(text: &str) -> String {
         .chars()
         .take(LONGEST_STEM)
         .collect();
-    if stem.is_empty() {
-        "Draft".into()
-    } else {
-        stem.trim_end().into()
-    }
+    Some(stem.trim_matches(['.', '~', ' ']))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or("Draft")
+        .into()
 }
 
 impl Export {
@@ -58,20 +54,27 @@ impl Export {
 
     /// The file is named after the first line, and replaces no other.
     pub fn run(&self, toolbox: &mut Toolbox, text: &str) -> Result<Reply> {
-        let (folder, stem, extension) = (&toolbox.workspace()?.folder, stem(text), self.extension);
-        let mut names = [format!("{stem}.{extension}")]
+        let (folder, stem, extension) = (
+            toolbox.workspace()?.folder.path.clone(),
+            stem(text),
+            self.extension,
+        );
+        let names = [format!("{stem}.{extension}")]
             .into_iter()
             .chain((2..).map(|number| format!("{stem} {number}.{extension}")));
-        let output_file = names
-            .find(|name| folder.path.join(name).symlink_metadata().is_err())
-            .unwrap_or_default();
-        create::create(
-            toolbox,
-            create::Arguments {
-                output_file,
-                markdown: Some(text.to_owned()),
-                ..Default::default()
-            },
-        )
+        let mut attempts = names
+            .filter(|name| folder.join(name).symlink_metadata().is_err())
+            .map(|name| {
+                let output = toolbox.output(&name, Default::default())?.only_if_new();
+                create::write(toolbox, &output, &[NewBlock::note(text)], None, None)
+            });
+        // Another server can take a name meanwhile.
+        attempts
+            .find(|attempt| {
+                !attempt
+                    .as_ref()
+                    .is_err_and(|error| error.code() == Code::StaleRevision)
+            })
+            .expect("the names never end")
     }
 }

@@ -10,7 +10,7 @@ use crate::tools::{Budget, LARGEST_REPLY, Reply, Toolbox, USUAL_REPLY, json_size
 pub struct Range {
     #[serde(default)]
     offset: usize,
-    limit: Option<std::num::NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -35,7 +35,7 @@ fn list(store: &mut Store, filter: &Filter, range: &Range) -> Result<Reply> {
             ids.iter()
                 .copied()
                 .skip(range.offset)
-                .take(range.limit.map_or(usize::MAX, usize::from)),
+                .take(range.limit.unwrap_or(usize::MAX).max(1)),
         )? {
             let summary = summary?;
             if !budget.spend(json_size(&summary)) && !listed.is_empty() {
@@ -64,7 +64,7 @@ fn body(store: &mut Store, uuid: &str, range: &Range) -> Result<Reply> {
         .content
         .chars()
         .skip(range.offset)
-        .take(range.limit.map_or(USUAL_REPLY, usize::from))
+        .take(range.limit.unwrap_or(USUAL_REPLY).max(1))
         .take_while(fits)
         .collect();
     let (next, total) = (
@@ -87,7 +87,7 @@ impl Toolbox {
             &percent_encoding::percent_decode_str(uuid).decode_utf8_lossy(),
             &Range {
                 offset: 0,
-                limit: LARGEST_REPLY.try_into().ok(),
+                limit: Some(LARGEST_REPLY),
             },
         )
     }
@@ -142,7 +142,7 @@ pub fn find(toolbox: &mut Toolbox, arguments: Find) -> Result<Reply> {
     list(
         &mut toolbox.drafts,
         &Filter {
-            phrases: vec![Phrase::new(&arguments.query)?],
+            phrases: vec![Phrase::anywhere(&arguments.query)?],
             ..Filter::default()
         },
         &arguments.range,
@@ -179,14 +179,17 @@ pub fn search(
     let phrases = query
         .iter()
         .flat_map(|query| query.split_whitespace())
-        .map(Phrase::new)
+        .map(Phrase::anywhere)
         .collect::<Result<_>>()?;
     list(
         &mut toolbox.drafts,
         &Filter {
             folder,
             flagged: None,
-            tag: tag.filter(|tag| !tag.is_empty()),
+            tag: tag
+                .filter(|tag| !tag.is_empty())
+                .map(|tag| Phrase::as_title(&tag))
+                .transpose()?,
             phrases,
         },
         &range,
@@ -201,17 +204,14 @@ pub struct Open {
 
 /// The UUID of the latest draft with this title, whatever its case and its heading marks.
 fn titled(store: &mut Store, title: &str) -> Result<String> {
-    let bare = |title: &str| title.trim_start_matches('#').trim().to_owned();
     let filter = Filter {
-        phrases: vec![Phrase::new(&bare(title))?],
+        phrases: vec![Phrase::as_title(title)?],
         ..Filter::default()
     };
-    let is_other =
-        |summary: &Summary| bare(&summary.title).to_lowercase() != bare(title).to_lowercase();
     let found = store.read(|reader| {
         reader
             .summaries(reader.find(&filter)?.into_iter())?
-            .find(|summary| !summary.as_ref().is_ok_and(is_other))
+            .next()
             .transpose()
     })?;
     found

@@ -11,12 +11,19 @@ const UNCHECKED: &str =
     "The app's list of actions could not be read. If it has no action of that name, nothing ran.";
 
 #[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum NewFolder {
+    Inbox,
+    Archive,
+}
+
+#[derive(Deserialize)]
 pub struct Create {
     text: String,
     #[serde(default)]
     tags: Vec<String>,
     action: Option<String>,
-    folder: Option<Folder>,
+    folder: Option<NewFolder>,
 }
 
 pub fn create(
@@ -28,12 +35,10 @@ pub fn create(
         folder,
     }: Create,
 ) -> Result<Reply> {
-    if !matches!(folder, None | Some(Folder::Inbox | Folder::Archive)) {
-        return Err(Code::InvalidArguments.error(
-            "a new draft cannot go to that `folder`",
-            "Send inbox or archive.",
-        ));
-    }
+    let folder = folder.map(|folder| match folder {
+        NewFolder::Inbox => Folder::Inbox,
+        NewFolder::Archive => Folder::Archive,
+    });
     let new = NewDraft {
         text: &text,
         tags: &tags,
@@ -114,6 +119,11 @@ pub fn run_action(toolbox: &mut Toolbox, Run { action, text }: Run) -> Result<Re
     let Store::App(app) = &mut toolbox.drafts else {
         return Export::named(&action)?.run(toolbox, &text);
     };
+    if action.trim().is_empty() {
+        return Err(
+            Code::InvalidArguments.error("`action` is empty", "Name one of the app's actions.")
+        );
+    }
     let is_checked = app.check_action(&action)?;
     Request::new(
         "runAction",

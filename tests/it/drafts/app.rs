@@ -168,12 +168,12 @@ fn each_write_is_one_encoded_url_without_a_callback() {
 #[test]
 fn a_draft_that_arrives_by_sync_is_not_taken_for_ours() {
     let app = App::start();
-    app.sync_during_next_request("INSERT INTO ZMANAGEDDRAFT (ZUUID, ZCONTENT, ZCREATED_AT) VALUES ('OTHER', 'theirs', 9e9), ('TWIN', 'ours', 5)");
+    app.sync_during_next_request("INSERT INTO ZMANAGEDDRAFT (ZUUID, ZCONTENT, ZCREATED_AT, ZFOLDER) VALUES ('OTHER', 'theirs', 9e9, 0), ('OLD', 'ours', 5, 0), ('FILED', 'ours', 9e9, 1)");
     let uuid = create(&mut app.server(), json!("ours"));
     let last: String = app
         .store()
         .query_row(
-            "SELECT ZUUID FROM ZMANAGEDDRAFT WHERE Z_PK = 3",
+            "SELECT ZUUID FROM ZMANAGEDDRAFT WHERE Z_PK = 4",
             [],
             |row| row.get(0),
         )
@@ -353,5 +353,19 @@ fn the_tools_show_where_the_app_is_and_need_no_folder() {
     );
     assert!(
         hidden.request("resources/read", json!({ "uri": "draft://uuid/A" }))["error"].is_object()
+    );
+}
+
+#[test]
+fn odd_rows_are_not_misread() {
+    let app = App::start();
+    app.insert(
+        "ZCACHED_TAGS, ZCREATED_AT",
+        "('A', 'ZZZaZZZbZZZ', '2026-06-15 08:30:00'), (NULL, '', 0)",
+    );
+    let all = app.server().call("get_all_drafts", json!({}));
+    assert_eq!(
+        json!([all[0]["tags"], all[0]["createdAt"], all[1]]),
+        json!([["a", "b"], null, null])
     );
 }

@@ -103,6 +103,7 @@ fn search_ignores_case_and_has_no_wildcards() {
             "axb",
             "ÉCOLE Straße",
             "ΟΔΌΣ Москва",
+            "Cafe\u{301} İzmir",
             "it's \"so\" \\ .*",
         ] {
             create(server, json!(text));
@@ -110,6 +111,8 @@ fn search_ignores_case_and_has_no_wildcards() {
         let cases = [
             ("0%", "100% done"),
             ("a_b", "a_b"),
+            ("CAFÉ izmir", "Cafe\u{301} İzmir"),
+            ("e\u{301}cole straSse", "ÉCOLE Straße"),
             ("école STRASSE", "ÉCOLE Straße"),
             ("οδός москВА", "ΟΔΌΣ Москва"),
             ("'s \"so\" \\", "it's \"so\" \\ .*"),
@@ -210,7 +213,7 @@ fn an_unknown_uuid_is_not_found() {
 #[test]
 fn a_draft_is_a_resource_and_becomes_a_document() {
     on_both_stores(|server, _| {
-        let uuid = create(server, json!("# Plan\n\n- one"));
+        let uuid = create(server, json!("# Plan\n\nmilk\neggs"));
         assert_eq!(
             server.request("resources/templates/list", json!({}))["result"]["resourceTemplates"][0]
                 ["uriTemplate"],
@@ -219,7 +222,7 @@ fn a_draft_is_a_resource_and_becomes_a_document() {
         let uri = format!("draft://uuid/{uuid}");
         assert_eq!(
             server.request("resources/read", json!({ "uri": uri }))["result"]["contents"],
-            json!([{ "uri": uri, "mimeType": "text/plain", "text": "# Plan\n\n- one" }])
+            json!([{ "uri": uri, "mimeType": "text/plain", "text": "# Plan\n\nmilk\neggs" }])
         );
         assert_eq!(
             server.request("resources/read", json!({ "uri": "draft://uuid/none" }))["error"]["code"],
@@ -229,6 +232,6 @@ fn a_draft_is_a_resource_and_becomes_a_document() {
             "document_create",
             json!({ "draftUuid": uuid, "outputFile": "plan.docx" }),
         );
-        assert_eq!(server.texts("plan.docx")[..2], ["Plan", "one"]);
+        assert_eq!(server.texts("plan.docx")[..2], ["Plan", "milk\neggs"]);
     });
 }

@@ -134,6 +134,12 @@ fn opening_and_searching_return_what_the_app_would_show() {
         server.call("open_draft", json!({ "title": "plan" })),
         "# Plan\nbuy milk today"
     );
+    create(server, json!(format!("\n{}", "long ".repeat(60))));
+    assert!(
+        server
+            .call("open_draft", json!({ "title": "Long long…" }))
+            .is_string()
+    );
     server.fail("open_draft", json!({ "title": "milk" }), "DRAFT_NOT_FOUND");
     assert_eq!(
         listed(
@@ -160,7 +166,7 @@ fn exports_are_named_after_the_note_and_replace_nothing() {
     let mut export = |action: &str| {
         server.call(
             "run_action",
-            json!({ "action": action, "text": "# ../Q3: plan\n\nText" }),
+            json!({ "action": action, "text": "# ../Q3: *plan*\n\nText" }),
         )["artifact"]["filename"]
             .clone()
     };
@@ -203,4 +209,23 @@ fn the_example_script_turns_a_note_into_documents() {
             .contains(&"Send the order form".to_owned())
     );
     assert!(server.bytes("out/kick-off.pdf").starts_with(b"%PDF"));
+}
+
+#[test]
+fn two_servers_never_export_to_one_name() {
+    let mut server = Server::start(&ALL_TOOLSETS);
+    let line = call_line(
+        "run_action",
+        json!({ "action": "Export to Word", "text": "Minutes" }),
+    );
+    for rival in [(); 2].map(|()| server.rival(line.repeat(15))) {
+        rival.wait_with_output().unwrap();
+    }
+    assert_eq!(
+        server.call("list_files", json!({}))["files"]
+            .as_array()
+            .unwrap()
+            .len(),
+        30
+    );
 }
