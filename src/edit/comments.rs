@@ -94,6 +94,15 @@ impl Editor {
 
     /// Returns the comment's id.
     pub fn add_comment(&mut self, anchor: Anchor, text: &str) -> Result<i64> {
+        match &anchor {
+            Anchor::Words(paragraph, _) => self.within(&paragraph.clone(), |editor| {
+                editor.anchor_comment(anchor, text)
+            }),
+            _ => self.anchor_comment(anchor, text),
+        }
+    }
+
+    fn anchor_comment(&mut self, anchor: Anchor, text: &str) -> Result<i64> {
         let (first, last) = match anchor {
             Anchor::Nodes(first, last) => (first, last),
             Anchor::Offsets([start, end]) if allows_comments(self.node(start.0.mark)) => {

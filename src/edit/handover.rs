@@ -1,5 +1,7 @@
 //! Handing ids, bookmarks and comments to the copy that takes a paragraph's place, and taking them back.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::pieces::Pieces;
 use super::{Changes, Editor, Point};
 use crate::document::blocks::{Block, Paragraph};
@@ -10,7 +12,6 @@ use crate::error::Result;
 use crate::text::diff;
 use crate::text::outline::Summary;
 use crate::xml::{Node, NodeId};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Editor {
     /// Moves the markers that stand between a table's rows, cells or paragraphs into the nearest paragraph, where a copy can take them over.

@@ -33,16 +33,16 @@ pub fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 impl Editor {
     /// Runs an edit of one paragraph's runs. The outline and the labels outlive it, unless the paragraph
     /// anchors a note or a text box, or could lapse with its words.
-    fn within(
+    pub(super) fn within<T>(
         &mut self,
         paragraph: &Paragraph,
-        edit: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
+        edit: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let is_plain = paragraph.joined.is_empty()
             && Pending::of(self.node(paragraph.mark)).deleted.is_none()
             && !paragraph.summary(&self.document).anchors_stories();
         let before = self.document.version();
-        edit(self)?;
+        let result = edit(self)?;
         if is_plain {
             let (body, now) = (self.document.body().id(), self.document.version());
             if let Some(outline) = self.document.cache.renew::<Outline>(body, before, now) {
@@ -50,7 +50,7 @@ impl Editor {
             }
             self.document.cache.renew::<Labels>(body, before, now);
         }
-        Ok(())
+        Ok(result)
     }
 
     pub(super) fn splice(

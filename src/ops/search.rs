@@ -1,5 +1,7 @@
 //! Finding quoted words within a target, and saying why they are not there.
 
+use std::ops::Range;
+
 use super::selector::Selector;
 use super::target::{self, Passage};
 use crate::document::Document;
@@ -9,7 +11,6 @@ use crate::error::{Code, Error, Result, excerpt};
 use crate::text::matcher::{self, Matcher};
 use crate::text::outline::Outline;
 use crate::text::passages;
-use std::ops::Range;
 
 /// The text in `target`, or in every story.
 pub fn scope(document: &Document, target: Option<&Selector>) -> Result<Vec<Passage>> {

@@ -1,5 +1,7 @@
 //! How a stretch of text is painted: its size, colour, position and lines.
 
+use std::rc::Rc;
+
 use super::{Decoration, Run};
 use crate::content::{ChangeKind, Look};
 use crate::layout::scripts::Slot;
@@ -7,7 +9,6 @@ use crate::layout::setter::Setter;
 use crate::resolve::color::Color;
 use crate::resolve::format::VerticalAlign;
 use crate::units::LARGEST_PAGE;
-use std::rc::Rc;
 
 const SCRIPT_SIZE: f32 = 0.65;
 

@@ -1,12 +1,13 @@
 //! Gathering revision elements into changes.
 
+use rustc_hash::FxHashMap;
+
 use super::{Change, Kind, is_reshaping, is_revision_range};
 use crate::document::Document;
 use crate::document::blocks::{Side, beside};
 use crate::document::view::{is_property_change, is_revision};
 use crate::document::wml::range_key;
 use crate::xml::{Node, NodeId};
-use rustc_hash::FxHashMap;
 
 /// Whether a paragraph has content that no change inserts or deletes.
 fn has_settled_content(paragraph: Node) -> bool {

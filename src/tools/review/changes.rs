@@ -1,5 +1,7 @@
 //! `read_changes`: each tracked change in a line.
 
+use serde::Serialize;
+
 use super::annotations::{Arguments, LONGEST_QUOTE, listing, whereabouts};
 use super::one_line;
 use crate::document::blocks::{self};
@@ -10,7 +12,6 @@ use crate::text::changes::{Change, Kind, changes, is_on_mark};
 use crate::text::inline;
 use crate::tools::{Reply, Toolbox};
 use crate::xml::Node;
-use serde::Serialize;
 
 /// The revision's own content or, for a record in some properties, the element that has them.
 fn subject(revision: Node) -> Node {
