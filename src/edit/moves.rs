@@ -158,6 +158,9 @@ impl Editor {
         if self.tracks() && self.can_show_as_move(blocks, members, gap) {
             let copies = self.succeed(blocks, gap.container, Changes::Pending)?;
             self.place_blocks(gap, self.point_of(gap), &copies, false);
+            members
+                .iter()
+                .try_for_each(|member| self.enter_controls(*member))?;
             self.mark_move(members, &copies);
             return Ok(copies);
         }

@@ -64,3 +64,18 @@ fn a_locked_control_is_not_deleted_or_formatted() {
         );
     }
 }
+
+#[test]
+fn moving_a_paragraph_out_of_a_placeholder_ends_it_tracked_or_not() {
+    let control = format!(
+        "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>",
+        p("Stays") + &p("Goes") + &p("Stays too")
+    );
+    let mut server = Server::with_body(&(control + &p("Here") + &p("End")));
+    server.edit(json!({ "op": "moveBlock", "target": { "text": "Goes" }, "destination": { "text": "Here" } }));
+    assert!(
+        ["direct.docx", "tracked.docx"]
+            .iter()
+            .all(|file| !server.body(file).contains("showingPlcHdr"))
+    );
+}
