@@ -159,3 +159,16 @@ pub fn range_key<'a>(marker: Node<'a>) -> Option<(&'static str, &'a str)> {
         .find(|(start, end)| name == *start || name == *end)?;
     Some((start, marker.attribute("w:id").unwrap_or("")))
 }
+
+/// What a `w14:checkbox` shows in a state.
+pub fn checkbox_glyph(checkbox: Node, is_checked: bool) -> char {
+    let (state, usual) = if is_checked {
+        ("w14:checkedState", '☒')
+    } else {
+        ("w14:uncheckedState", '☐')
+    };
+    let own = checkbox
+        .child(state)
+        .and_then(|state| u32::from_str_radix(state.attribute("w14:val")?, 16).ok());
+    own.and_then(char::from_u32).unwrap_or(usual)
+}

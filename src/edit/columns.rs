@@ -4,7 +4,7 @@ use super::Editor;
 use super::rows::set_count;
 use crate::document::blocks::{Block, Side};
 use crate::document::grid::{Cell, Grid, Row};
-use crate::document::view::{Pending, View};
+use crate::document::view::View;
 use crate::error::Result;
 use crate::units::Unit;
 use crate::xml::{Element, NodeId};
@@ -217,11 +217,7 @@ impl Editor {
     }
 
     fn delete_cell(&mut self, cell: NodeId) {
-        if !self.tracks()
-            || Pending::of(self.node(cell))
-                .inserted
-                .is_some_and(|revision| self.is_own(revision))
-        {
+        if self.goes_without_trace(cell) {
             return self.remove_cell(cell);
         }
         self.revise(cell, "w:cellDel");

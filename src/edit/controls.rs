@@ -7,6 +7,7 @@ use super::{Editor, Point, Span, refusal};
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::view::View;
+use crate::document::wml::checkbox_glyph;
 use crate::error::Result;
 use crate::text::inline::{paragraphs_of_control, text_of_control};
 use crate::xml::{Node, NodeId};
@@ -209,11 +210,7 @@ impl Editor {
             .find_map(|item| item.attribute("w:value"));
         let value = chosen.unwrap_or(text).to_owned();
         if let Some(checkbox) = properties.child("w14:checkbox") {
-            let mark = checkbox
-                .child("w14:checkedState")
-                .and_then(|state| u32::from_str_radix(state.attribute("w14:val")?, 16).ok())
-                .and_then(char::from_u32);
-            let is_checked = text.contains(mark.unwrap_or('☒'));
+            let is_checked = text.contains(checkbox_glyph(checkbox, true));
             if let Some(state) = checkbox.child("w14:checked").map(Node::id) {
                 self.set_attribute(state, "w14:val", u8::from(is_checked));
                 self.untracked_effect("A checkbox's state was set");

@@ -100,6 +100,14 @@ impl Editor {
         Ok(())
     }
 
+    /// Whether deleting a row or a cell removes it: nothing is tracked, or it is this author's own insertion.
+    pub(super) fn goes_without_trace(&self, item: NodeId) -> bool {
+        !self.tracks()
+            || Pending::of(self.node(item))
+                .inserted
+                .is_some_and(|revision| self.is_own(revision))
+    }
+
     fn insert_empty_paragraph_after(&mut self, block: &Block) {
         let paragraph = self.build(block.last(), &Element::new("w:p"));
         self.put_beside(paragraph, block.last(), Side::After);
@@ -215,11 +223,7 @@ impl Editor {
                 .flatten()
                 .map(Node::id),
         );
-        if !self.tracks()
-            || Pending::of(self.node(row))
-                .inserted
-                .is_some_and(|revision| self.is_own(revision))
-        {
+        if self.goes_without_trace(row) {
             return self.remove_row(row);
         }
         self.revise(row, "w:del");

@@ -50,13 +50,17 @@ impl Editor {
             .collect()
     }
 
-    /// Returns whether there were any.
-    pub fn settle_all(&mut self, verdict: Verdict) -> bool {
-        let revisions: Vec<NodeId> = self
-            .document
+    /// Those of every part.
+    pub fn all_revisions(&self) -> Vec<NodeId> {
+        self.document
             .parts()
             .flat_map(|(_, root)| self.revisions_in(root.id()))
-            .collect();
+            .collect()
+    }
+
+    /// Returns whether there were any.
+    pub fn settle_all(&mut self, verdict: Verdict) -> bool {
+        let revisions = self.all_revisions();
         self.settle(&revisions, verdict);
         !revisions.is_empty()
     }

@@ -174,7 +174,7 @@ impl<'a> Lists<'a> {
     }
 }
 
-fn numbering(num_id: i64, level: u8) -> Element {
+pub(super) fn numbering(num_id: i64, level: u8) -> Element {
     Element::new("w:numPr").with_children([
         Element::valued("w:ilvl", level),
         Element::valued("w:numId", num_id),

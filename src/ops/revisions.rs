@@ -186,13 +186,8 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
             return Err(Code::NoMatch.error("no pending change matches", census(&all)));
         }
         let everything = self.ids.is_none() && self.author.is_none() && self.target.is_none();
-        let revisions = editor
-            .document
-            .parts()
-            .flat_map(|(_, root)| editor.revisions_in(root.id()));
-        let revisions: Vec<NodeId> = revisions
-            .filter(|revision| everything || chosen.contains(revision))
-            .collect();
+        let mut revisions = editor.all_revisions();
+        revisions.retain(|revision| everything || chosen.contains(revision));
         let verdict = if ACCEPT {
             Verdict::Accept
         } else {

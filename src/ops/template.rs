@@ -13,6 +13,7 @@ use super::{Operation, Outcome, Report};
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::grid::Grid;
 use crate::document::view::View;
+use crate::document::wml::checkbox_glyph;
 use crate::edit::{Changes, Editor, Span};
 use crate::error::{Code, Result, excerpt};
 use crate::text::fields::fields;
@@ -384,15 +385,7 @@ fn is_ticked(value: &Value) -> bool {
 /// What a control with these properties shows for a value.
 fn shown(properties: Node, value: &Value) -> String {
     if let Some(checkbox) = properties.child("w14:checkbox") {
-        let (state, usual) = if is_ticked(value) {
-            ("w14:checkedState", '☒')
-        } else {
-            ("w14:uncheckedState", '☐')
-        };
-        let own = checkbox
-            .child(state)
-            .and_then(|state| u32::from_str_radix(state.attribute("w14:val")?, 16).ok());
-        return own.and_then(char::from_u32).unwrap_or(usual).into();
+        return checkbox_glyph(checkbox, is_ticked(value)).into();
     }
     let text = value.text().unwrap_or_default();
     let chosen = properties

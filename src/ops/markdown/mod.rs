@@ -6,6 +6,7 @@ mod source;
 use pulldown_cmark::{Alignment, Event, Tag, TagEnd};
 
 use super::content::{Look, TableShape};
+use super::lists::numbering;
 use crate::edit::numbering::{Definition, ListType};
 use crate::edit::styles::StyleKind;
 use crate::edit::{Editor, Gap};
@@ -277,10 +278,7 @@ impl<'w, 'm> Writer<'w, 'm> {
             None => self.look.clone(),
         };
         match list.map(|list| (list.id, std::mem::take(&mut list.starts_item))) {
-            Some((id, true)) => look.paragraph.put(Element::new("w:numPr").with_children([
-                Element::valued("w:ilvl", depth - 1),
-                Element::valued("w:numId", id),
-            ])),
+            Some((id, true)) => look.paragraph.put(numbering(id, (depth - 1) as u8)),
             _ if depth > 0 || self.quotes > 1 => look.paragraph.put(
                 Element::new("w:ind")
                     .with("w:left", LIST_INDENT * (depth + self.quotes).min(LEVELS)),
