@@ -3,10 +3,14 @@
 //! Brackets or a space are added wherever a reader could otherwise take one equation for another.
 //! Plain brackets and spaces stand for the format's `〖〗` and `▒`, which few readers know.
 
+mod latex;
+
 use crate::document::revision::is_revision;
 use crate::document::symbols;
 use crate::document::view::{Pending, View};
 use crate::xml::Node;
+
+pub use latex::{from_latex, to_latex};
 
 /// A line break, and the step from one equation of a display to the next, is `\n`.
 pub fn linear(node: Node, view: View) -> String {

@@ -32,13 +32,20 @@ const LEADING: f32 = 300.0;
 const AXIS: f32 = 585.0;
 const RULE: f32 = 133.0;
 
-/// Lays out an `m:oMath`, in pieces between which a line may break.
+pub struct Equation {
+    /// A line may break between any two.
+    pub pieces: Vec<Inset>,
+    /// The numbers of a display's lines, which go to the margin.
+    pub numbers: Option<Inset>,
+}
+
+/// Lays out an `m:oMath`.
 pub fn equation<'a>(
     host: &mut impl Host<'a>,
     math: Node<'a>,
     format: &RunFormat,
     is_display: bool,
-) -> Vec<Inset> {
+) -> Equation {
     let first_size = math.descendant("m:r").and_then(own_size);
     let style = Style {
         full_size: first_size.unwrap_or(format.font_size),
@@ -50,7 +57,13 @@ pub fn equation<'a>(
         depth: 0,
     };
     let (view, mut atoms, mut pieces) = (host.view(), Vec::new(), Vec::<Vec<Block>>::new());
-    Formula { host, format, view }.collect(math, style, &mut atoms);
+    let mut formula = Formula {
+        host,
+        format,
+        view,
+        numbers: None,
+    };
+    formula.collect(math, style, &mut atoms);
     for atom in runs::spaced(atoms, style) {
         match pieces.last_mut() {
             Some(piece) if !matches!(atom.class, Class::Binary | Class::Relation) => {
@@ -65,7 +78,10 @@ pub fn equation<'a>(
         descent: block.descent.max(style.length(LINE_DESCENT)),
         items: block.items,
     };
-    pieces.into_iter().map(Block::row).map(inset).collect()
+    Equation {
+        pieces: pieces.into_iter().map(Block::row).map(inset).collect(),
+        numbers: formula.numbers.map(inset),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -125,6 +141,7 @@ struct Formula<'a, 'f> {
     /// Of the text around it.
     format: &'f RunFormat,
     view: View,
+    numbers: Option<Block>,
 }
 
 impl<'a> Formula<'a, '_> {

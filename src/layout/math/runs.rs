@@ -24,6 +24,8 @@ pub enum Class {
     Punctuation,
     /// Where the rows of an array line up.
     Alignment,
+    /// Where the number of an array's row begins.
+    Number,
 }
 
 pub struct Atom {
@@ -46,7 +48,7 @@ fn class(character: char) -> Class {
         '=' | '<' | '>' | '←'..='⇿' | '⟵'..='⟿' | '∈'..='∍' | '∝' | '∣'..='∦' | '∶' => {
             Class::Relation
         }
-        '∼'..='⊋' | '⊏'..='⊒' | '⊢' | '⊣' | '⊥' | '⊨' | '⩽' | '⩾' => {
+        '∼'..='⊋' | '⊏'..='⊒' | '⊢' | '⊣' | '⊥' | '⊨' | '⪯' | '⪰' | '⩽' | '⩾' => {
             Class::Relation
         }
         '(' | '[' | '{' | '⟨' | '⌊' | '⌈' => Class::Opening,
@@ -103,7 +105,9 @@ impl<'a> Formula<'a, '_> {
             let block = self.prose(&text, run, style);
             return atoms.push(Atom::new(Class::Ordinary, block));
         }
-        let is_in_array = run.ancestors().take(4).any(|outer| outer.is("m:eqArr"));
+        let array = run.ancestors().take(4).find(|outer| outer.is("m:eqArr"));
+        let is_in_array = array.is_some();
+        let is_numbered = array.is_some_and(|array| flag(array, "m:maxDist") == Some(true));
         if is_in_array && setting(run, "m:aln").is_some() {
             atoms.push(Atom::new(Class::Alignment, Block::default()));
         }
@@ -117,6 +121,8 @@ impl<'a> Formula<'a, '_> {
             let is_digit = |index: usize| characters.get(index).is_some_and(char::is_ascii_digit);
             let class = match character {
                 '&' if is_in_array => Class::Alignment,
+                '#' if is_numbered => Class::Number,
+                ':' if characters.get(index + 1) == Some(&'=') => Class::Relation,
                 ',' | ':' if is_digit(index.wrapping_sub(1)) && is_digit(index + 1) => {
                     Class::Ordinary
                 }
@@ -134,7 +140,7 @@ impl<'a> Formula<'a, '_> {
                 ..math_format(style)
             };
             let mut block = match class {
-                Class::Alignment => Block::default(),
+                Class::Alignment | Class::Number => Block::default(),
                 _ => self.text(&text, &format),
             };
             if italic {
@@ -200,6 +206,9 @@ fn styled(character: char, alphabet: Option<&str>) -> char {
         '\'' => return '′',
         'A'..='Z' => character as u32 - 'A' as u32,
         'a'..='z' => character as u32 - 'a' as u32 + 26,
+        '0'..='9' if alphabet == Some("double-struck") => {
+            return char::from_u32(0x1D7D8 + character as u32 - '0' as u32).unwrap_or(character);
+        }
         _ => return character,
     };
     // The letters that Unicode had before these alphabets are left out of them.

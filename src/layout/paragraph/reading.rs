@@ -310,13 +310,25 @@ impl<'a> Setter<'a> {
             if index > 0 {
                 builder.control(self, (Kind::LineBreak, '\u{2028}'), span, None);
             }
-            for inset in math::equation(self, equation, &format, is_display) {
-                builder.control(
-                    self,
-                    (Kind::Inset, OBJECT),
-                    span,
-                    Some(Object::Inset(inset)),
-                );
+            let equation = math::equation(self, equation, &format, is_display);
+            let tab = |alignment| {
+                let stop = TabStop {
+                    position: 0.0,
+                    alignment,
+                    is_decimal: false,
+                    leader: None,
+                };
+                ((Kind::Tab, '\t'), Object::Tab(stop))
+            };
+            let inset = |inset| ((Kind::Inset, OBJECT), Object::Inset(inset));
+            let mut controls: Vec<_> = equation.pieces.into_iter().map(inset).collect();
+            if let Some(numbers) = equation.numbers {
+                builder.paragraph.format.alignment = Alignment::Left;
+                controls.insert(0, tab(Alignment::Center));
+                controls.extend([tab(Alignment::Right), inset(numbers)]);
+            }
+            for (kind, object) in controls {
+                builder.control(self, kind, span, Some(object));
             }
         }
     }
