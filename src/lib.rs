@@ -18,6 +18,7 @@ mod fonts;
 mod inspect;
 mod layout;
 mod limits;
+mod markdown;
 mod mcp;
 mod opening;
 mod ops;

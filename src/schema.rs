@@ -19,7 +19,8 @@ pub fn load<T: DeserializeOwned>(file: &str) -> T {
 }
 
 fn inline(value: &mut Value) {
-    if let Some(Value::String(reference)) = value
+    // A definition may itself be a reference.
+    while let Some(Value::String(reference)) = value
         .as_object_mut()
         .and_then(|object| object.shift_remove("$ref"))
     {

@@ -63,7 +63,6 @@ codes! {
     ReferencesAffected "A clause that something cites was renumbered or removed.",
     ResolutionLowered "The page image is smaller than was asked for.",
     RightToLeftText "The flow PDF does not set right-to-left text properly.",
-    SectionsMerged "An inserted document took this one's page setup.",
     SectionBreakRemoved "What preceded a deleted section break has the next section's page setup.",
     ShapeApproximated "A shape is drawn more simply than Word draws it.",
     ShapeOmitted "A shape without text is not drawn.",

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Aspect, Comparison};
 use crate::document::Document;
-use crate::document::blocks::items;
-use crate::document::section::{Slot, section_break};
+use crate::document::section::{Slot, is_blank, section_break};
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::import::Import;
@@ -135,8 +134,4 @@ impl Comparison<'_> {
         }
         Ok(())
     }
-}
-
-fn is_blank(story: Node) -> bool {
-    items(story).all(|item| item.is("w:p") && !View::Final.has_content(item))
 }

@@ -1,49 +1,58 @@
 //! New blocks as callers describe them, built to look like their surroundings.
 
-use crate::edit::import::Comments;
 use serde::Deserialize;
 
+use super::captions::{Sequence, caption, listing};
+use super::joining::{Brought, Joined};
 use super::look::Look;
-use super::room::{available_width, picture_room};
-use super::{markdown, sections};
+use super::paragraphs::NewParagraph;
+use super::room::{beside, picture_room};
+use super::sections::{Sections, starts_section};
+pub use super::tables::{MOST_COLUMNS, NewTable};
+use super::{markdown, stories};
 use crate::document::Document;
 use crate::document::blocks::{Block, Side};
 use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
-use crate::document::styles::StyleKind;
-use crate::edit::format::{Bounded, Level, ParagraphPatch, RunPatch};
-use crate::edit::import::{Import, Origin};
+use crate::document::section::section_break;
+use crate::document::view::View;
+use crate::edit::format::{Bounded, Level, PageSetup};
+use crate::edit::import::{Comments, Import, Origin};
 use crate::edit::inline::pictures::NewPicture;
 use crate::edit::{Editor, Span};
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::resolve::styles::Styles;
-use crate::select::selector::Selector;
 use crate::text::PAGE_BREAK;
 use crate::units::Unit;
 use crate::xml::{Element, NodeId};
 
-/// Word refuses a wider table.
-pub const MOST_COLUMNS: usize = 63;
+/// In points. A table has no space of its own after it.
+const AFTER_TABLE: f32 = 10.0;
 
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub enum NewBlock {
     Paragraph(NewParagraph),
-    Table(NewTable),
+    Table(Captioned<NewTable>),
     Markdown {
         text: String,
         #[serde(skip)]
         keeps_lines: bool,
     },
-    Image(NewImage),
-    Document {
-        file: String,
-    },
+    Image(Captioned<NewImage>),
+    Document(Joined),
     Toc {
         level: Option<Level<1, 9>>,
+        of: Option<Sequence>,
     },
     PageBreak {},
-    SectionBreak {},
+    SectionBreak {
+        page_setup: Option<PageSetup>,
+    },
 }
 
 #[cfg(feature = "drafts")]
@@ -57,25 +66,25 @@ impl NewBlock {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct NewParagraph {
-    text: Option<String>,
-    content: Option<Vec<Span>>,
-    style_id: Option<String>,
-    /// The paragraph to look like, where that is not the neighbour.
-    like: Option<Selector>,
-    heading_level: Option<Level<1, 9>>,
-    format: Option<ParagraphPatch>,
+#[derive(Deserialize)]
+pub struct Captioned<T> {
+    #[serde(flatten)]
+    pub block: T,
+    pub caption: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct NewTable {
-    rows: Vec<Vec<String>>,
-    #[serde(default)]
-    header: bool,
-    style_id: Option<String>,
+impl<T> Captioned<T> {
+    pub fn around(
+        &self,
+        editor: &mut Editor,
+        sequence: Sequence,
+        block: Element,
+    ) -> Result<Vec<Element>> {
+        match &self.caption {
+            Some(text) => caption(editor, sequence, text, block).map(Vec::from),
+            None => Ok(vec![block]),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -91,183 +100,252 @@ impl NewImage {
             file: &self.file,
             description: self.alt.as_deref().unwrap_or(""),
             width: self.width.map(|width| width.0),
-            room: picture_room(editor, gap),
+            room: picture_room(editor, beside(gap)),
         };
         editor.picture_run(&picture, gap.container)
     }
 }
 
-impl NewParagraph {
-    pub fn of(text: &str) -> Self {
-        NewParagraph {
-            text: Some(text.to_owned()),
-            ..NewParagraph::default()
+/// What a new document has said of its first section, which a document in it does not overrule.
+#[derive(Default)]
+pub struct Start {
+    pub has_template: bool,
+    pub page_setup: Option<PageSetup>,
+}
+
+/// Whether some of a gap's section comes after it.
+fn is_followed(editor: &Editor, gap: &Gap) -> bool {
+    let ends_before = gap.before.as_ref().is_some_and(|before| {
+        gap.side == Side::After
+            && editor.lends_mark(before)
+            && section_break(editor.node(before.last())).is_some()
+    });
+    !ends_before
+        && gap
+            .after
+            .as_ref()
+            .is_some_and(|after| !editor.is_bare_break(after))
+}
+
+/// The blocks of one call, as far as they have been built.
+pub(super) struct Builder<'g> {
+    pub gap: &'g Gap,
+    built: Vec<NodeId>,
+    sections: Option<Sections>,
+    pub brought: Vec<Brought>,
+    /// The section so far is empty.
+    pub is_at_start: bool,
+    /// The page setup that the caller gave it.
+    pub asked: Option<PageSetup>,
+    pub takes_first_setup: bool,
+    /// The latest block is a paragraph that can end a section, so that no empty one need do so.
+    pub can_hold_break: bool,
+    /// Some old content of the gap's section comes after the blocks.
+    pub is_followed: bool,
+    /// The setup which that goes back to, where a document has brought another.
+    pub resumed: Option<Element>,
+}
+
+impl<'g> Builder<'g> {
+    fn new(editor: &Editor, gap: &'g Gap, start: Start) -> Self {
+        Builder {
+            gap,
+            built: Vec::new(),
+            sections: None,
+            brought: Vec::new(),
+            is_at_start: starts_section(editor, gap),
+            asked: start.page_setup,
+            takes_first_setup: !start.has_template,
+            can_hold_break: false,
+            is_followed: is_followed(editor, gap),
+            resumed: None,
         }
     }
 
-    pub fn spans(&self) -> Result<Vec<Span>> {
-        match (&self.text, &self.content) {
-            (Some(text), None) => Ok(vec![Span::plain(text)]),
-            (None, Some(content)) => Ok(content.clone()),
-            _ => Err(Code::InvalidArguments.error(
-                "a paragraph takes exactly one of `text` and `content`",
-                "Send plain words as `text`, or formatted ones as `content`.",
-            )),
-        }
+    pub fn sections(&mut self, editor: &mut Editor) -> Result<&mut Sections> {
+        let sections = self
+            .sections
+            .take()
+            .map_or_else(|| Sections::at(editor, self.gap), Ok)?;
+        Ok(self.sections.insert(sections))
     }
 
-    pub fn is_only_words(&self) -> bool {
-        self.style_id.is_none()
-            && self.like.is_none()
-            && self.heading_level.is_none()
-            && self.format.is_none()
+    pub fn push(&mut self, block: NodeId) {
+        self.built.push(block);
+        (self.is_at_start, self.asked) = (false, None);
     }
 
-    pub fn elements(&self, editor: &mut Editor, look: &Look) -> Result<Vec<Element>> {
-        let style = self.style_id.clone().or(self
-            .heading_level
-            .map(|Level(level)| format!("heading {level}")));
-        let mut look = match &self.like {
-            Some(model) => Look::of(
-                editor,
-                &model
-                    .resolve(&editor.document)?
-                    .paragraph(&editor.document)?,
-            ),
-            None if style.is_some() => Look::default(),
-            None => look.clone(),
-        };
-        if let Some(style) = style {
-            look.paragraph.put(Element::valued(
-                "w:pStyle",
-                editor.style_id(&style, StyleKind::Paragraph)?,
+    pub fn break_section(&mut self, editor: &mut Editor, setup: Option<PageSetup>) -> Result<()> {
+        let holder = self
+            .built
+            .last()
+            .copied()
+            .filter(|last| self.can_hold_break && editor.node(*last).is("w:p"));
+        let holder = holder.unwrap_or_else(|| {
+            // It takes next to no room, so that it is not all that a page holds.
+            let spacing = Element::new("w:spacing")
+                .with("w:before", 0)
+                .with("w:after", 0)
+                .with("w:line", 20)
+                .with("w:lineRule", "exact");
+            let properties = (!self.is_at_start).then(|| Element::new("w:pPr").with_child(spacing));
+            self.built.push(editor.build(
+                self.gap.container,
+                &Element::new("w:p").with_children(properties),
             ));
-        }
-        if let Some(Level(level)) = self.heading_level.filter(|_| self.style_id.is_some()) {
-            look.paragraph
-                .put(Element::valued("w:outlineLvl", level - 1));
-        }
-        let spans = self.spans()?;
-        look.direct(
-            editor,
-            &spans
-                .iter()
-                .map(|span| span.text.as_str())
-                .collect::<String>(),
-        );
-        self.format.iter().for_each(|patch| {
-            patch.apply_over(&mut look.paragraph, &Styles::new(&editor.document))
+            self.built[self.built.len() - 1]
         });
-        look.clause(editor, &spans)
+        let sections = self.sections(editor)?;
+        sections.end_at(editor, holder);
+        setup
+            .iter()
+            .try_for_each(|own| sections.set_up(editor, own))?;
+        (
+            self.is_at_start,
+            self.asked,
+            self.takes_first_setup,
+            self.can_hold_break,
+        ) = (true, setup, true, false);
+        Ok(())
     }
-}
 
-fn width_element(name: &'static str, twips: i64) -> Element {
-    Element::new(name).with("w:w", twips).with("w:type", "dxa")
-}
+    /// `start` is a `w:type`.
+    pub fn set_start(&mut self, editor: &mut Editor, start: Option<Element>) -> Result<()> {
+        let sections = self.sections(editor)?;
+        let mut setup = sections.setup(editor);
+        setup.remove(&["w:type"]);
+        start.into_iter().for_each(|own| setup.put(own));
+        sections.set(editor, setup);
+        Ok(())
+    }
 
-pub struct TableShape<'a> {
-    /// Of the width, for each column, in any measure.
-    pub shares: &'a [f32],
-    pub header: bool,
-    pub style: Option<&'a str>,
-}
+    fn build(&mut self, editor: &mut Editor, element: &Element) {
+        let block = editor.build(self.gap.container, element);
+        let follows_table = self
+            .built
+            .last()
+            .is_some_and(|last| editor.node(*last).is("w:tbl"));
+        if follows_table
+            && element.name == "w:p"
+            && Styles::new(&editor.document)
+                .paragraph(editor.node(block), View::Final)
+                .space_before
+                < AFTER_TABLE / 2.0
+        {
+            let properties = editor.document.ensure(block, "w:pPr");
+            let spacing = editor.document.ensure(properties, "w:spacing");
+            if editor.node(spacing).attribute("w:before").is_none() {
+                editor.set_attribute(spacing, "w:before", Unit::Twip.count(AFTER_TABLE));
+            }
+        }
+        self.push(block);
+    }
 
-impl TableShape<'_> {
-    /// `rows` have a paragraph for each cell.
-    pub fn element(
-        &self,
+    fn add(
+        mut self,
         editor: &mut Editor,
-        gap: &Gap,
-        rows: Vec<Vec<Element>>,
-    ) -> Result<Element> {
-        if !(1..=MOST_COLUMNS).contains(&self.shares.len()) {
-            return Err(Code::InvalidArguments.error(
-                format!(
-                    "a table has 1 to {MOST_COLUMNS} columns, and this one has {}",
-                    self.shares.len()
-                ),
-                r#"Send `rows` like [["Item","Fee"],["Support","100"]]."#,
-            ));
-        }
-        let room = Unit::Twip.count(available_width(
-            editor,
-            gap.target().map_or(gap.container, Block::last),
-        )) as f32;
-        let total: f32 = self.shares.iter().sum();
-        let widths: Vec<i64> = self
-            .shares
-            .iter()
-            .map(|share| (room * share / total) as i64)
-            .collect();
-        let style = editor.style_id(self.style.unwrap_or("Table Grid"), StyleKind::Table)?;
-        let conditions = Element::new("w:tblLook")
-            .with("w:val", if self.header { "0420" } else { "0400" })
-            .with("w:firstRow", u8::from(self.header))
-            .with("w:noVBand", 1);
-        let properties = [
-            Element::valued("w:tblStyle", style),
-            width_element("w:tblW", widths.iter().sum()),
-            conditions,
-        ];
-        let grid = widths
-            .iter()
-            .map(|width| Element::new("w:gridCol").with("w:w", width));
-        let row = |(index, cells): (usize, Vec<Element>)| {
-            let repeats = (self.header && index == 0)
-                .then(|| Element::new("w:trPr").with_child(Element::new("w:tblHeader")));
-            let cell = |(width, paragraph): (&i64, Element)| {
-                Element::new("w:tc").with_children([
-                    Element::new("w:tcPr").with_child(width_element("w:tcW", *width)),
-                    paragraph,
-                ])
+        blocks: &[NewBlock],
+        look: &Look,
+        place: impl FnOnce(&mut Editor, &[NodeId]) -> Result<()>,
+    ) -> Result<Vec<NodeId>> {
+        let files = blocks.iter().filter_map(|block| {
+            if let NewBlock::Document(own) = block {
+                Some(&own.file)
+            } else {
+                None
+            }
+        });
+        let sources: Vec<Document> = files
+            .map(|file| editor.outside()?.document(file))
+            .collect::<Result<_>>()?;
+        let (gap, near, mut imports) = (self.gap, beside(self.gap), Vec::new());
+        for block in blocks {
+            let elements = match block {
+                NewBlock::Paragraph(paragraph) => paragraph.elements(editor, look, near)?,
+                NewBlock::Table(table) => {
+                    let element = table.block.element(editor, look, near)?;
+                    table.around(editor, Sequence::Table, element)?
+                }
+                NewBlock::Markdown { text, keeps_lines } => {
+                    markdown::blocks(editor, text, *keeps_lines, look, near)?
+                }
+                NewBlock::Image(image) => {
+                    let paragraph = Element::new("w:p").with_child(image.block.run(editor, gap)?);
+                    image.around(editor, Sequence::Figure, paragraph)?
+                }
+                NewBlock::Document(joined) => {
+                    let mut import = Import::new(
+                        &sources[imports.len()],
+                        &editor.document,
+                        Origin::Stranger,
+                        &imports,
+                    );
+                    joined.add(editor, &mut self, &mut import, imports.len())?;
+                    imports.push(import);
+                    continue;
+                }
+                NewBlock::Toc { level, of } => {
+                    vec![listing(editor, *of, level.map_or(3, |level| level.0))?]
+                }
+                NewBlock::PageBreak {} => {
+                    vec![Look::default().paragraph(editor, &[Span::plain(PAGE_BREAK)])?]
+                }
+                NewBlock::SectionBreak { page_setup } => {
+                    self.break_section(editor, *page_setup)?;
+                    continue;
+                }
             };
-            Element::new("w:tr")
-                .with_children(repeats)
-                .with_children(widths.iter().zip(cells).map(cell))
-        };
-        Ok(Element::new("w:tbl")
-            .with_children([
-                Element::new("w:tblPr").with_children(properties),
-                Element::new("w:tblGrid").with_children(grid),
-            ])
-            .with_children(rows.into_iter().enumerate().map(row)))
-    }
-}
-
-impl NewTable {
-    pub fn element(&self, editor: &mut Editor, look: &Look, gap: &Gap) -> Result<Element> {
-        let (columns, look, mut rows) = (
-            self.rows.iter().map(Vec::len).max().unwrap_or(0),
-            look.typeface(),
-            Vec::new(),
-        );
-        for (index, texts) in self.rows.iter().enumerate() {
-            let format = (self.header && index == 0).then(|| RunPatch {
-                bold: Some(true),
-                ..RunPatch::default()
-            });
-            let cell = |column: usize| {
-                look.paragraph(
+            elements
+                .iter()
+                .for_each(|element| self.build(editor, element));
+            // A table of contents is written again whenever it is updated.
+            self.can_hold_break = !elements.is_empty() && !matches!(block, NewBlock::Toc { .. });
+        }
+        if let Some(setup) = self.resumed.take() {
+            if !self.is_at_start {
+                self.break_section(editor, None)?;
+            }
+            let asked = self.asked;
+            let sections = self.sections(editor)?;
+            sections.set(editor, setup);
+            asked
+                .iter()
+                .try_for_each(|own| sections.set_up(editor, own))?;
+        }
+        if self.built.is_empty() {
+            self.built
+                .push(editor.build(gap.container, &Element::new("w:p")));
+        }
+        self.sections
+            .iter()
+            .for_each(|sections| sections.record(editor));
+        place(editor, &self.built)?;
+        if let Some(sections) = self.sections {
+            let brought: Vec<(NodeId, Brought)> = self
+                .brought
+                .into_iter()
+                .map(|own| (sections.section(own.section), own))
+                .collect();
+            sections.fit_tabs(editor)?;
+            for (section, own) in brought {
+                let meant = Vec::from_iter(
+                    editor
+                        .sections()
+                        .into_iter()
+                        .position(|known| known == section),
+                );
+                stories::take_over(
                     editor,
-                    &[Span {
-                        format: format.clone(),
-                        ..Span::plain(texts.get(column).cloned().unwrap_or_default())
-                    }],
-                )
-            };
-            rows.push(
-                (0..columns.min(MOST_COLUMNS))
-                    .map(cell)
-                    .collect::<Result<_>>()?,
-            );
+                    &mut imports[own.import],
+                    own.model.map(|model| sources[own.import].node(model)),
+                    &meant,
+                )?;
+            }
         }
-        let shape = TableShape {
-            shares: &vec![1.0; columns],
-            header: self.header,
-            style: self.style_id.as_deref(),
-        };
-        shape.element(editor, gap, rows)
+        imports
+            .iter_mut()
+            .try_for_each(|import| editor.import_anchors(import, Comments::All))?;
+        Ok(self.built)
     }
 }
 
@@ -279,62 +357,20 @@ pub fn add(
     gap: &Gap,
     place: impl FnOnce(&mut Editor, &[NodeId]) -> Result<()>,
 ) -> Result<Vec<NodeId>> {
-    let files = blocks.iter().filter_map(|block| {
-        if let NewBlock::Document { file } = block {
-            Some(file)
-        } else {
-            None
-        }
-    });
-    let sources: Vec<Document> = files
-        .map(|file| editor.outside()?.document(file))
-        .collect::<Result<_>>()?;
-    let (mut built, mut imports) = (Vec::new(), Vec::new());
-    for block in blocks {
-        let elements = match block {
-            NewBlock::Paragraph(paragraph) => paragraph.elements(editor, look)?,
-            NewBlock::Table(table) => vec![table.element(editor, look, gap)?],
-            NewBlock::Markdown { text, keeps_lines } => {
-                markdown::blocks(editor, text, *keeps_lines, look, gap)?
-            }
-            NewBlock::Image(image) => vec![Element::new("w:p").with_child(image.run(editor, gap)?)],
-            NewBlock::Document { .. } => {
-                let mut import = Import::new(
-                    &sources[imports.len()],
-                    &editor.document,
-                    Origin::Stranger,
-                    &imports,
-                );
-                built.extend(editor.import_body(&mut import, gap.container)?);
-                imports.push(import);
-                continue;
-            }
-            NewBlock::Toc { level } => {
-                vec![table_of_contents(editor, level.map_or(3, |level| level.0))?]
-            }
-            NewBlock::PageBreak {} => {
-                vec![Look::default().paragraph(editor, &[Span::plain(PAGE_BREAK)])?]
-            }
-            NewBlock::SectionBreak {} => vec![sections::section_break(editor, gap)?],
-        };
-        built.extend(
-            elements
-                .iter()
-                .map(|element| editor.build(gap.container, element)),
-        );
-    }
-    if built.is_empty() {
-        built.push(editor.build(gap.container, &Element::new("w:p")));
-    }
-    place(editor, &built)?;
-    imports
-        .iter_mut()
-        .try_for_each(|import| editor.import_anchors(import, Comments::All))?;
-    Ok(built)
+    Builder::new(editor, gap, Start::default()).add(editor, blocks, look, place)
 }
 
 /// Puts `blocks` in the place of `old`, which are neighbours. They look like the first old paragraph.
 pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Result<Vec<NodeId>> {
+    replace_within(editor, old, blocks, Start::default())
+}
+
+pub fn replace_within(
+    editor: &mut Editor,
+    old: &[Block],
+    blocks: &[NewBlock],
+    start: Start,
+) -> Result<Vec<NodeId>> {
     let first = old
         .first()
         .ok_or_else(|| crate::edit::refusal("there is nothing to replace", "Use insertBlocks."))?;
@@ -346,7 +382,12 @@ pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Resul
         Block::Paragraph(paragraph) => Look::of(editor, paragraph),
         Block::Table(_) => Look::at(editor, &gap),
     };
-    add(editor, blocks, &look, &gap, |editor, new| {
+    let mut builder = Builder::new(editor, &gap, start);
+    builder.is_followed = is_followed(
+        editor,
+        &editor.document.gap_beside(&old[old.len() - 1], Side::After),
+    );
+    builder.add(editor, blocks, &look, |editor, new| {
         // A new title runs into the old text, as the old title did.
         if let Some(&last) = new
             .last()
@@ -356,14 +397,4 @@ pub fn replace(editor: &mut Editor, old: &[Block], blocks: &[NewBlock]) -> Resul
         }
         editor.replace_blocks(old, new)
     })
-}
-
-/// What Word shows in a table of contents that lists nothing.
-pub const NO_ENTRIES: &str = "No table of contents entries found.";
-
-/// A paragraph that holds a table of contents, which is filled in when the transaction ends.
-fn table_of_contents(editor: &mut Editor, deepest: u8) -> Result<Element> {
-    editor.has_new_contents = true;
-    let field = Span::field(format!(" TOC \\o \"1-{deepest}\" \\h \\z \\u "), NO_ENTRIES);
-    Ok(Element::new("w:p").with_children(editor.runs(&[field], &Element::new("w:rPr"))?))
 }

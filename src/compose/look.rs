@@ -5,6 +5,7 @@ use crate::document::blocks::{Block, Paragraph};
 use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
 use crate::document::view::View;
+use crate::edit::format::RunPatch;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
 use crate::resolve::styles::Styles;
@@ -16,6 +17,8 @@ pub struct Look {
     pub paragraph: Element,
     pub mark: Element,
     pub run: Element,
+    /// A caller has said which way the paragraph runs, whatever its words.
+    pub(super) is_directed: bool,
     /// Where the model is a clause with a run-in title: how it divides, and the looks of its title and of its text.
     pub(super) run_in: Option<Box<(RunIn, [Look; 2])>>,
 }
@@ -26,6 +29,7 @@ impl Default for Look {
             paragraph: Element::new("w:pPr"),
             mark: Element::new("w:rPr"),
             run: Element::new("w:rPr"),
+            is_directed: false,
             run_in: None,
         }
     }
@@ -69,6 +73,7 @@ impl Look {
             paragraph,
             mark,
             run,
+            is_directed: false,
             run_in: None,
         }
     }
@@ -115,6 +120,16 @@ impl Look {
         }
     }
 
+    pub fn format_words(&mut self, patch: &RunPatch) {
+        [&mut self.run, &mut self.mark]
+            .into_iter()
+            .for_each(|own| patch.apply(own));
+        self.run_in
+            .iter_mut()
+            .flat_map(|own| &mut own.1)
+            .for_each(|look| look.format_words(patch));
+    }
+
     pub fn is_numbered(&self, editor: &Editor) -> bool {
         let style = self.paragraph.style_id();
         self.paragraph.child("w:numPr").is_some()
@@ -123,7 +138,9 @@ impl Look {
 
     /// Makes the paragraph run the way its words do.
     pub fn direct(&mut self, editor: &Editor, text: &str) {
-        editor.direct(&mut self.paragraph, text);
+        if !self.is_directed {
+            editor.direct(&mut self.paragraph, text);
+        }
     }
 
     /// One paragraph, or a title and a text where the model runs in and the words have a title.

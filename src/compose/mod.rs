@@ -2,9 +2,17 @@
 
 pub mod blank;
 pub mod blocks;
+pub mod captions;
+mod joining;
 pub mod look;
 pub mod markdown;
+pub mod paragraphs;
+pub mod references;
 pub mod report;
 pub mod room;
 pub mod run_in;
 mod sections;
+pub mod stories;
+mod tables;
+pub mod tabs;
+pub mod words;

@@ -31,9 +31,8 @@ impl RunIn {
         })
     }
 
-    /// The title, which is empty if the words have none, and the text.
-    pub fn divide(&self, spans: &[Span]) -> [Vec<Span>; 2] {
-        let whole: String = spans.iter().map(|span| span.text.as_str()).collect();
+    /// The bytes of `whole` that are a title, if it has one.
+    pub fn title_length(&self, whole: &str) -> usize {
         let ends_title = |offset: &usize| whole[offset + 1..].starts_with(char::is_whitespace);
         let stop = whole
             .match_indices(['.', ':'])
@@ -44,11 +43,16 @@ impl RunIn {
         let keeps_title = whole
             .strip_prefix(&self.title)
             .is_some_and(|rest| !self.text_has_stop || rest.trim_start().starts_with(['.', ':']));
-        let mut left = match stop {
+        match stop {
             _ if keeps_title && !self.title.is_empty() => self.title.len(),
             Some(offset) => offset + usize::from(!self.text_has_stop),
             None => 0,
-        };
+        }
+    }
+
+    /// The title, which is empty if the words have none, and the text.
+    pub fn divide(&self, spans: &[Span]) -> [Vec<Span>; 2] {
+        let mut left = self.title_length(&String::from_iter(spans.iter().map(|span| &*span.text)));
         let mut parts = [Vec::new(), Vec::new()];
         for span in spans {
             let (title, text) = span.text.split_at(left.min(span.text.len()));

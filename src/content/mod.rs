@@ -3,9 +3,9 @@
 mod drawings;
 mod fields;
 mod links;
-
 mod review;
 mod stories;
+pub mod tree;
 
 use std::borrow::Cow;
 use std::rc::Rc;

@@ -5,8 +5,10 @@ use super::{Document, PartKind};
 use crate::cache::Key;
 use crate::xml::{Element, Node, NodeId};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum NoteKind {
+    #[default]
     Footnote,
     Endnote,
 }
@@ -55,6 +57,22 @@ impl NoteKind {
                 self.element(id).with("w:type", role).with_child(paragraph),
             )
         })
+    }
+
+    /// The names of the styles of its text and of its number.
+    pub fn styles(self) -> [&'static str; 2] {
+        [
+            ["footnote text", "footnote reference"],
+            ["endnote text", "endnote reference"],
+        ][self as usize]
+    }
+
+    /// The elements of its number in the note itself, and where it is cited.
+    pub fn marks(self) -> [&'static str; 2] {
+        [
+            ["w:footnoteRef", "w:footnoteReference"],
+            ["w:endnoteRef", "w:endnoteReference"],
+        ][self as usize]
     }
 }
 

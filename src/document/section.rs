@@ -188,4 +188,47 @@ impl Document {
         }
         idle
     }
+
+    /// The width of a column of a section's text, in points.
+    pub fn column_width(&self, section: Option<Node>) -> f32 {
+        let length =
+            |child: &str, attribute: &str| section?.child(child)?.length(attribute, Unit::Twip);
+        let count = section
+            .and_then(|own| own.child("w:cols")?.number("w:num"))
+            .unwrap_or(1)
+            .clamp(1, 45) as f32;
+        (self.story_width(section) - length("w:cols", "w:space").unwrap_or(36.0) * (count - 1.0))
+            / count
+    }
+
+    /// The width between a section's margins, which its headers and footers have.
+    pub fn story_width(&self, section: Option<Node>) -> f32 {
+        let gutter = section.and_then(|own| own.child("w:pgMar")?.length("w:gutter", Unit::Twip));
+        Page::of(section).text_width()
+            - gutter
+                .filter(|_| !self.setting("w:gutterAtTop"))
+                .unwrap_or(0.0)
+    }
+
+    /// The section with the most text.
+    pub fn main_section(&self) -> Option<Node<'_>> {
+        let (mut lengths, mut length) = (Vec::new(), 0);
+        let sections = self.sections(View::Final);
+        for node in self.body().content() {
+            length += if node.is("w:t") { node.text().len() } else { 0 };
+            if node.is("w:sectPr") && sections.get(lengths.len()) == Some(&node) {
+                lengths.push(std::mem::take(&mut length));
+            }
+        }
+        sections
+            .into_iter()
+            .zip(lengths)
+            .max_by_key(|(_, length)| *length)
+            .map(|(own, _)| own)
+    }
+}
+
+/// Whether a header or a footer shows nothing.
+pub fn is_blank(story: Node) -> bool {
+    items(story).all(|item| item.is("w:p") && !View::Final.has_content(item))
 }

@@ -13,7 +13,8 @@ use crate::xml::{Element, Node, NodeId};
 /// This is far more than Word allows, and only bounds the cost of an absurd file.
 const LONGEST_CHAIN: usize = 64;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum StyleKind {
     Paragraph,
     Character,
@@ -78,6 +79,11 @@ impl<'a> Style<'a> {
             .or_else(|| styles.iter().find(|style| loose(style.name()) == key))
             .or_else(|| styles.iter().find(|style| loose(style.id()) == key))
             .copied()
+    }
+
+    /// The id of the style that it is based on.
+    pub fn base(self) -> Option<&'a str> {
+        self.0.value_of("w:basedOn")
     }
 }
 

@@ -54,6 +54,43 @@ pub trait Outside {
     fn fonts(&self) -> &crate::fonts::Library;
 }
 
+/// What is left for the end of the transaction, when all of its content is there.
+#[derive(Default)]
+pub struct Deferred {
+    /// A table of contents, a caption or a cross-reference is yet to be filled in.
+    pub has_new_fields: bool,
+    pub references: Vec<Reference>,
+    /// The note references and drawings that tokens have named, each with whether it also stays where it was.
+    pub named: std::collections::BTreeMap<NodeId, bool>,
+}
+
+/// A new cross-reference.
+pub struct Reference {
+    /// In the name of its bookmark.
+    pub number: u64,
+    /// What that holds.
+    pub words: String,
+    /// `None` once the bookmark is in its place.
+    pub target: Option<crate::select::selector::Selector>,
+    pub shown: Shown,
+}
+
+impl Reference {
+    pub fn bookmark(&self) -> String {
+        format!("_Ref{}", self.number)
+    }
+}
+
+/// What a cross-reference shows of its target.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shown {
+    #[default]
+    Label,
+    Text,
+    Page,
+}
+
 /// One transaction. It works on a clone, so dropping it is a rollback.
 pub struct Editor {
     pub document: Document,
@@ -61,8 +98,7 @@ pub struct Editor {
     pub authorship: Authorship,
     /// Since it was last cleared.
     pub touched: comments::Touched,
-    /// A table of contents was added, and is yet to be filled in.
-    pub has_new_contents: bool,
+    pub deferred: Deferred,
     outside: Option<Rc<dyn Outside>>,
 
     /// Nodes whose version is later than this were changed by this transaction.
@@ -134,7 +170,7 @@ impl Editor {
             warnings: Warnings::default(),
             authorship,
             touched: Default::default(),
-            has_new_contents: false,
+            deferred: Deferred::default(),
             outside: None,
 
             began: Version::next(),

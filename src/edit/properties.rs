@@ -2,11 +2,14 @@
 //!
 //! A properties element holds one pending change. A second keeps the first one's old values, and takes the new author.
 
+use super::format::Format;
 use super::{Authorship, Editor};
 use crate::document::blocks::Paragraph;
 use crate::document::revision::{is_property_change, is_revision};
 use crate::document::view::{Pending, View};
 use crate::document::wml::properties_name;
+use crate::error::Result;
+use crate::resolve::styles::Styles;
 use crate::xml::{Element, Node, NodeId};
 
 /// Whether a child of a properties element is one of the values that a change records.
@@ -273,5 +276,39 @@ impl Editor {
                 .into_iter()
                 .for_each(|parent| self.drop_if_empty(parent));
         }
+    }
+
+    /// Runs `change` on a paragraph's properties, and then gives it and all its words `format`. `room` is the text's width there.
+    pub fn format_paragraph(
+        &mut self,
+        paragraph: &Paragraph,
+        format: &Format,
+        room: impl FnOnce(&Self) -> f32,
+        change: impl FnOnce(&mut Element, &Styles),
+    ) -> Result<()> {
+        let (mut properties, _) = self.look_of(paragraph);
+        let styles = Styles::new(&self.document);
+        change(&mut properties, &styles);
+        format
+            .paragraph
+            .apply_over(&mut properties, &styles, || room(self));
+        drop(styles);
+        self.update_properties(paragraph.mark, |own| *own = properties);
+        if !format.run.is_empty() {
+            self.format_words(paragraph, |own| format.run.apply(own))?;
+        }
+        Ok(())
+    }
+
+    /// Changes the run properties of all of a paragraph's words, and of its mark.
+    pub fn format_words(
+        &mut self,
+        paragraph: &Paragraph,
+        change: impl Fn(&mut Element),
+    ) -> Result<()> {
+        let whole = 0..paragraph.summary(&self.document).haystack.text.len();
+        self.format_runs(paragraph, &[whole], &change)?;
+        self.update_mark(paragraph.mark, change);
+        Ok(())
     }
 }

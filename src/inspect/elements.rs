@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::details::{Details, Run, if_on, revision};
+use super::wording::{TextFormat, Wording};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::control::Control;
@@ -68,6 +69,7 @@ pub struct ElementReader<'a> {
     final_positions: FxHashMap<NodeId, usize>,
     table_indexes: OnceCell<FxHashMap<NodeId, usize>>,
     grids: Grids,
+    pub wording: Wording<'a>,
     /// Most documents hide nothing, and need no run resolved to say so.
     may_hide_text: bool,
 }
@@ -92,6 +94,7 @@ impl<'a> ElementReader<'a> {
             table_indexes: OnceCell::new(),
             final_outline,
             grids: Grids::new(view),
+            wording: Wording::new(document, view, TextFormat::Text),
             may_hide_text: document.may_contain("w:vanish"),
         }
     }
@@ -191,10 +194,7 @@ impl<'a> ElementReader<'a> {
     }
 
     pub fn paragraph_text(&self, paragraph: &Paragraph) -> String {
-        match self.view {
-            View::Final => paragraph.summary(self.document).haystack.text.clone(),
-            view => paragraph.text(self.document, view),
-        }
+        self.wording.of(paragraph, 0..usize::MAX)
     }
 
     /// The text of any element, a line for each of its paragraphs.

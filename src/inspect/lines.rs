@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::wording::{TextFormat, Wording};
 use crate::document::Document;
 use crate::document::grid::Grids;
 use crate::document::ids::ParaId;
@@ -22,10 +23,11 @@ pub struct Lines<'d> {
     styles: Styles<'d>,
     notes: NoteNumbers,
     grids: Grids,
+    wording: Wording<'d>,
 }
 
 impl<'d> Lines<'d> {
-    pub fn new(document: &'d Document, view: View) -> Self {
+    pub fn new(document: &'d Document, view: View, format: TextFormat) -> Self {
         Lines {
             document,
             view,
@@ -34,6 +36,7 @@ impl<'d> Lines<'d> {
             styles: Styles::new(document),
             notes: NoteNumbers::of(document, view),
             grids: Grids::new(view),
+            wording: Wording::new(document, view, format),
         }
     }
 
@@ -65,7 +68,7 @@ impl<'d> Lines<'d> {
             [range.start > 0, range.end < usize::MAX].map(|is_cut| if is_cut { "…" } else { "" });
         let (id, text) = (
             document.paragraph_id(paragraph, view),
-            paragraph.text_between(document, view, range),
+            self.wording.of(paragraph, range),
         );
         one_line(&format!(
             "[{id}] {place}{heading}{label}{before}{text}{after}"

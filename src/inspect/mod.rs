@@ -13,3 +13,5 @@ pub mod threads;
 
 /// The most characters that are quoted of a comment's anchor or of a change.
 const LONGEST_QUOTE: usize = 500;
+
+pub mod wording;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::details::{ParagraphLook, RunLook};
 use super::elements::{ElementReader, Found, Kind};
 use crate::document::PartKind;
 use crate::document::styles::StyleKind;
@@ -10,6 +11,8 @@ use crate::document::view::View;
 use crate::error::excerpt;
 use crate::text::changes::changes;
 use crate::text::outline::{Item, Story};
+
+const MOST_DEFINITIONS: usize = 16;
 
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,10 +40,24 @@ pub struct Heading {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Style {
     id: String,
     name: String,
     r#type: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    based_on: Option<String>,
+    /// What it gives text, with all that it inherits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<StyleLook>,
+}
+
+#[derive(Serialize)]
+struct StyleLook {
+    #[serde(flatten)]
+    run: RunLook,
+    #[serde(flatten)]
+    paragraph: Option<ParagraphLook>,
 }
 
 pub fn statistics(reader: &ElementReader, all: &[Found]) -> Statistics {
@@ -139,9 +156,19 @@ pub fn styles(reader: &ElementReader) -> Vec<Style> {
             id: style.id().into(),
             name: style.name().into(),
             r#type: style.kind().name().into(),
+            based_on: style.base().map(str::to_owned),
+            format: (is_paragraph || style.kind() == StyleKind::Character).then(|| StyleLook {
+                run: reader.styles.run_of_style(style).into(),
+                paragraph: is_paragraph.then(|| reader.styles.of_style(Some(style.id())).into()),
+            }),
         })
     });
     let mut listed: Vec<Style> = listed.collect();
     listed.sort_by_key(|style| !used.contains(style.id.as_str()));
+    // A definition is ten times as long as a name, so the unused styles of a long list go without.
+    listed
+        .iter_mut()
+        .skip(MOST_DEFINITIONS)
+        .for_each(|style| (style.based_on, style.format) = (None, None));
     listed
 }

@@ -100,7 +100,8 @@ fn content(
         Origin::Stranger,
         &[],
     );
-    for block in editor.import_body(&mut import, holder)? {
+    let children = Vec::from_iter(import.source.body().children());
+    for block in editor.import_without_sections(&mut import, &children, holder)? {
         append(editor, block, holder, effort);
     }
     let is_complete = accepted.is_none() && !has_more;

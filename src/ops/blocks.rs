@@ -4,17 +4,20 @@ use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
 use crate::compose;
-use crate::compose::blocks::{NewBlock, NewParagraph};
+use crate::compose::blocks::NewBlock;
 use crate::compose::look::Look;
+use crate::compose::paragraphs::NewParagraph;
 use crate::document::blocks::{Block, Side};
 use crate::document::gap::Gap;
 use crate::edit::Editor;
 use crate::error::{Code, Result};
 use crate::select::selector::Selector;
 use crate::select::target::Target;
+use crate::select::target::Targets;
 use crate::select::target::{Position, gap};
 use crate::xml::Element;
 use crate::xml::NodeId;
+use rustc_hash::FxHashSet;
 
 pub fn insert(editor: &mut Editor, gap: &Gap, blocks: &[Element]) -> Result<Outcome> {
     let new: Vec<_> = blocks
@@ -31,7 +34,7 @@ pub fn insert_paragraph(
     paragraph: &NewParagraph,
     look: &Look,
 ) -> Result<Outcome> {
-    let elements = paragraph.elements(editor, look)?;
+    let elements = paragraph.elements(editor, look, compose::room::beside(gap))?;
     insert(editor, gap, &elements)
 }
 
@@ -87,7 +90,7 @@ pub struct AppendParagraph(NewParagraph);
 
 impl Operation for AppendParagraph {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        if self.0.spans()?.iter().all(|span| span.text.is_empty()) {
+        if self.0.words.is_empty() {
             return Err(Code::InvalidArguments.error(
                 "the paragraph has no words",
                 "For an empty paragraph, use insertBlocks.",
@@ -142,28 +145,77 @@ impl Operation for InsertBlocks {
 }
 
 #[derive(Deserialize)]
-pub struct DeleteBlock {
-    target: Selector,
-}
+pub struct DeleteBlock(Targets);
 
 impl Operation for DeleteBlock {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        if let Some(drawing) = drawing(editor, &self.target) {
-            let outcome = Outcome::of(editor, &[drawing]);
-            return editor.delete_drawing(drawing).map(|()| outcome);
+        let (document, before) = (&editor.document, editor.document.before());
+        let (mut drawings, mut blocks, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for selector in self.0.selectors()? {
+            let targets = match selector.resolve_all(document) {
+                // A batch may name a clause's title and its text one after the other, and the first takes both.
+                Err(_)
+                    if matches!(
+                        selector.resolve(before).map(|own| own.whole(before)),
+                        Ok(Target::Clause(_))
+                    ) =>
+                {
+                    continue;
+                }
+                found => found?,
+            };
+            for target in targets {
+                match target.whole(document) {
+                    Target::Drawing(drawing) => {
+                        drawings.extend(seen.insert(drawing).then_some(drawing))
+                    }
+                    other => blocks.extend(
+                        other
+                            .own_blocks(document)?
+                            .into_iter()
+                            .filter(|own| seen.insert(own.last())),
+                    ),
+                }
+            }
         }
-        // A batch may name a clause's title and its text one after the other, and the first takes both.
-        let before = editor.document.before();
-        let was_in_clause = || {
-            matches!(
-                self.target.resolve(before).map(|own| own.whole(before)),
-                Ok(Target::Clause(_))
-            )
+        let is_inside = |node: NodeId| {
+            document
+                .node(node)
+                .ancestors()
+                .any(|outer| seen.contains(&outer.id()))
         };
-        match resolve_blocks(editor, &self.target) {
-            Err(_) if was_in_clause() => Ok(Outcome::default()),
-            blocks => delete(editor, &blocks?),
-        }
+        drawings.retain(|own| !is_inside(*own));
+        blocks.retain(|own| !is_inside(own.last()));
+        let outcome = Outcome::of(
+            editor,
+            &Vec::from_iter(
+                drawings
+                    .iter()
+                    .copied()
+                    .chain(blocks.iter().map(Block::last)),
+            ),
+        );
+        // Neighbours go together, so that a section that they are all of goes too.
+        let beside = |block: &Block, side| {
+            document
+                .block_beside(block, side)
+                .filter(|own| seen.contains(&own.last()))
+        };
+        let firsts = blocks
+            .into_iter()
+            .filter(|own| beside(own, Side::Before).is_none());
+        let groups: Vec<Vec<Block>> = firsts
+            .map(|first| {
+                std::iter::successors(Some(first), |own| beside(own, Side::After)).collect()
+            })
+            .collect();
+        drawings
+            .into_iter()
+            .try_for_each(|own| editor.delete_drawing(own))?;
+        groups
+            .iter()
+            .try_for_each(|group| editor.delete_blocks(group))?;
+        Ok(outcome)
     }
 }
 
@@ -232,8 +284,8 @@ impl ReplaceBlock {
     fn replace_drawing(&self, editor: &mut Editor, drawing: NodeId) -> Result<Outcome> {
         let gap = gap(&editor.document, Some(&self.target), Position::After)?;
         let new = match &self.blocks[..] {
-            [NewBlock::Image(image)] => {
-                let run = image.run(editor, &gap)?;
+            [NewBlock::Image(image)] if image.caption.is_none() => {
+                let run = image.block.run(editor, &gap)?;
                 let run = editor.build(drawing, &run);
                 editor.replace_drawing(drawing, run)?;
                 return Ok(Outcome::of(

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::operation::{Operation, Outcome};
 use super::{
-    blocks, cells, comments, fields, formatting, lists, package, references, revisions, sections,
-    tables, template, words,
+    blocks, cells, comments, fields, formatting, lists, package, references, restyling, revisions,
+    sections, styles, tables, template, words,
 };
 use crate::compose::blocks::NewBlock;
 use crate::edit::Editor;
@@ -101,6 +101,7 @@ catalog! {
     "mergeCells" => cells::MergeCells,
     "setRowShading" => cells::SetShading<true>,
     "setCellShading" => cells::SetShading<false>,
+    "setTableFormat" => tables::SetTableFormat,
     "acceptChanges" => revisions::Settle<true>,
     "rejectChanges" => revisions::Settle<false>,
     "addComment" => comments::AddComment,
@@ -113,6 +114,10 @@ catalog! {
     "setHeader" => sections::SetStory<true>,
     "setFooter" => sections::SetStory<false>,
     "setPageSetup" => sections::SetPageSetup,
+    "setWatermark" => sections::SetWatermark,
+    "setStyle" => styles::SetStyle,
+    "numberHeadings" => styles::NumberHeadings,
+    "applyTemplate" => restyling::ApplyTemplate,
     "setProperties" => package::SetProperties,
     "updateFields" => fields::UpdateFields,
     "sanitize" => package::Sanitize,
@@ -228,4 +233,12 @@ pub fn decode_blocks(blocks: serde_json::Value) -> Result<Vec<NewBlock>> {
         "A block is like {\"type\":\"paragraph\",\"text\":\"…\"}. The description of document_transform lists them.".to_owned()
     };
     schema::decode(blocks, schema, usage)
+}
+
+/// Reads a page setup as strictly as setPageSetup does.
+pub fn decode_page_setup(setup: Value) -> Result<crate::edit::format::PageSetup> {
+    let specification = find("setPageSetup")?.specification();
+    schema::decode(setup, &specification.schema["properties"]["values"], || {
+        format!("`pageSetup` is like {}.", specification.example["values"])
+    })
 }

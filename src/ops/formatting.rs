@@ -1,11 +1,13 @@
 //! Operations on the formatting of runs and paragraphs.
 
+use crate::compose::room::available_width;
+use crate::document::blocks::Paragraph;
 use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
-use crate::edit::format::{Level, ParagraphPatch, ParagraphProperty, RunPatch, RunProperty};
+use crate::edit::format::{Format, Level, ParagraphProperty, RunPatch, RunProperty};
 use crate::edit::{Editor, refusal};
 use crate::error::{Code, Error, Result};
 use crate::resolve::styles::Styles;
@@ -178,30 +180,28 @@ impl Operation for RemoveRunFormat {
     }
 }
 
-/// Changes each target paragraph's properties, and then applies `patch`.
+/// Changes each target paragraph's properties, and then applies `format`.
 fn format_paragraphs(
     editor: &mut Editor,
-    targets: &Targets,
-    patch: Option<&ParagraphPatch>,
+    paragraphs: &[Paragraph],
+    format: Option<&Format>,
     change: impl Fn(&mut Element, &Styles),
 ) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
-    for paragraph in targets.paragraphs(&editor.document)? {
-        let (mut properties, _) = editor.look_of(&paragraph);
-        let styles = Styles::new(&editor.document);
-        change(&mut properties, &styles);
-        patch
-            .iter()
-            .for_each(|patch| patch.apply_over(&mut properties, &styles));
-        drop(styles);
-        editor.update_properties(paragraph.mark, |own| *own = properties);
-        outcome.add(editor, &paragraph, 1);
+    let (mut outcome, none) = (Outcome::default(), Format::default());
+    for paragraph in paragraphs {
+        editor.format_paragraph(
+            paragraph,
+            format.unwrap_or(&none),
+            |editor| available_width(editor, paragraph.mark),
+            &change,
+        )?;
+        outcome.add(editor, paragraph, 1);
     }
     Ok(outcome)
 }
 
 /// A style that is numbered brings its own number and indent. Any style brings its own outline level.
-fn restyle(editor: &mut Editor, name: &str) -> Result<impl Fn(&mut Element) + use<>> {
+pub(super) fn restyle(editor: &mut Editor, name: &str) -> Result<impl Fn(&mut Element) + use<>> {
     let id = editor.style_id(name, StyleKind::Paragraph)?;
     let is_numbered = Styles::new(&editor.document).is_numbered_style(Some(&id));
     Ok(move |properties: &mut Element| {
@@ -224,7 +224,20 @@ pub struct SetHeadingLevel {
 impl Operation for SetHeadingLevel {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let change = restyle(editor, &format!("heading {}", self.level.0))?;
-        format_paragraphs(editor, &self.targets, None, |properties, _| {
+        let paragraphs = self.targets.paragraphs(&editor.document)?;
+        for paragraph in &paragraphs {
+            // The size and colour of most of the words faked a heading. A word that differs from them is meant to.
+            let mut faked = editor.prevailing_format(paragraph);
+            faked
+                .children
+                .retain(|own| matches!(&*own.name, "w:sz" | "w:szCs" | "w:color"));
+            if !faked.children.is_empty() {
+                editor.format_words(paragraph, |own| {
+                    own.children.retain(|value| !faked.children.contains(value))
+                })?;
+            }
+        }
+        format_paragraphs(editor, &paragraphs, None, |properties, _| {
             change(properties)
         })
     }
@@ -236,7 +249,7 @@ pub struct SetParagraphStyle {
     #[serde(flatten)]
     pub targets: Targets,
     pub style_id: Option<String>,
-    pub format: Option<ParagraphPatch>,
+    pub format: Option<Format>,
 }
 
 impl Operation for SetParagraphStyle {
@@ -251,7 +264,7 @@ impl Operation for SetParagraphStyle {
             .transpose()?;
         format_paragraphs(
             editor,
-            &self.targets,
+            &self.targets.paragraphs(&editor.document)?,
             self.format.as_ref(),
             |properties, _| {
                 restyle.iter().for_each(|restyle| restyle(properties));
@@ -267,18 +280,25 @@ impl Operation for SetParagraphStyle {
 pub struct ApplyParagraphFormat {
     #[serde(flatten)]
     targets: Targets,
-    format: ParagraphPatch,
+    format: Format,
 }
 
 impl Operation for ApplyParagraphFormat {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let mut effect = Element::new("w:pPr");
-        self.format
-            .apply_over(&mut effect, &Styles::new(&editor.document));
-        if effect.children.is_empty() {
+        if self.format.run.is_empty()
+            && self
+                .format
+                .paragraph
+                .is_empty(&Styles::new(&editor.document))
+        {
             return Err(nothing_to_do("`format`"));
         }
-        format_paragraphs(editor, &self.targets, Some(&self.format), |_, _| {})
+        format_paragraphs(
+            editor,
+            &self.targets.paragraphs(&editor.document)?,
+            Some(&self.format),
+            |_, _| {},
+        )
     }
 }
 
@@ -294,10 +314,15 @@ impl Operation for RemoveParagraphFormat {
         if self.properties.is_empty() {
             return Err(nothing_to_do("`properties`"));
         }
-        format_paragraphs(editor, &self.targets, None, |format, styles| {
-            self.properties
-                .iter()
-                .for_each(|property| property.remove_from(format, styles))
-        })
+        format_paragraphs(
+            editor,
+            &self.targets.paragraphs(&editor.document)?,
+            None,
+            |format, styles| {
+                self.properties
+                    .iter()
+                    .for_each(|property| property.remove_from(format, styles))
+            },
+        )
     }
 }

@@ -4,13 +4,14 @@ use serde::Deserialize;
 
 use super::blocks::{self, MoveBlock};
 use super::operation::{Operation, Outcome};
-use crate::compose::blocks::NewParagraph;
 use crate::compose::look::Look;
+use crate::compose::paragraphs::NewParagraph;
 use crate::document::blocks::{Block, Paragraph, Side, beside};
 use crate::document::gap::Gap;
 use crate::document::numbering::list_place;
 use crate::document::view::{Pending, View};
 use crate::edit::Editor;
+use crate::edit::definitions::labels::Patterns;
 use crate::edit::definitions::numbering::{Definition, ListType};
 use crate::edit::format::Level;
 use crate::error::{Code, Error, Result};
@@ -18,6 +19,9 @@ use crate::resolve::styles::{ListMembership, Styles};
 use crate::select::selector::Selector;
 use crate::select::target::{self, Position, Targets};
 use crate::xml::{Element, Node};
+
+/// In twips.
+const LEVEL_INDENT: usize = 540;
 
 fn not_an_item() -> Error {
     Code::InvalidTarget.error(
@@ -224,7 +228,9 @@ fn items(editor: &Editor, targets: &Targets) -> Result<Vec<(Paragraph, ListMembe
 pub struct ApplyList {
     #[serde(flatten)]
     targets: Targets,
-    list_type: ListType,
+    list_type: Option<ListType>,
+    labels: Option<Patterns>,
+    start: Option<u16>,
     level: Option<Level<0, 8>>,
     #[serde(default)]
     restart: bool,
@@ -232,10 +238,25 @@ pub struct ApplyList {
 
 impl ApplyList {
     /// The list to join and the level in it, or else what to make a new list from.
-    fn choose(&self, lists: &Lists, paragraphs: &[Paragraph]) -> (Result<i64, Definition>, u8) {
+    fn choose(
+        &self,
+        lists: &Lists,
+        paragraphs: &[Paragraph],
+        kind: ListType,
+    ) -> (Result<i64, Definition>, u8) {
         let (first, asked) = (&paragraphs[0], self.level.map(|level| level.0));
+        if let Some(Patterns(patterns)) = self.labels.as_ref().filter(|own| !own.0.is_empty()) {
+            let levels = patterns
+                .iter()
+                .zip(0..)
+                .map(|(own, level)| own.element(level, LEVEL_INDENT * usize::from(level), None));
+            return (
+                Err(Definition::Levels(levels.collect())),
+                asked.unwrap_or(0),
+            );
+        }
         let fits = |list: &ListMembership| {
-            lists.kind(list.num_id, asked.unwrap_or(list.level)) == Some(self.list_type)
+            lists.kind(list.num_id, asked.unwrap_or(list.level)) == Some(kind)
         };
         let neighbour = match lists
             .editor
@@ -270,31 +291,36 @@ impl ApplyList {
                 })
         };
         let own = lists.membership(first).filter(fits);
+        // A deeper level counts within the item that it is under, as a subheading does within its chapter.
+        let is_heading = |node: Node| lists.styles.heading_level(node, View::Final).is_some();
+        let parent = || {
+            let mut above = lists
+                .items_beside(first, Side::Before)
+                .take(200)
+                .filter(|(node, _)| is_heading(*node) == is_heading(lists.editor.node(first.mark)));
+            above
+                .find(|(_, list)| asked > Some(list.level))
+                .map(|(_, list)| list)
+                .filter(fits)
+        };
         let Some(model) = own
             .or(neighbour.filter(fits))
+            .or_else(parent)
             .or_else(|| Some(earlier()?.1))
         else {
-            return (
-                Err(Definition::Standard(self.list_type)),
-                asked.unwrap_or(0),
-            );
+            return (Err(Definition::Standard(kind)), asked.unwrap_or(0));
         };
-        match (self.restart, own) {
+        match (self.restart || self.start.is_some(), own) {
             (false, _) => (Ok(model.num_id), asked.unwrap_or(model.level)),
             // Restarting within a list renumbers what follows. A new list leaves other lists' counters alone.
             (true, Some(own)) => (
                 Err(Definition::SharedWith(own.num_id)),
                 asked.unwrap_or(own.level),
             ),
-            (true, None)
-                if lists.kind(model.num_id, asked.unwrap_or(0)) == Some(self.list_type) =>
-            {
+            (true, None) if lists.kind(model.num_id, asked.unwrap_or(0)) == Some(kind) => {
                 (Err(Definition::Like(model.num_id)), asked.unwrap_or(0))
             }
-            (true, None) => (
-                Err(Definition::Standard(self.list_type)),
-                asked.unwrap_or(0),
-            ),
+            (true, None) => (Err(Definition::Standard(kind)), asked.unwrap_or(0)),
         }
     }
 }
@@ -302,11 +328,21 @@ impl ApplyList {
 impl Operation for ApplyList {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let paragraphs = self.targets.paragraphs(&editor.document)?;
-        let (list, level) = self.choose(&Lists::new(editor), &paragraphs);
+        let implied = (self.labels.is_some() || self.start.is_some()).then_some(ListType::Number);
+        let kind = self.list_type.or(implied).ok_or_else(|| {
+            Code::InvalidArguments.error(
+                "`listType` is missing",
+                "Send bullet or number, or else `labels`.",
+            )
+        })?;
+        let (list, level) = self.choose(&Lists::new(editor), &paragraphs, kind);
         let (num_id, mut outcome) = (
             list.or_else(|definition| editor.add_list(definition, level))?,
             Outcome::default(),
         );
+        if let Some(first) = self.start {
+            editor.start_list_at(num_id, level, first.into());
+        }
         for paragraph in &paragraphs {
             // Items keep their nesting unless a level is given.
             let lists = Lists::new(editor);
@@ -314,7 +350,8 @@ impl Operation for ApplyList {
                 .membership(paragraph)
                 .map(|old| old.level)
                 .filter(|old| {
-                    self.level.is_none() && lists.kind(num_id, *old) == Some(self.list_type)
+                    self.level.is_none()
+                        && (self.labels.is_some() || lists.kind(num_id, *old) == Some(kind))
                 });
             drop(lists);
             set_place(editor, paragraph, num_id, nested.unwrap_or(level));

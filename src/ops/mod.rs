@@ -11,11 +11,13 @@ mod lists;
 mod operation;
 mod package;
 mod references;
+mod restyling;
 pub mod revisions;
 mod sections;
+mod styles;
 mod tables;
 mod template;
 pub mod words;
 
-pub use catalog::{CATALOG, Entry, Specification, Step, decode_blocks, find};
+pub use catalog::{CATALOG, Entry, Specification, Step, decode_blocks, decode_page_setup, find};
 pub use operation::{Operation, Report};

@@ -1,14 +1,18 @@
-//! Links and footnotes.
+//! Links and notes.
 
 use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
+use crate::compose::markdown;
+use crate::document::notes::NoteKind;
 use crate::edit::Editor;
+use crate::edit::Span;
 use crate::error::{Code, Result};
 use crate::select::search::{find_once, scope};
 use crate::select::selector::Selector;
 use crate::select::target::Target;
 use crate::warning::Warn;
+use crate::xml::Element;
 
 #[derive(Deserialize)]
 pub struct AddLink {
@@ -44,16 +48,25 @@ impl Operation for AddLink {
 pub struct AddFootnote {
     target: Selector,
     search: Option<String>,
-    text: String,
+    text: Option<String>,
+    markdown: Option<String>,
+    #[serde(default)]
+    kind: NoteKind,
 }
 
 impl Operation for AddFootnote {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        if self.text.trim().is_empty() {
-            return Err(
-                Code::InvalidArguments.error("the footnote has no text", "Say something in it.")
-            );
-        }
+        let given = self
+            .text
+            .as_ref()
+            .xor(self.markdown.as_ref())
+            .filter(|text| !text.trim().is_empty());
+        let Some(text) = given else {
+            return Err(Code::InvalidArguments.error(
+                "the note has no text",
+                "Say something in one of `text` and `markdown`.",
+            ));
+        };
         let document = &editor.document;
         let (paragraph, offset) = match self.search.as_deref().filter(|search| !search.is_empty()) {
             Some(search) => find_once(document, &scope(document, Some(&self.target))?, search)
@@ -67,7 +80,15 @@ impl Operation for AddFootnote {
                 (paragraph, end)
             }
         };
-        let note = editor.insert_footnote(&paragraph, offset, &self.text)?;
+        let (note, reference) = match self.markdown {
+            Some(_) => markdown::note(editor, self.kind, text, paragraph.mark)?,
+            None => editor.write_note(self.kind, paragraph.mark, |editor, _| {
+                text.lines()
+                    .map(|line| editor.runs(&[Span::plain(line)], &Element::new("w:rPr")))
+                    .collect()
+            })?,
+        };
+        editor.insert_inlines(&paragraph, offset, &[reference])?;
         let own: Vec<_> = editor
             .node(note)
             .children()

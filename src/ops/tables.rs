@@ -1,10 +1,14 @@
 //! Operations on whole tables, their rows and their columns.
 
+use crate::compose::captions::Sequence;
+use crate::edit::format::TablePatch;
+use crate::text::outline::Item;
+use crate::warning::Warn;
 use serde::Deserialize;
 
 use super::blocks::{self, MoveBlock};
 use super::operation::{Operation, Outcome};
-use crate::compose::blocks::{MOST_COLUMNS, NewTable};
+use crate::compose::blocks::{Captioned, MOST_COLUMNS, NewTable};
 use crate::compose::look::Look;
 use crate::compose::room::available_width;
 use crate::document::blocks::{Block, Side};
@@ -109,14 +113,19 @@ pub struct AddTable {
     #[serde(default)]
     position: Position,
     #[serde(flatten)]
-    table: NewTable,
+    table: Captioned<NewTable>,
 }
 
 impl Operation for AddTable {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let gap = gap(&editor.document, self.target.as_ref(), self.position)?;
-        let table = self.table.element(editor, &Look::at(editor, &gap), &gap)?;
-        blocks::insert(editor, &gap, &[table])
+        let table = self.table.block.element(
+            editor,
+            &Look::at(editor, &gap),
+            crate::compose::room::beside(&gap),
+        )?;
+        let elements = self.table.around(editor, Sequence::Table, table)?;
+        blocks::insert(editor, &gap, &elements)
     }
 }
 
@@ -387,5 +396,35 @@ impl Operation for DeleteColumn {
                 editor.delete_column(&Grid::of(editor.node(table), View::Final), column, room)
             })
             .map(|()| outcome)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct SetTableFormat {
+    target: Selector,
+    format: TablePatch,
+}
+
+impl Operation for SetTableFormat {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let found = InTable::resolve(editor, &self.target)?;
+        let (grid, before) = (&found.grid, editor.document.version());
+        let area = match found.target {
+            Target::Item(Item::Table(_)) => None,
+            Target::Column { column, .. } => Some([0..grid.rows.len(), column..column + 1]),
+            Target::Item(Item::Row(_)) => found
+                .row(editor)
+                .map(|row| Some([row..row + 1, 0..grid.columns]))?,
+            _ => found
+                .cell(editor)
+                .map(|cell| Some([cell.rows.clone(), cell.columns.clone()]))?,
+        };
+        editor.format_table(grid, area, &self.format, found.room(editor))?;
+        if editor.document.version() == before {
+            editor
+                .warnings
+                .add(Warn::NoChange, "The table had that format already.");
+        }
+        Ok(Outcome::of(editor, &[grid.table]))
     }
 }

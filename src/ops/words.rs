@@ -1,5 +1,7 @@
 //! Operations on the words of paragraphs.
 
+use crate::compose::markdown;
+use crate::compose::words::Words;
 use crate::select::passages::quote;
 use std::ops::Range;
 
@@ -356,7 +358,8 @@ impl Operation for ReplaceElementText {
 #[derive(Deserialize)]
 pub struct ReplaceParagraphContent {
     target: Selector,
-    content: Vec<Span>,
+    #[serde(flatten)]
+    words: Words,
 }
 
 impl Operation for ReplaceParagraphContent {
@@ -367,7 +370,13 @@ impl Operation for ReplaceParagraphContent {
         };
         let mut outcome = Outcome::default();
         outcome.add(editor, &parts[0], 1);
-        set_clause(editor, &parts, &self.content)?;
+        match self.words.markdown() {
+            Some(text) => markdown::rewrite(editor, &parts, text)?,
+            None => {
+                let spans = self.words.spans(editor, parts[0].mark)?;
+                set_clause(editor, &parts, &spans)?;
+            }
+        }
         Ok(outcome)
     }
 }

@@ -1,9 +1,10 @@
-//! A document as HTML or as a PDF. `content` decides what there is to see; each output decides how it looks.
+//! A document as HTML, Markdown or a PDF. `content` decides what there is to see; each output decides how it looks.
 //!
 //! Nothing vanishes silently: what an output cannot show gives a warning.
 
 mod flow;
 mod html;
+mod markdown;
 mod paint;
 
 use std::time::SystemTime;
@@ -13,6 +14,7 @@ use crate::document::view::View;
 use crate::warning::Warnings;
 pub use flow::flow_pdf;
 pub use html::html;
+pub use markdown::markdown;
 pub use paint::{page_png, pages_pdf};
 
 pub struct Options {
@@ -28,6 +30,8 @@ pub struct Rendered {
     pub bytes: Vec<u8>,
     pub pages: Option<usize>,
     pub warnings: Warnings,
+    /// What goes beside it, each by its path from there.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 impl Options {

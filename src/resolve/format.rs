@@ -178,6 +178,14 @@ pub struct TabStop {
 }
 
 impl TabStop {
+    /// The value of `w:leader`.
+    pub fn leader_name(&self) -> Option<&'static str> {
+        let names = ["dot", "middleDot", "hyphen", "underscore"];
+        names
+            .into_iter()
+            .find(|name| self.leader.is_some() && Self::leader(Some(name)) == self.leader)
+    }
+
     pub fn leader(name: Option<&str>) -> Option<char> {
         match name? {
             "dot" => Some('.'),

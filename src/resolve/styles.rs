@@ -37,8 +37,8 @@ impl Inherited<'_> {
 }
 
 /// What a run's inherited format depends on: its table, paragraph and character styles, and its place in the table.
-type RunKey = ([Option<NodeId>; 3], u16);
-type Reference<'a> = (StyleKind, Option<&'a str>);
+type RunKey = ([Option<NodeId>; 3], u16, View);
+type Reference<'a> = (StyleKind, Option<&'a str>, View);
 
 /// What a paragraph's text inherits from.
 struct Context<'a> {
@@ -85,11 +85,16 @@ impl<'a> Styles<'a> {
     }
 
     /// The style with this id or, if there is none of that kind, the default one.
-    pub(super) fn style(&self, kind: StyleKind, id: Option<&'a str>) -> Rc<Inherited<'a>> {
+    pub(super) fn style(
+        &self,
+        kind: StyleKind,
+        id: Option<&'a str>,
+        view: View,
+    ) -> Rc<Inherited<'a>> {
         let mut resolved = self.resolved.borrow_mut();
-        let style = resolved.entry((kind, id));
+        let style = resolved.entry((kind, id, view));
         style
-            .or_insert_with(|| Rc::new(self.inherit(self.chain(kind, id))))
+            .or_insert_with(|| Rc::new(self.inherit(self.chain(kind, id), view)))
             .clone()
     }
 
@@ -101,12 +106,16 @@ impl<'a> Styles<'a> {
             .collect()
     }
 
-    fn inherit(&self, chain: Vec<Node<'a>>) -> Inherited<'a> {
+    fn inherit(&self, chain: Vec<Node<'a>>, view: View) -> Inherited<'a> {
         let nearest_first = || chain.iter().rev();
-        let own = |style: &Node, path: &[&str]| style.find(path)?.number("w:val");
+        let own = |style: &Node, path: &[&str]| {
+            view.resolve(style.child("w:pPr")?)?
+                .find(path)?
+                .number("w:val")
+        };
         let built_in_heading =
             |style: &Node| Some(i64::from(Style(*style).built_in_heading()?) - 1);
-        let num_id = nearest_first().find_map(|style| own(style, &["w:pPr", "w:numPr", "w:numId"]));
+        let num_id = nearest_first().find_map(|style| own(style, &["w:numPr", "w:numId"]));
         let linked_level = |style: &Node| {
             self.numbering()
                 .level_of_style(num_id?, Style(*style).id())
@@ -114,10 +123,10 @@ impl<'a> Styles<'a> {
         };
         Inherited {
             outline_level: nearest_first().find_map(|style| {
-                own(style, &["w:pPr", "w:outlineLvl"]).or_else(|| built_in_heading(style))
+                own(style, &["w:outlineLvl"]).or_else(|| built_in_heading(style))
             }),
             list_level: nearest_first().find_map(|style| {
-                own(style, &["w:pPr", "w:numPr", "w:ilvl"]).or_else(|| linked_level(style))
+                own(style, &["w:numPr", "w:ilvl"]).or_else(|| linked_level(style))
             }),
             num_id,
             chain,
@@ -126,7 +135,7 @@ impl<'a> Styles<'a> {
 
     /// Whether a paragraph style, or else the default one, puts its paragraphs in a list.
     pub fn is_numbered_style(&self, id: Option<&str>) -> bool {
-        self.inherit(self.chain(StyleKind::Paragraph, id))
+        self.inherit(self.chain(StyleKind::Paragraph, id), View::Final)
             .num_id
             .is_some_and(|list| list != 0)
     }
@@ -171,7 +180,7 @@ impl<'a> Styles<'a> {
     ) -> (Option<Node<'a>>, Rc<Inherited<'a>>) {
         let direct = view.properties(self.document.node(paragraph.id()));
         let id = direct.and_then(|direct| direct.value_of("w:pStyle"));
-        (direct, self.style(StyleKind::Paragraph, id))
+        (direct, self.style(StyleKind::Paragraph, id, view))
     }
 
     fn context(&self, paragraph: Node, view: View) -> Rc<Context<'a>> {
@@ -260,6 +269,7 @@ impl<'a> Styles<'a> {
             .paragraph_defaults
             .into_iter()
             .chain(styles.filter_map(|style| style.child("w:pPr")))
+            .filter_map(|layer| view.resolve(layer))
             .chain(view.properties(paragraph))
             .collect();
         // A list level overrides what lies under the layer that asks for it, and yields to that layer.
@@ -280,10 +290,43 @@ impl<'a> Styles<'a> {
         self.characters(view.properties(run), paragraph, view)
     }
 
+    /// The format that a paragraph style, or else the default one, gives outside tables and lists.
+    pub fn of_style(&self, id: Option<&str>) -> ParagraphFormat {
+        let chain = self.chain(StyleKind::Paragraph, id);
+        let mut format = ParagraphFormat::default();
+        for layer in self
+            .paragraph_defaults
+            .into_iter()
+            .chain(chain.iter().filter_map(|style| style.child("w:pPr")))
+        {
+            format.apply(layer, &self.theme);
+        }
+        format
+    }
+
+    /// The format that a paragraph or character style gives text.
+    pub fn run_of_style(&self, style: Style) -> RunFormat {
+        let own = self.chain(style.kind(), Some(style.id()));
+        match style.kind() {
+            StyleKind::Paragraph => self.inherited_run([&[], &own, &[]], View::Final),
+            _ => self.inherited_run(
+                [&[], &self.chain(StyleKind::Paragraph, None), &own],
+                View::Final,
+            ),
+        }
+    }
+
     /// The format of text in the default paragraph style.
     pub fn usual_run(&self) -> &RunFormat {
         self.usual_run.get_or_init(|| {
-            self.inherited_run([&[], &self.style(StyleKind::Paragraph, None).chain, &[]])
+            self.inherited_run(
+                [
+                    &[],
+                    &self.style(StyleKind::Paragraph, None, View::Final).chain,
+                    &[],
+                ],
+                View::Final,
+            )
         })
     }
 
@@ -313,21 +356,21 @@ impl<'a> Styles<'a> {
         let direct = direct.map(|direct| self.document.node(direct.id()));
         let character = direct
             .and_then(|direct| direct.value_of("w:rStyle"))
-            .map(|id| self.style(StyleKind::Character, Some(id)));
+            .map(|id| self.style(StyleKind::Character, Some(id), view));
         let Context { style, table, .. } = &*self.context(paragraph, view);
         let ids = [
             table.as_ref().and_then(|(table, _)| table.style.id()),
             style.id(),
             character.as_ref().and_then(|style| style.id()),
         ];
-        let key = (ids, table.as_ref().map_or(0, |(_, regions)| *regions));
+        let key = (ids, table.as_ref().map_or(0, |(_, regions)| *regions), view);
         let inherit = || {
             let table: Vec<Node> = table
                 .iter()
                 .flat_map(|(table, regions)| table.layers(*regions))
                 .collect();
             let character = character.as_ref().map_or(&[][..], |style| &style.chain);
-            self.inherited_run([&table, &style.chain, character])
+            self.inherited_run([&table, &style.chain, character], view)
         };
         let mut inherited = self.inherited_runs.borrow_mut();
         let mut format = inherited.entry(key).or_insert_with(inherit).clone();
@@ -337,25 +380,32 @@ impl<'a> Styles<'a> {
         format
     }
 
-    fn inherited_run(&self, chains: [&[Node]; 3]) -> RunFormat {
+    fn inherited_run(&self, chains: [&[Node]; 3], view: View) -> RunFormat {
         let defaults = self.sheet.run_defaults();
         let styles = chains.into_iter().flatten();
         let mut format = RunFormat::default();
         for layer in defaults
             .into_iter()
             .chain(styles.filter_map(|style| style.child("w:rPr")))
+            .filter_map(|layer| view.resolve(layer))
         {
             format.apply(layer, &self.theme);
         }
         for toggle in TOGGLES {
             let said = chains.into_iter().filter_map(|chain| {
                 let mut nearest_first = chain.iter().rev();
-                nearest_first.find_map(|style| style.child("w:rPr")?.flag(toggle))
+                nearest_first.find_map(|style| view.resolve(style.child("w:rPr")?)?.flag(toggle))
             });
             if let Some(value) = said.reduce(|one, other| one ^ other) {
                 format.set_toggle(toggle, value);
             }
         }
         format
+    }
+
+    /// Whether the style of a run or a paragraph has one of these built-in names.
+    pub fn is_named(&self, owner: Node, view: View, names: &[&str]) -> bool {
+        view.style_id(owner)
+            .is_some_and(|id| self.sheet.is_named(Some(id), names))
     }
 }

@@ -216,7 +216,7 @@ impl<'a> Styles<'a> {
                 .properties(table)
                 .and_then(|own| own.value_of("w:tblStyle"));
             let mut styling = TableStyling {
-                style: self.style(StyleKind::Table, id),
+                style: self.style(StyleKind::Table, id, view),
                 regions: FxHashMap::default(),
             };
             let is_conditional = |style: &Node| style.child("w:tblStylePr").is_some();

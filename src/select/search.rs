@@ -19,7 +19,13 @@ use std::rc::Rc;
 pub fn scope(document: &Document, target: Option<&Selector>) -> Result<Vec<Passage>> {
     target.map_or_else(
         || Ok(target::passages(&Outline::of(document, View::Final))),
-        |target| Ok(target.resolve(document)?.passages(document)),
+        |target| {
+            Ok(target
+                .resolve_all(document)?
+                .iter()
+                .flat_map(|own| own.passages(document))
+                .collect())
+        },
     )
 }
 
@@ -29,6 +35,7 @@ pub fn figures_in(
     target: Option<&Selector>,
 ) -> Result<Vec<(Paragraph, Rc<FigureText>)>> {
     let holder = target
+        .filter(|target| !matches!(target, Selector::Style(_)))
         .map(|target| target.resolve(document))
         .transpose()?
         .map(|target| document.node(target.node()));

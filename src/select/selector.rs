@@ -10,8 +10,11 @@ use super::target::Target;
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::ids::ParaId;
+use crate::document::styles::Style;
 use crate::document::view::View;
+use crate::error::nearest;
 use crate::error::{Code, Error, Result, excerpt};
+use crate::resolve::styles::Styles;
 use crate::select::passages;
 use crate::text::matcher::{Matcher, fold};
 use crate::text::outline::{Item, Outline};
@@ -28,6 +31,7 @@ pub enum Selector {
     },
     Text(String),
     Label(String),
+    Style(String),
     /// Kept until the operation runs, because it is a fault of the target and not of the arguments.
     Malformed(String),
 }
@@ -39,6 +43,7 @@ struct Fields {
     path: Option<String>,
     text: Option<String>,
     label: Option<Label>,
+    style: Option<String>,
     table_index: Option<usize>,
     row: Option<usize>,
     column: Option<usize>,
@@ -71,6 +76,7 @@ impl<'de> Deserialize<'de> for Selector {
                 path,
                 text,
                 label,
+                style,
                 table_index,
                 row,
                 column,
@@ -85,6 +91,7 @@ impl<'de> Deserialize<'de> for Selector {
                     path.map(Selector::Path),
                     text.map(Selector::Text),
                     label.map(Selector::Label),
+                    style.map(Selector::Style),
                     table,
                 ]
                 .into_iter()
@@ -102,7 +109,7 @@ impl<'de> Deserialize<'de> for Selector {
     }
 }
 
-const KINDS: &str = r#"Ids come from find_text, read_document and document_inspect. A selector may also be a path, {"label":"9.1"}, {"text":"unique words"}, {"tableIndex":0,"row":1,"column":2}."#;
+const KINDS: &str = r#"Ids come from find_text, read_document and document_inspect. A selector may also be a path, {"label":"9.1"}, {"text":"unique words"}, {"style":"Heading 1"}, {"tableIndex":0,"row":1,"column":2}."#;
 
 /// The element with this id, whichever views show it.
 pub fn element<'a>(document: &'a Document, id: &str) -> Result<Node<'a>> {
@@ -163,10 +170,30 @@ impl Selector {
             }
             Selector::Label(label) => by_former_label(document, label)
                 .map(|found| Target::Item(Item::Paragraph(found)).whole(document)),
+            Selector::Style(name) => match <[Paragraph; 1]>::try_from(by_style(document, name)?) {
+                Ok([only]) => Ok(Target::Item(Item::Paragraph(only))),
+                Err(all) => Err(passages::ambiguous(
+                    document,
+                    &format!("the style `{}`", excerpt(name, 80)),
+                    &Vec::from_iter(all.into_iter().map(|own| (own, 0..0))),
+                    "This operation takes one paragraph, so send its id.",
+                )),
+            },
             Selector::Malformed(cause) => Err(invalid(
                 format!("the selector is malformed: {cause}"),
                 KINDS,
             )),
+        }
+    }
+
+    /// For where several may be selected.
+    pub fn resolve_all(&self, document: &Document) -> Result<Vec<Target>> {
+        match self {
+            Selector::Style(name) => Ok(by_style(document, name)?
+                .into_iter()
+                .map(|own| Target::Item(Item::Paragraph(own)))
+                .collect()),
+            _ => Ok(vec![self.resolve(document)?]),
         }
     }
 }
@@ -311,4 +338,32 @@ fn by_text(document: &Document, text: &str) -> Result<Paragraph> {
             "Send one id, or quote more.",
         )),
     }
+}
+
+/// There is at least one.
+fn by_style(document: &Document, name: &str) -> Result<Vec<Paragraph>> {
+    let (styles, outline) = (Styles::new(document), Outline::of(document, View::Final));
+    let style = |paragraph: &Paragraph| {
+        Some(Style(document.node(
+            styles.style_of(document.node(paragraph.mark), View::Final)?,
+        )))
+    };
+    let mut used: Vec<Style> = outline
+        .paragraphs()
+        .filter_map(|(_, own)| style(own))
+        .collect();
+    used.sort_by_key(|own| own.0.id());
+    used.dedup_by_key(|own| own.0.id());
+    let Some(wanted) = Style::among(&used, name) else {
+        let near = nearest(name, used.iter().map(|own| own.name()), 12).join(", ");
+        return Err(invalid(
+            format!("no paragraph has the style `{}`", excerpt(name, 80)),
+            format!("These are in use: {near}."),
+        ));
+    };
+    let paragraphs = outline.paragraphs().map(|(_, own)| own);
+    Ok(paragraphs
+        .filter(|own| style(own).is_some_and(|own| own.0 == wanted.0))
+        .cloned()
+        .collect())
 }

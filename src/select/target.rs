@@ -286,17 +286,25 @@ impl Targets {
         self.target.is_none() && self.targets.is_empty()
     }
 
-    /// Each passage once, in the order given.
-    pub fn passages(&self, document: &Document) -> Result<Vec<Passage>> {
+    /// There is at least one.
+    pub fn selectors(&self) -> Result<impl Iterator<Item = &Selector>> {
         if self.is_empty() {
             return Err(Code::InvalidArguments.error(
                 "`target` is missing",
                 "Send one selector as `target`, or several as `targets`.",
             ));
         }
+        Ok(self.target.iter().chain(&self.targets))
+    }
+
+    /// Each passage once, in the order given.
+    pub fn passages(&self, document: &Document) -> Result<Vec<Passage>> {
         let (mut passages, mut seen) = (Vec::new(), FxHashSet::default());
-        for selector in self.target.iter().chain(&self.targets) {
-            let target = selector.resolve(document)?;
+        let targets: Vec<_> = self
+            .selectors()?
+            .map(|own| own.resolve_all(document))
+            .collect::<Result<_>>()?;
+        for target in targets.into_iter().flatten() {
             // A paragraph's text boxes are stories of their own, and are not meant here.
             let own = if let Target::Item(Item::Paragraph(paragraph)) = target {
                 vec![Passage {

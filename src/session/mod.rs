@@ -2,6 +2,7 @@
 
 pub mod output;
 mod outside;
+mod pictures;
 
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -16,7 +17,6 @@ use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Error, Result};
 use crate::layout::Layout;
 use crate::limits::Limits;
-use crate::ops::fields::fill_new_contents;
 use crate::warning::Warnings;
 use crate::workspace::folder::Name;
 use crate::workspace::{Checkout, Handle, Workspace};
@@ -193,7 +193,7 @@ impl Session {
         let mut editor = self.editor(document, authorship)?;
         editor.warnings.extend(document.blind_spots().clone());
         let outcome = edit(&mut editor)?;
-        fill_new_contents(&mut editor)?;
+        crate::ops::fields::complete(&mut editor)?;
         let (document, warnings) = editor.finish()?;
         Ok(Edited {
             document,

@@ -1,4 +1,4 @@
-//! Writing a document as DOCX, HTML or PDF.
+//! Writing a document as DOCX, HTML, Markdown or PDF.
 
 use crate::compose::report::change_table;
 use std::io::Write;
@@ -6,6 +6,7 @@ use std::io::Write;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
+use super::pictures::pictures_folder;
 use super::{Session, untraceable};
 use crate::document::Container;
 use crate::document::Document;
@@ -26,6 +27,8 @@ use crate::workspace::{Checkout, Claim, Handle, Replace, Written};
 pub enum Format {
     Docx,
     Html,
+    #[serde(rename = "md", alias = "markdown")]
+    Markdown,
     Pdf,
 }
 
@@ -33,6 +36,7 @@ impl Format {
     pub fn of(name: &Name) -> Option<Self> {
         match name.extension().as_str() {
             "html" | "htm" => Some(Format::Html),
+            "md" | "markdown" => Some(Format::Markdown),
             "pdf" => Some(Format::Pdf),
             other => Container::of(other).map(|_| Format::Docx),
         }
@@ -130,7 +134,7 @@ impl Session {
         let Some(format) = Format::of(&name)
             .filter(|format| options.format.is_none_or(|wanted| wanted == *format))
         else {
-            return Err(Code::InvalidPath.error(format!("the extension of `{name}` does not fit the format"), "End the name in .docx (or .docm, .dotx, .dotm, .xml), .html or .pdf. `format` can then be left out."));
+            return Err(Code::InvalidPath.error(format!("the extension of `{name}` does not fit the format"), "End the name in .docx (or .docm, .dotx, .dotm, .xml), .html, .md or .pdf. `format` can then be left out."));
         };
         if options.changed_only && format != Format::Pdf {
             return Err(Code::InvalidArguments.error(
@@ -275,6 +279,9 @@ impl Session {
         let rendered = match output.format {
             _ if is_flow => render::flow_pdf(shown, &settings)?,
             Format::Html => render::html(shown, &settings)?,
+            Format::Markdown => {
+                render::markdown(shown, &settings, &pictures_folder(&output.name).1)
+            }
             _ => {
                 let layout = self.layout(shown, options.view)?;
                 warnings.extend(layout.warnings.clone());
@@ -373,6 +380,12 @@ impl Session {
                 self.handled_file = Some(name.clone());
             }
         }
+        if let Some(rendered) = rendered
+            .as_ref()
+            .filter(|_| output.format == Format::Markdown)
+        {
+            self.write_pictures(source, output, &rendered.files)?;
+        }
         let workspace = self.workspace()?;
         let written = workspace.write(source, name, output.claim, |file| match &rendered {
             Some(rendered) => file
@@ -427,7 +440,7 @@ pub fn content_type(name: &Name) -> &'static str {
         "html" | "htm" => "text/html",
         "pdf" => "application/pdf",
         "txt" => "text/plain",
-        "md" => "text/markdown",
+        "md" | "markdown" => "text/markdown",
         "json" => "application/json",
         "xml" => "application/xml",
         "png" => "image/png",

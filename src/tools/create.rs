@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Reply, Toolbox};
+use crate::compose::blocks::Start;
+use crate::compose::tabs::Widths;
+use crate::edit::format::PageSetup;
 use crate::session::output::{self, Delivery};
 
 use crate::compose;
@@ -31,6 +34,7 @@ pub struct Arguments {
     blocks: Option<serde_json::Value>,
     draft_uuid: Option<String>,
     template_file: Option<String>,
+    page_setup: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -65,15 +69,21 @@ fn title(editor: &Editor) -> Option<String> {
 
 fn fill(
     editor: &mut Editor,
-    has_template: bool,
+    is_from_file: bool,
+    start: Start,
     blocks: &[NewBlock],
     given_title: Option<&str>,
 ) -> Result<()> {
     let empty = Block::Paragraph(Paragraph::single(editor.empty_body()?));
-    if has_template {
+    if is_from_file {
         crate::sanitize::forget_template(editor)?;
     }
-    compose::blocks::replace(editor, &[empty], blocks)?;
+    if let Some(setup) = &start.page_setup {
+        let (widths, sections) = (Widths::of(editor), editor.sections());
+        editor.set_up_section(sections[0], setup)?;
+        widths.follow(editor)?;
+    }
+    compose::blocks::replace_within(editor, &[empty], blocks, start)?;
 
     let title = given_title
         .map(str::to_owned)
@@ -118,7 +128,11 @@ pub fn create(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
             "Send the text as `markdown`. For a blank document, send it empty.",
         )),
     };
-    write(toolbox, &output, &blocks, arguments.template_file.as_deref(), title.as_deref()).map_err(|mut error| {
+    let page_setup = arguments
+        .page_setup
+        .map(crate::ops::decode_page_setup)
+        .transpose()?;
+    write(toolbox, &output, &blocks, arguments.template_file.as_deref(), page_setup, title.as_deref()).map_err(|mut error| {
         error.hint.extend(is_note.then_some(" If the note is at fault, read it with get_draft and send it, corrected, as `markdown`."));
         error
     })
@@ -129,10 +143,16 @@ pub fn write(
     output: &output::Output,
     blocks: &[NewBlock],
     template: Option<&str>,
+    page_setup: Option<PageSetup>,
     title: Option<&str>,
 ) -> Result<Reply> {
     toolbox.session.check_output(None, output)?;
-    let start = match template {
+    // A chapter that is split off, or the first of several files, keeps the styles that it was written in.
+    let model = template.or(match blocks.first() {
+        Some(NewBlock::Document(first)) => Some(&first.file),
+        _ => None,
+    });
+    let start = match model {
         Some(file) => toolbox.session.open_file(file)?.document,
         None => blank::document(toolbox.session.settings.limits)?,
     };
@@ -147,7 +167,16 @@ pub fn write(
         mut warnings,
         ..
     } = toolbox.session.edit(&start, authorship, |editor| {
-        fill(editor, template.is_some(), blocks, title)
+        fill(
+            editor,
+            model.is_some(),
+            Start {
+                has_template: template.is_some(),
+                page_setup,
+            },
+            blocks,
+            title,
+        )
     })?;
     let (delivery, handle) =
         toolbox

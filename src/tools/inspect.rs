@@ -8,6 +8,7 @@ use crate::document::view::View;
 use crate::error::Result;
 use crate::inspect::elements::{Element, ElementReader, Found, Kind};
 use crate::inspect::overview::{Heading, Statistics, Style, headings, statistics, styles};
+use crate::inspect::wording::{TextFormat, Wording};
 use crate::session::Source;
 use crate::text::matcher::{self, Matcher};
 use crate::warning::{Warn, Warnings};
@@ -48,6 +49,8 @@ pub struct Arguments {
     #[serde(default)]
     text_offset: usize,
     view: Option<View>,
+    #[serde(default)]
+    format: TextFormat,
 }
 
 #[derive(Serialize)]
@@ -142,6 +145,8 @@ pub fn inspect(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
             .as_ref()
             .map(|filter| choose(&reader, all.clone(), filter))
             .transpose()?;
+        // The filter and the counts go by the plain text.
+        reader.wording = Wording::new(document, reader.view, arguments.format);
         fill_page(
             &mut reply,
             &mut reader,

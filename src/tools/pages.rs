@@ -11,6 +11,7 @@ use crate::document::blocks::Paragraph;
 use crate::document::view::View;
 use crate::error::{Code, Result, excerpt};
 use crate::inspect::lines::Lines;
+use crate::inspect::wording::TextFormat;
 use crate::layout::Layout;
 use crate::render;
 use crate::session::Source;
@@ -85,8 +86,8 @@ struct PageReader<'d> {
 }
 
 impl<'d> PageReader<'d> {
-    fn new(document: &'d Document, view: Option<View>) -> Self {
-        let lines = Lines::new(document, view.unwrap_or(View::Markup));
+    fn new(document: &'d Document, view: Option<View>, format: TextFormat) -> Self {
+        let lines = Lines::new(document, view.unwrap_or(View::Markup), format);
         let positions = lines
             .outline
             .paragraphs()
@@ -139,6 +140,8 @@ pub struct ReadPage {
     file: Option<String>,
     page_number: i64,
     view: Option<View>,
+    #[serde(default)]
+    format: TextFormat,
 }
 
 pub fn read_page(toolbox: &mut Toolbox, arguments: ReadPage) -> Result<Reply> {
@@ -146,7 +149,7 @@ pub fn read_page(toolbox: &mut Toolbox, arguments: ReadPage) -> Result<Reply> {
     let layout = toolbox.session.layout(document, arguments.view)?;
     let number = check_page(&layout, arguments.page_number)?;
     Ok(Reply::Text(bounded(
-        PageReader::new(document, arguments.view).read(&layout, number),
+        PageReader::new(document, arguments.view, arguments.format).read(&layout, number),
     )))
 }
 
@@ -155,6 +158,8 @@ pub struct ReadPages {
     file: Option<String>,
     from: i64,
     to: i64,
+    #[serde(default)]
+    format: TextFormat,
     view: Option<View>,
 }
 
@@ -170,7 +175,7 @@ pub fn read_pages(toolbox: &mut Toolbox, arguments: ReadPages) -> Result<Reply> 
     }
     let to = usize::try_from(arguments.to).unwrap_or(usize::MAX);
     let (mut reader, mut budget, mut sections) = (
-        PageReader::new(document, arguments.view),
+        PageReader::new(document, arguments.view, arguments.format),
         Budget::new(true),
         Vec::new(),
     );

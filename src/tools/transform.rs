@@ -78,18 +78,42 @@ struct StepResult {
     report: Option<Report>,
 }
 
-/// Adds what the operations' own files say to the tool's definition.
+/// Adds what the operations' own files say to the tool's definition. Some hosts show only its start.
 pub fn list_operations(definition: &mut Definition) {
+    const COMMON: [&str; 12] = [
+        "replaceText",
+        "replaceElementText",
+        "insertParagraph",
+        "insertBlocks",
+        "deleteBlock",
+        "moveBlock",
+        "replaceParagraphContent",
+        "applyRunFormat",
+        "setCellText",
+        "acceptChanges",
+        "addComment",
+        "fillTemplate",
+    ];
     definition.input_schema["properties"]["operations"]["items"]["properties"]["op"]["enum"] =
         CATALOG.iter().map(|entry| entry.name).collect();
-    // Neighbours with the same fields share one entry.
-    for alike in CATALOG.chunk_by(|a, b| a.specification().fields == b.specification().fields) {
-        let names: Vec<_> = alike.iter().map(|entry| entry.name).collect();
-        definition.description += &format!(
-            "\n{}: {}",
-            names.join(", "),
-            alike[0].specification().fields
-        );
+    for (place, is_common) in [("{common}", true), ("{others}", false)] {
+        // Those with the same fields share one line.
+        let mut lines: Vec<(Vec<&str>, &str)> = Vec::new();
+        for entry in CATALOG
+            .iter()
+            .filter(|entry| COMMON.contains(&entry.name) == is_common)
+        {
+            let fields = &*entry.specification().fields;
+            match lines.iter_mut().find(|(_, own)| *own == fields) {
+                Some((names, _)) => names.push(entry.name),
+                None => lines.push((vec![entry.name], fields)),
+            }
+        }
+        let lines: Vec<String> = lines
+            .iter()
+            .map(|(names, fields)| format!("{}: {fields}", names.join(", ")))
+            .collect();
+        definition.description = definition.description.replace(place, &lines.join("\n"));
     }
 }
 

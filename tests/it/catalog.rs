@@ -46,7 +46,7 @@ fn assert_fully_typed(schema: &Value) {
 #[test]
 fn advertised_schemas_are_small_and_plain() {
     let listed = Server::start(&[]).request("tools/list", json!({}));
-    assert!(listed.to_string().len() < 31_000);
+    assert!(listed.to_string().len() < 34_000);
     let toolsets = if cfg!(feature = "drafts") {
         "documents,review,drafts"
     } else {
@@ -55,6 +55,15 @@ fn advertised_schemas_are_small_and_plain() {
     let listed = Server::start(&["--toolsets", toolsets]).request("tools/list", json!({}));
     for tool in listed["result"]["tools"].as_array().unwrap() {
         assert_fully_typed(&tool["inputSchema"]);
+        if tool["name"] == "document_transform" {
+            let start: String = tool["description"]
+                .as_str()
+                .unwrap()
+                .chars()
+                .take(2000)
+                .collect();
+            assert!(start.contains("\nfillTemplate: ") && start.contains("schema and an example."));
+        }
         assert!(
             tool["inputSchema"].to_string().len() <= 4750
                 && tool["description"].as_str().unwrap().chars().count() <= 4000,
@@ -69,6 +78,7 @@ fn every_example_fits_its_schema_and_runs() {
     let mut server = Server::start(&[]);
     for operation in list(&mut server, "operations") {
         server.put("in.docx", SAMPLE);
+        crate::support::random::put_block_files(&server);
         // The sample has no header and nothing to fill, and its fields are current.
         let preparation = match operation["op"].as_str().unwrap() {
             "fillTemplate" => Some(json!({ "op": "appendParagraph", "text": "For {{customer}}" })),

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use crate::support::docx::clause;
 use crate::support::oracle::changes_a_controls_kind;
-use crate::support::random::{assert_no_failures, document, operation, put_block_files, seeds};
+use crate::support::random::{
+    assert_no_failures, document, operation, put_block_files, seeds, shuffled,
+};
 use crate::support::{Docx, Server, p, table};
 
 fn apply(
@@ -45,18 +47,16 @@ fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
         .for_each(|file| server.put(file, &original));
     let rejected = server.settled("in.docx", false);
     for _ in 0..6 {
-        let (operation, author) = (
-            operation(
-                &mut rng,
-                &server.elements("direct.docx", "paragraph", "final"),
-            ),
-            ["Ann", "Bob"][rng.usize(..2)],
-        );
+        // The two files' new paragraphs have ids of their own, and so their things have other tokens.
+        let start = rng.fork();
+        let [operation, twin] = ["direct.docx", "tracked.docx"]
+            .map(|file| operation(&mut start.clone(), &server.paragraphs(file)));
+        let author = ["Ann", "Bob"][rng.usize(..2)];
         let before = server.part("tracked.docx", "word/document.xml");
         let before = before.split_once("<w:body>").unwrap().1;
         let (direct, tracked) = (
             apply(server, "direct.docx", false, author, &operation),
-            apply(server, "tracked.docx", true, author, &operation),
+            apply(server, "tracked.docx", true, author, &twin),
         );
         let failure = |what: &str, a: &str, b: &str| {
             format!(
@@ -110,6 +110,44 @@ fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
         }
     }
     Ok(done)
+}
+
+#[test]
+fn a_paragraphs_own_markdown_changes_nothing() {
+    let mut server = Server::start(&[]);
+    for seed in seeds() {
+        let original = document(seed).bytes();
+        server.put("in.docx", &original);
+        let paragraphs = server.paragraphs("in.docx");
+        let same = paragraphs.iter().map(|own| json!({ "op": "replaceParagraphContent", "target": own["id"], "markdown": own["markdown"] }));
+        server.transform("in.docx", "out.docx", true, same.collect());
+        assert_eq!(
+            server.part("out.docx", "word/document.xml"),
+            server.part("in.docx", "word/document.xml"),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_paragraph_reads_as_the_markdown_that_it_was_given() {
+    let mut server = Server::start(&[]);
+    let token = regex::Regex::new(r"(field |control |picture:)\w{4}|\[\^e?\d+\]").unwrap();
+    let failures = seeds().flat_map(|seed| {
+        server.put("in.docx", &document(seed).bytes());
+        let (mut rng, mut failures) = (Rng::with_seed(seed), Vec::new());
+        let paragraphs = server.paragraphs("in.docx");
+        for (index, own) in paragraphs.iter().enumerate().filter(|(_, own)| own["path"].as_str().unwrap().starts_with("/body")) {
+            let wanted = shuffled(&mut rng, own["markdown"].as_str().unwrap()).replace("alpha", "omega") + " end";
+            server.transform("in.docx", "out.docx", rng.bool(), json!([{ "op": "replaceParagraphContent", "target": own["id"], "markdown": wanted }]));
+            let found = server.markdown("out.docx").remove(index);
+            let bare = |text: &str| token.replace_all(text, "@").replace([' ', '\t', '*'], "");
+            failures.extend((bare(&found) != bare(&wanted)).then(|| format!("seed {seed}: {}\n{wanted}\n{found}", own["markdown"])));
+            std::fs::remove_file(server.path("out.docx")).unwrap();
+        }
+        failures
+    });
+    assert_no_failures(failures);
 }
 
 #[test]
@@ -169,6 +207,8 @@ fn rejecting_one_authors_changes_leaves_the_others() {
             let operation = operation(&mut rng, own);
             // These reach beyond their target, or name numbering that the other author's edits would shift.
             if operation["target"].is_null()
+                || operation["target"].is_object()
+                || operation["blocks"][0]["type"] == "sectionBreak"
                 || ["applyList", "setPageSetup", "addFootnote", "setFooter"]
                     .iter()
                     .any(|wide| operation["op"] == *wide)

@@ -1,203 +1,193 @@
-//! The words of a Markdown paragraph: emphasis, code, links, pictures and footnotes.
+//! Pieces of Markdown as new spans: emphasis, links, pictures, equations and notes.
 
-use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use base64::Engine;
 
-use super::{Notes, Writer};
+use super::Writer;
+use super::tokens::Things;
 use crate::compose::look::Look;
-use crate::compose::room::picture_room;
+use crate::document::alignment::VerticalAlign;
+use crate::document::equation;
 use crate::document::link::Link;
-use crate::document::styles::StyleKind;
-use crate::edit::Span;
-use crate::edit::format::RunPatch;
+use crate::document::notes::NoteKind;
+use crate::edit::format::{RunPatch, Underline};
 use crate::edit::inline::pictures::NewPicture;
-use crate::error::{Result, excerpt};
+use crate::edit::{Editor, Span};
+use crate::error::{Code, Result, excerpt};
+use crate::markdown::{
+    Atom, Block, CODE_STYLES, Holder, Mark, Marks, Notes, PICTURE_SCHEME, Piece, extent,
+};
 use crate::warning::Warn;
 use crate::xml::{Element, NodeId};
 
-pub struct Line {
-    /// In the part that the paragraph is for.
-    home: NodeId,
-    pub runs: Vec<Element>,
-    /// What follows `runs`.
-    spans: Vec<Span>,
-    /// In characters.
-    pub length: usize,
-    /// How many of bold, italic and struck are open.
-    emphasis: [usize; 3],
-    url: Option<String>,
-    /// The file of each picture that is open, with its description so far.
-    pictures: Vec<(String, String)>,
+/// What the pieces of one text have in common.
+pub struct Context<'m> {
+    /// In the part that they are for.
+    pub home: NodeId,
+    /// The width and height that a picture has.
+    pub room: [f32; 2],
+    pub notes: &'m Notes,
+    pub things: &'m Things,
+    /// Whole documents come from elsewhere, where a note's label that nothing defines is text.
+    pub is_lenient: bool,
 }
 
-impl Line {
-    pub fn new(home: NodeId) -> Self {
-        Line {
-            home,
-            runs: Vec::new(),
-            spans: Vec::new(),
-            length: 0,
-            emphasis: [0; 3],
-            url: None,
-            pictures: Vec::new(),
-        }
+/// The format that switches some marks on, or off.
+pub fn patch(marks: Marks, on: bool) -> RunPatch {
+    let said = |mark| marks.has(mark).then_some(on);
+    let position = |mark, own| said(mark).map(|on| if on { own } else { VerticalAlign::Baseline });
+    RunPatch {
+        bold: said(Mark::Bold),
+        italic: said(Mark::Italic),
+        strike: said(Mark::Strike),
+        underline: said(Mark::Underline).map(|on| Underline(if on { "single" } else { "none" })),
+        vertical_align: position(Mark::Superscript, VerticalAlign::Superscript)
+            .or(position(Mark::Subscript, VerticalAlign::Subscript)),
+        ..RunPatch::default()
     }
+}
 
-    fn text(&mut self, text: &str) {
-        if let Some((_, description)) = self.pictures.last_mut() {
-            return *description += text;
-        }
-        let [bold, italic, strike] = self.emphasis.map(|open| (open > 0).then_some(true));
-        self.length += text.chars().count();
-        self.spans.push(Span {
-            format: Some(RunPatch {
-                bold,
-                italic,
-                strike,
-                ..RunPatch::default()
+pub fn marked(text: &str, marks: Marks) -> Span {
+    Span {
+        format: Some(patch(marks, true)),
+        style_id: marks.has(Mark::Code).then(|| CODE_STYLES[0].to_owned()),
+        ..Span::plain(text)
+    }
+}
+
+pub fn is_usable(editor: &mut Editor, url: &str) -> bool {
+    let is_usable = Link::to(url).is_ok();
+    if !is_usable {
+        editor.warnings.add(Warn::LinkDropped, format!("The link to {:?} is plain text: it is not to the web, mail, a telephone or one of the headings.", excerpt(url, 80)));
+    }
+    is_usable
+}
+
+/// The bytes that a `data:` address holds.
+fn embedded(source: &str) -> Option<Result<Vec<u8>>> {
+    let (kind, data) = source.strip_prefix("data:")?.split_once(',')?;
+    let mut bytes: Vec<u8> = percent_encoding::percent_decode_str(data).collect();
+    if !kind.ends_with(";base64") {
+        return Some(Ok(bytes));
+    }
+    bytes.retain(|byte| !byte.is_ascii_whitespace() && *byte != b'=');
+    Some(
+        base64::engine::general_purpose::STANDARD_NO_PAD
+            .decode(bytes)
+            .map_err(|cause| {
+                Code::InvalidArguments.error(
+                    format!(
+                        "the picture `{}` is not Base64: {cause}",
+                        excerpt(source, 40)
+                    ),
+                    "Send all of its data, or name a file in the documents folder.",
+                )
             }),
-            url: self.url.clone(),
-            ..Span::plain(text)
-        });
-    }
+    )
 }
 
-impl Writer<'_, '_> {
-    pub(super) fn inline(&mut self, event: Event) -> Result<()> {
-        let line = &mut self.line;
-        match event {
-            Event::InlineHtml(tag)
-                if matches!(&*tag.to_lowercase(), "<br>" | "<br/>" | "<br />") =>
-            {
-                line.text("\n")
+impl Context<'_> {
+    pub fn spans(&self, editor: &mut Editor, mut pieces: &[Piece]) -> Result<Vec<Span>> {
+        let mut spans = Vec::new();
+        while let Some(own) = pieces
+            .split_off(..extent(pieces))
+            .filter(|own| !own.is_empty())
+        {
+            let content = own.get(1..own.len() - 1).unwrap_or(&[]);
+            match &own[0].atom {
+                Atom::Text(text) => spans.push(marked(text, own[0].marks)),
+                Atom::Equation { latex, is_display } => {
+                    spans.push(Span::of_markup(vec![equation::from_latex(
+                        latex,
+                        *is_display,
+                    )?]))
+                }
+                Atom::Open(Holder::Link(url)) => {
+                    let url = is_usable(editor, url).then(|| url.clone());
+                    spans.extend(self.spans(editor, content)?.into_iter().map(|span| Span {
+                        url: url.clone().or(span.url.clone()),
+                        ..span
+                    }));
+                }
+                Atom::Note(label) if self.notes.contains_key(&label.to_lowercase()) => {
+                    let (_, reference) = self.note(
+                        editor,
+                        NoteKind::Footnote,
+                        &self.notes[&label.to_lowercase()],
+                    )?;
+                    spans.push(Span::of_markup(vec![reference]));
+                }
+                Atom::Note(label) if self.is_lenient && !self.things.has(editor, &own[0].atom) => {
+                    spans.push(marked(&format!("[^{label}]"), own[0].marks))
+                }
+                Atom::Picture {
+                    description,
+                    source,
+                    ..
+                } if !source.starts_with(PICTURE_SCHEME) => {
+                    spans.push(self.picture(editor, source, description)?)
+                }
+                token => {
+                    let content = self.spans(editor, content)?;
+                    spans.push(self.things.take(editor, token, &content, self.home)?);
+                }
             }
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => line.text(&text),
-            Event::SoftBreak => line.text(" "),
-            Event::HardBreak => line.text("\n"),
-            Event::TaskListMarker(is_done) => line.text(if is_done { "☒ " } else { "☐ " }),
-            Event::Start(Tag::Strong) => line.emphasis[0] += 1,
-            Event::Start(Tag::Emphasis) => line.emphasis[1] += 1,
-            Event::Start(Tag::Strikethrough) => line.emphasis[2] += 1,
-            Event::End(TagEnd::Strong) => line.emphasis[0] -= 1,
-            Event::End(TagEnd::Emphasis) => line.emphasis[1] -= 1,
-            Event::End(TagEnd::Strikethrough) => line.emphasis[2] -= 1,
-            Event::Start(Tag::Link {
-                link_type: LinkType::Email,
-                dest_url,
-                ..
-            }) => self.line.url = self.usable(&format!("mailto:{dest_url}")),
-            Event::Start(Tag::Link { dest_url, .. }) => self.line.url = self.usable(&dest_url),
-            Event::End(TagEnd::Link) => line.url = None,
-            Event::Start(Tag::Image { dest_url, .. }) => {
-                line.pictures.push((dest_url.into_string(), String::new()))
+        }
+        Ok(spans)
+    }
+
+    fn picture(&self, editor: &mut Editor, source: &str, description: &str) -> Result<Span> {
+        let (bytes, file) = match embedded(source) {
+            Some(bytes) => (bytes?, excerpt(source, 40)),
+            None if source.contains("://") => {
+                editor.warnings.add(Warn::PictureOmitted, format!("Nothing is fetched, so words stand for {:?}. Put the picture in the documents folder.", excerpt(source, 80)));
+                let words = if description.is_empty() {
+                    excerpt(source, 200)
+                } else {
+                    description.to_owned()
+                };
+                return Ok(Span {
+                    url: Link::to(source).ok().map(|_| source.to_owned()),
+                    ..Span::plain(words)
+                });
             }
-            Event::End(TagEnd::Image) => self.picture()?,
-            Event::Code(code) => {
-                self.flush(self.base())?;
-                self.line.text(&code);
-                let mut base = self.base();
-                base.remove(&["w:rFonts"]);
-                base.put(Element::valued(
-                    "w:rStyle",
-                    self.editor.style_id("HTML Code", StyleKind::Character)?,
-                ));
-                self.flush(base)?;
+            None => {
+                let file = percent_encoding::percent_decode_str(source)
+                    .decode_utf8_lossy()
+                    .into_owned();
+                (editor.outside()?.bytes(&file)?, file)
             }
-            Event::FootnoteReference(label) => self.footnote(&label)?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self, base: Element) -> Result<()> {
-        let runs = self
-            .editor
-            .runs(&std::mem::take(&mut self.line.spans), &base)?;
-        self.line.runs.extend(runs);
-        Ok(())
-    }
-
-    pub(super) fn take_runs(&mut self) -> Result<Vec<Element>> {
-        // A block of code or of HTML ends with a line end of its own.
-        if let Some(last) = self.line.spans.last_mut() {
-            last.text.truncate(last.text.trim_end_matches('\n').len());
-        }
-        self.flush(self.base())?;
-        self.line.length = 0;
-        Ok(std::mem::take(&mut self.line.runs))
-    }
-
-    fn usable(&mut self, url: &str) -> Option<String> {
-        let is_usable = Link::to(url).is_ok();
-        if !is_usable {
-            self.editor.warnings.add(
-                Warn::LinkDropped,
-                format!(
-                    "The link to {:?} is plain text: it is not to the web, mail, a telephone or one of the headings.",
-                    excerpt(url, 80)
-                ),
-            );
-        }
-        is_usable.then(|| url.to_owned())
-    }
-
-    fn picture(&mut self) -> Result<()> {
-        let Some((source, description)) = self.line.pictures.pop() else {
-            return Ok(());
         };
-        if !self.line.pictures.is_empty() {
-            self.line.text(&description);
-        } else if source.contains("://") || source.starts_with("data:") {
-            self.editor.warnings.add(Warn::PictureOmitted, format!("Nothing is fetched, so words stand for {:?}. Put the picture in the documents folder.", excerpt(&source, 80)));
-            let outer = self.line.url.clone();
-            self.line.url = outer
-                .clone()
-                .or(Link::to(&source).ok().map(|_| source.clone()));
-            self.line.text(&if description.is_empty() {
-                excerpt(&source, 200)
-            } else {
-                description
-            });
-            self.line.url = outer;
-        } else {
-            self.flush(self.base())?;
-            let [width, height] = picture_room(self.editor, self.gap);
-            let columns = self
-                .table
-                .as_ref()
-                .map_or(1, |table| table.alignments.len());
-            let file = percent_encoding::percent_decode_str(&source).decode_utf8_lossy();
-            let picture = NewPicture {
-                file: &file,
-                description: &description,
-                width: None,
-                room: [width / columns as f32, height],
-            };
-            let run = self.editor.picture_run(&picture, self.line.home)?;
-            self.line.runs.push(run);
-        }
-        Ok(())
+        let picture = NewPicture {
+            file: &file,
+            description,
+            width: None,
+            room: self.room,
+        };
+        Ok(Span::of_markup(vec![
+            editor.picture_run_of(bytes, &picture, self.home)?,
+        ]))
     }
 
-    fn footnote(&mut self, label: &str) -> Result<()> {
-        let Some(events) = self.notes.get(&label.to_lowercase()) else {
-            self.line.text(&format!("[^{label}]"));
-            return Ok(());
-        };
-        self.flush(self.base())?;
-        let gap = self.gap;
-        let (_, reference) = self.editor.write_footnote(self.line.home, |editor, note| {
+    /// A new note, and what cites it.
+    pub fn note(
+        &self,
+        editor: &mut Editor,
+        kind: NoteKind,
+        blocks: &[Block],
+    ) -> Result<(NodeId, Element)> {
+        editor.write_note(kind, self.home, |editor, note| {
             // A note cannot cite another.
-            let none = Notes::default();
-            let mut writer = Writer::new(editor, Look::default(), gap, &none, note);
-            events
-                .iter()
-                .cloned()
-                .try_for_each(|event| writer.follow(event))?;
-            writer.end_paragraph()?;
-            Ok(writer.blocks.into_iter().flat_map(lines_of).collect())
-        })?;
-        self.line.runs.push(reference);
-        Ok(())
+            let context = Context {
+                home: note,
+                notes: &Notes::default(),
+                is_lenient: true,
+                ..*self
+            };
+            Ok(Writer::write(editor, Look::default(), context, blocks)?
+                .into_iter()
+                .flat_map(lines_of)
+                .collect())
+        })
     }
 }
 

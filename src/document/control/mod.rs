@@ -367,6 +367,16 @@ impl<'a> Control<'a> {
     pub fn binding(self) -> Option<Binding> {
         Binding::of(self.property("w:dataBinding")?)
     }
+
+    /// A copy whose last child is to hold its content, which is no placeholder.
+    pub fn emptied(self) -> Element {
+        let mut properties = self
+            .0
+            .child("w:sdtPr")
+            .map_or(Element::new("w:sdtPr"), Node::to_element);
+        properties.remove(&["w:showingPlcHdr"]);
+        Element::new("w:sdt").with_children([properties, Element::new("w:sdtContent")])
+    }
 }
 
 impl Document {

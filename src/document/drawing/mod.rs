@@ -1,5 +1,6 @@
 //! Drawings, whether DrawingML or VML: what kind each is, its pictures, and the parts that it owns.
 
+pub mod watermark;
 mod words;
 
 use super::Document;

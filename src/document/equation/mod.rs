@@ -34,6 +34,11 @@ impl Node<'_> {
     pub fn is_equation(self) -> bool {
         matches!(self.name(), "m:oMath" | "m:oMathPara")
     }
+
+    /// Whether this is an equation on a line of its own.
+    pub fn is_display_equation(self) -> bool {
+        self.is("m:oMathPara")
+    }
 }
 
 /// The name of the properties of a fraction, a script or another structure. Anything else has none.

@@ -1,6 +1,6 @@
 //! Deleting blocks, and keeping what Word needs in their place.
 
-use crate::document::blocks::{Block, Paragraph, Side, items};
+use crate::document::blocks::{Block, Side, items};
 use crate::document::field;
 use crate::document::revision::is_revision;
 use crate::document::section::section_break;
@@ -15,16 +15,14 @@ impl Editor {
     pub fn delete_blocks(&mut self, blocks: &[Block]) -> Result<()> {
         self.check_deletable(blocks)?;
         let before = self.document.version();
-        let is_bare_break = |paragraph: &Paragraph| {
-            paragraph
-                .members()
-                .all(|member| !View::Final.has_content(self.node(member)))
-                && section_break(self.node(paragraph.mark)).is_some()
-        };
-        self.remove_blocks(
-            blocks,
-            matches!(blocks, [Block::Paragraph(paragraph)] if is_bare_break(paragraph)),
-        )?;
+        let ends_body = blocks
+            .last()
+            .is_some_and(|last| self.document.block_beside(last, Side::After).is_none());
+        let empties_last_section = ends_body && self.section_starts(blocks).is_some();
+        self.remove_blocks(blocks, matches!(blocks, [only] if self.is_bare_break(only)))?;
+        if empties_last_section && self.document.sections(View::Final).len() > 1 {
+            self.fold_last_section()?;
+        }
         if self.document.version() == before {
             return Err(refusal(
                 "this empty paragraph has to stay: Word needs one in every cell and story, and between two tables",
@@ -32,6 +30,31 @@ impl Editor {
             ));
         }
         Ok(())
+    }
+
+    fn ends_section(&self, block: &Block) -> bool {
+        matches!(block, Block::Paragraph(own) if section_break(self.node(own.mark)).is_some())
+    }
+
+    pub fn is_bare_break(&self, block: &Block) -> bool {
+        self.ends_section(block)
+            && self
+                .own_members(block)
+                .iter()
+                .all(|member| !View::Final.has_content(self.node(*member)))
+    }
+
+    /// The position of the first of `blocks` that starts a section of the body.
+    fn section_starts(&self, blocks: &[Block]) -> Option<usize> {
+        let gap = self.document.gap_beside(blocks.first()?, Side::Before);
+        if gap.container != self.document.body().id() {
+            return None;
+        }
+        match gap.before.is_none_or(|before| self.ends_section(&before)) {
+            true => Some(0),
+            false => Some(blocks.iter().position(|own| self.ends_section(own))? + 1)
+                .filter(|next| *next < blocks.len()),
+        }
     }
 
     pub(in crate::edit) fn check_deletable(&self, blocks: &[Block]) -> Result<()> {
@@ -68,6 +91,7 @@ impl Editor {
                 .chain(neighbours.iter().rev().flatten())
                 .map(Block::last),
         );
+        let whole_sections = self.section_starts(blocks).unwrap_or(blocks.len());
         self.empty_paragraphs(&members);
         for block in blocks {
             if let Block::Table(table) = block {
@@ -91,6 +115,14 @@ impl Editor {
             match (block, blocks.get(index + 1)) {
                 (Block::Paragraph(paragraph), Some(Block::Paragraph(_)))
                     if section_break(self.node(paragraph.mark)).is_none() =>
+                {
+                    self.delete_mark(paragraph.mark)
+                }
+                // A section that goes whole takes its break along, or a blank page would be left.
+                (Block::Paragraph(paragraph), _)
+                    if index >= whole_sections
+                        && self.ends_section(block)
+                        && self.can_join(block) =>
                 {
                     self.delete_mark(paragraph.mark)
                 }
@@ -197,7 +229,21 @@ impl Editor {
         }
     }
 
+    /// Whether an emptied paragraph's mark can go, with nothing left to keep apart.
+    fn can_join(&self, block: &Block) -> bool {
+        let beside = |side| self.document.block_beside(block, side);
+        match beside(Side::After) {
+            Some(Block::Table(_)) => {
+                self.is_bare_break(block) && !matches!(beside(Side::Before), Some(Block::Table(_)))
+            }
+            after => after.is_some(),
+        }
+    }
+
     fn delete_mark(&mut self, paragraph: NodeId) {
+        if let Some(section) = section_break(self.node(paragraph)) {
+            self.bequeath_stories(section.id());
+        }
         let pending = Pending::of(self.node(paragraph));
         let is_own = pending.inserted.is_some_and(|revision| {
             let properties = self.node(paragraph).properties();

@@ -162,6 +162,11 @@ impl Editor {
 
     /// `old` are neighbours, in order; neither list is empty.
     pub fn replace_blocks(&mut self, old: &[Block], new: &[NodeId]) -> Result<()> {
+        // The new blocks belong to the section of the old ones.
+        let old = match old {
+            [text @ .., last] if !text.is_empty() && self.is_bare_break(last) => text,
+            _ => old,
+        };
         let (first, last, first_new) = (&old[0], &old[old.len() - 1], new[0]);
         self.check_deletable(old)?;
         self.enter_controls(last.last())?;

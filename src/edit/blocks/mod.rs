@@ -7,3 +7,4 @@ pub(super) mod handover;
 pub(super) mod insertion;
 pub(super) mod moves;
 pub(super) mod stories;
+mod watermark;

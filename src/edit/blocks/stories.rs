@@ -1,11 +1,12 @@
 //! Sections: their page setup, and which header or footer each one shows.
 
 use crate::document::PartKind;
-use crate::document::section::Slot;
+use crate::document::section::{Slot, is_blank};
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::Verdict;
+use crate::edit::format::PageSetup;
 use crate::edit::properties::plain;
 use crate::error::Result;
 use crate::xml::{Element, Node, NodeId};
@@ -102,20 +103,10 @@ impl Editor {
         self.settle_all(Verdict::Accept);
         self.remove_all_comments()?;
         let body = self.document.body().id();
-        let (sections, mut lengths) = (self.sections(), vec![0]);
-        for node in self
-            .document
-            .body()
-            .content()
-            .filter(|node| node.is("w:t") || node.is("w:sectPr"))
-        {
-            match node.is("w:t") {
-                true => *lengths.last_mut().expect("it starts with one") += node.text().len(),
-                false => lengths.push(0),
-            }
-        }
-        let main = (0..sections.len())
-            .max_by_key(|index| lengths.get(*index))
+        let (sections, main) = (self.sections(), self.document.main_section().map(Node::id));
+        let main = sections
+            .iter()
+            .position(|own| Some(*own) == main)
             .unwrap_or(0);
         let last = sections[sections.len() - 1];
         let shown: Vec<_> = Slot::all()
@@ -146,5 +137,91 @@ impl Editor {
         self.remove_orphans();
         self.warnings = Default::default();
         Ok(paragraph)
+    }
+
+    pub fn set_up_section(&mut self, section: NodeId, setup: &PageSetup) -> Result<()> {
+        let mut values = plain(Some(self.node(section)), "w:sectPr");
+        setup.apply(&mut values, Some(self.node(section)));
+        self.update_section(section, |own| *own = values);
+        setup.check(self.node(section))
+    }
+
+    /// The stories that the sections at the positions `meant` show, and no other does. One that is shared is copied first.
+    pub fn own_stories(
+        &mut self,
+        sections: &[NodeId],
+        meant: &[usize],
+        slot: Slot,
+    ) -> Result<Vec<NodeId>> {
+        let before: Vec<Option<NodeId>> = self
+            .document
+            .stories(View::Final, slot)
+            .map(|(_, story)| story)
+            .collect();
+        let (mut shown, mut own) = (before.clone(), Vec::<(Option<NodeId>, NodeId)>::new());
+        for &index in meant {
+            let is_shared = || {
+                (0..sections.len())
+                    .any(|other| before[other] == before[index] && !meant.contains(&other))
+            };
+            let story = match own.iter().find(|(former, _)| *former == before[index]) {
+                Some((_, story)) => *story,
+                None => {
+                    let story = before[index]
+                        .filter(|_| !is_shared())
+                        .map_or_else(|| self.add_story(slot, before[index]), Ok)?;
+                    own.push((before[index], story));
+                    story
+                }
+            };
+            shown[index] = Some(story);
+        }
+        self.show_stories(sections, slot, &shown)?;
+        Ok(own.into_iter().map(|(_, story)| story).collect())
+    }
+
+    /// Makes the section after one that is to go name the stories that it inherits from that.
+    pub(in crate::edit) fn bequeath_stories(&mut self, section: NodeId) {
+        let all = self.document.sections(View::Final);
+        let Some(heir) = all.iter().skip_while(|own| own.id() != section).nth(1) else {
+            return;
+        };
+        let inherited = Slot::all().filter(|slot| slot.reference_in(*heir).is_none());
+        let references: Vec<Element> = inherited
+            .filter_map(|slot| Some(slot.reference_in(self.node(section))?.to_element()))
+            .collect();
+        let heir = heir.id();
+        for reference in references {
+            self.document.add(heir, &reference);
+        }
+    }
+
+    /// Makes the last section, which holds nothing any more, take no page of its own. Word has no revision for the
+    /// headers that a section names, so it cannot take the place of the section before it.
+    pub(in crate::edit) fn fold_last_section(&mut self) -> Result<()> {
+        let sections = self.sections();
+        let &[.., before, last] = &sections[..] else {
+            return Ok(());
+        };
+        let mut values = plain(Some(self.node(before)), "w:sectPr");
+        values.remove(&["w:titlePg", "w:pgNumType"]);
+        values.put(Element::valued("w:type", "continuous"));
+        self.update_section(last, |own| *own = values);
+        for slot in Slot::all() {
+            let mut shown: Vec<_> = self
+                .document
+                .stories(View::Final, slot)
+                .map(|(_, story)| story)
+                .collect();
+            let own = shown
+                .pop()
+                .flatten()
+                .filter(|story| !shown.contains(&Some(*story)) && !is_blank(self.node(*story)));
+            if let Some(story) = own {
+                let paragraph = self.build(story, &Element::new("w:p"));
+                self.replace_blocks(&View::Final.blocks(self.node(story)), &[paragraph])?;
+            }
+        }
+        Ok(())
     }
 }

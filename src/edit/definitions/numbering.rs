@@ -62,6 +62,8 @@ pub enum Definition {
     /// A copy of another list's, which counts for itself.
     Like(i64),
     Standard(ListType),
+    /// These first levels, and standard ones below them.
+    Levels(Vec<Element>),
 }
 
 impl Editor {
@@ -73,6 +75,22 @@ impl Editor {
         let levels: Vec<Element> = match definition {
             Definition::Standard(kind) => {
                 (0..LEVELS as u8).map(|level| kind.level(level)).collect()
+            }
+            Definition::Levels(mut levels) => {
+                let kind = levels
+                    .last()
+                    .and_then(|own| own.child("w:numFmt")?.attribute("w:val"))
+                    .filter(|own| *own == "bullet")
+                    .map_or(ListType::Number, |_| ListType::Bullet);
+                levels.extend((levels.len()..LEVELS).map(|level| kind.level(level as u8)));
+                drop(numbering);
+                let id = self.add_definition(root, levels);
+                return Ok(self
+                    .add_instance(
+                        root,
+                        list.with_child(Element::valued("w:abstractNumId", id)),
+                    )
+                    .0);
             }
             Definition::Like(model) => (0..LEVELS as u8)
                 .filter_map(|level| numbering.level(model, level))
@@ -143,21 +161,25 @@ impl Editor {
         (id, self.document.add(root, &list.with("w:numId", id)))
     }
 
-    /// For a list that has no overrides yet.
+    /// For a list that is new.
     pub fn start_list_at(&mut self, num_id: i64, level: u8, first: u64) {
-        if let Some(list) = {
-            Numbering::new(&self.document)
-                .instance(num_id)
-                .map(Node::id)
-        } {
-            let start = Element::valued("w:startOverride", first.min(32_767));
-            self.document.add(
-                list,
-                &Element::new("w:lvlOverride")
-                    .with("w:ilvl", level)
-                    .with_child(start),
-            );
-        }
+        let Some(list) = Numbering::new(&self.document)
+            .instance(num_id)
+            .map(Node::id)
+        else {
+            return;
+        };
+        let own = self
+            .node(list)
+            .children_named("w:lvlOverride")
+            .find(|own| own.number("w:ilvl") == Some(level.into()))
+            .map(Node::id);
+        let own = own.unwrap_or_else(|| {
+            self.document
+                .add(list, &Element::new("w:lvlOverride").with("w:ilvl", level))
+        });
+        let start = self.document.ensure(own, "w:startOverride");
+        self.set_attribute(start, "w:val", first.min(32_767));
     }
 
     /// Defines each level of a list, down to `deepest`, that is not defined yet.

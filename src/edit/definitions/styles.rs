@@ -6,6 +6,7 @@ use crate::document::view::View;
 use crate::edit::Editor;
 use crate::error::{Code, Result, nearest};
 use crate::limits::Limits;
+use crate::xml::NodeId;
 use crate::xml::{Element, Node, Tree, TreeId};
 
 const BUILT_IN: &str = include_str!("builtin_styles.xml");
@@ -72,7 +73,7 @@ impl Editor {
     }
 
     /// Takes the character style out of run properties if it has one of these built-in names.
-    pub(in crate::edit) fn drop_styles_named(&self, format: &mut Element, names: &[&str]) {
+    pub fn drop_styles_named(&self, format: &mut Element, names: &[&str]) {
         if format.style_id().is_some()
             && self
                 .document
@@ -87,5 +88,71 @@ impl Editor {
         self.document
             .style_sheet()
             .is_named(View::Final.style_id(paragraph), names)
+    }
+
+    /// Adds a style of the caller's own, which says nothing yet.
+    pub fn add_style(&mut self, name: &str, kind: StyleKind) -> Result<NodeId> {
+        let sheet = self.document.style_sheet();
+        let id = sheet.unused_id(
+            Some(&*name.replace(|own: char| !own.is_alphanumeric(), ""))
+                .filter(|id| !id.is_empty())
+                .unwrap_or("Style"),
+        );
+        let style = Element::new("w:style")
+            .with("w:type", kind.name())
+            .with("w:customStyle", 1)
+            .with("w:styleId", id)
+            .with_child(Element::valued("w:name", name))
+            .with_children(
+                sheet
+                    .default(kind)
+                    .map(|own| Element::valued("w:basedOn", own.id())),
+            )
+            .with_child(Element::new("w:qFormat"));
+        let root = self.document.ensure_part(PartKind::Styles)?;
+        Ok(self.document.add(root, &style))
+    }
+
+    /// Changes the `w:pPr` or the `w:rPr` of a style, or of the defaults. A new style has no former look to record.
+    pub fn update_style(
+        &mut self,
+        style: NodeId,
+        name: &'static str,
+        change: impl FnOnce(&mut Element),
+    ) {
+        let touched = std::mem::take(&mut self.touched);
+        match self.is_new(style)
+            && self.node(style).is("w:style")
+            && Style(self.node(style)).is_custom()
+        {
+            true => self.directly(|editor| editor.update_child(style, name, change)),
+            false => self.update_child(style, name, change),
+        }
+        self.touched = touched;
+    }
+
+    /// Gives a style just these children of one name, such as `w:basedOn`, for which Word has no revision.
+    pub fn redefine_style(&mut self, style: NodeId, name: &str, wanted: &[Element]) {
+        let own: Vec<Node> = self.node(style).children_named(name).collect();
+        if own
+            .iter()
+            .map(|own| own.to_element())
+            .eq(wanted.iter().cloned())
+        {
+            return;
+        }
+        own.into_iter()
+            .map(Node::id)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|own| self.detach(own));
+        wanted
+            .iter()
+            .for_each(|own| _ = self.document.add(style, own));
+        if !self.is_new(style) && name != "w:next" {
+            self.untracked_effect(
+                "A style is based on another than before, or gives tables another look",
+            );
+        }
     }
 }

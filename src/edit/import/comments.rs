@@ -122,6 +122,7 @@ impl Editor {
                         replies: Vec::new(),
                     }
                 }
+                (None, None) if import.is_partial => continue,
                 (None, _) => {
                     self.warnings.add(Warn::CommentRemoved, "A comment in the other document is anchored in no text that Word shows, and was left out.");
                     continue;

@@ -1,6 +1,7 @@
 //! The styles and lists of imported content. A style of the same name is this document's own; the rest are copied.
 
 use crate::document::view::{Pending, View};
+use crate::edit::properties::plain;
 use crate::xml::NodeId;
 use std::cmp::Reverse;
 
@@ -25,6 +26,8 @@ pub struct Definitions<'s> {
     /// The source's lists that were here already, until they are first used.
     recognised: FxHashSet<i64>,
     abstracts: FxHashMap<i64, i64>,
+    /// The source's styles take the place of their twins.
+    overrules: bool,
 }
 
 /// Ids are translated with Word's language, and names are not.
@@ -82,6 +85,7 @@ impl<'s> Definitions<'s> {
             lists: FxHashMap::from_iter([(0, 0)]),
             recognised: FxHashSet::default(),
             abstracts: FxHashMap::default(),
+            overrules: false,
         };
         for style in source.style_sheet().all() {
             let id = style.id();
@@ -258,15 +262,103 @@ impl Editor {
         ) {
             let mut element = node.to_element();
             // A style belongs to one list, and this document's own keeps the list that it has.
-            if node
-                .value_of("w:pStyle")
-                .is_some_and(|style| import.definitions.shared.contains(style))
-            {
+            if node.value_of("w:pStyle").is_some_and(|style| {
+                import.definitions.shared.contains(style) && !import.definitions.overrules
+            }) {
                 element.remove(&["w:pStyle"]);
             }
             let element = self.imported(import, element, part, root)?;
             self.document.add(parent, &element);
         }
         Ok(own)
+    }
+
+    /// Gives this document each of the source's styles, in place of any of the same name, and its defaults.
+    pub fn take_styles(&mut self, import: &mut Import) -> Result<()> {
+        import.definitions.overrules = true;
+        let root = self.document.ensure_part(PartKind::Styles)?;
+        if import.definitions.source_styles.default_holders() != [None; 2] {
+            let defaults = self.document.ensure(root, "w:docDefaults");
+            ["w:rPrDefault", "w:pPrDefault"]
+                .into_iter()
+                .for_each(|name| _ = self.document.ensure(defaults, name));
+        }
+        for (own, theirs) in import.twin_definitions(&self.document) {
+            let part = theirs.id().tree;
+            for name in ["w:pPr", "w:rPr"] {
+                let wanted = self.imported(import, plain(theirs.child(name), name), part, root)?;
+                self.update_style(own, name, |own| *own = wanted);
+            }
+            for name in [
+                "w:basedOn",
+                "w:next",
+                "w:tblPr",
+                "w:trPr",
+                "w:tcPr",
+                "w:tblStylePr",
+            ] {
+                let wanted = theirs
+                    .children_named(name)
+                    .map(|child| self.imported(import, child.to_element(), part, root));
+                let wanted: Vec<Element> = wanted.collect::<Result<_>>()?;
+                self.redefine_style(own, name, &wanted);
+            }
+        }
+        for style in import
+            .definitions
+            .source_styles
+            .all()
+            .filter(|own| own.kind() != StyleKind::Numbering)
+        {
+            self.import_style(import, style.id())?;
+        }
+        Ok(())
+    }
+
+    /// Gives this document the source's fonts and colours, which its styles may name.
+    pub fn take_theme(&mut self, import: &mut Import) -> Result<()> {
+        let (source, main) = (&import.source.package, self.document.main_name().to_owned());
+        let Some(theirs) = source
+            .related(import.source.main_name(), "theme")
+            .into_iter()
+            .next()
+        else {
+            return Ok(());
+        };
+        let own = self
+            .document
+            .package
+            .relationships(&main)
+            .filter(|own| own.kind() == "theme");
+        let own: Vec<_> = own
+            .map(|own| {
+                (
+                    own.node.id(),
+                    own.part()
+                        .and_then(|part| self.document.package.checksum(&part)),
+                )
+            })
+            .collect();
+        if own
+            .iter()
+            .any(|(_, checksum)| *checksum == source.checksum(&theirs))
+            || import.source.is_strict() != self.document.is_strict()
+        {
+            return Ok(());
+        }
+        if !own.is_empty() {
+            self.untracked_effect("The document has the template's theme");
+        }
+        self.document
+            .release(&Vec::from_iter(own.into_iter().map(|(node, _)| node)))?;
+        let kind = self.document.relationship_type("theme");
+        let copy = self
+            .document
+            .package
+            .copy_part(source, &theirs, &mut import.parts)?;
+        self.document
+            .package
+            .relate(&main, &kind, &copy, false)
+            .map(drop)
     }
 }

@@ -6,12 +6,13 @@ mod definitions;
 
 use rustc_hash::FxHashMap;
 
-use super::{Editor, Span};
+use super::Editor;
+use super::Span;
 use crate::document::Document;
 use crate::document::blocks::{is_hollow, items};
 use crate::document::notes::NoteKind;
-use crate::document::section::section_break;
-use crate::document::view::{Pending, View};
+use crate::document::view::Pending;
+use crate::document::view::View;
 use crate::document::wml::{is_incidental, is_relationship};
 use crate::error::Result;
 use crate::text::PAGE_BREAK;
@@ -33,6 +34,8 @@ pub enum Origin {
 pub struct Import<'s> {
     pub source: &'s Document,
     origin: Origin,
+    /// Only some of the source is wanted, so nobody misses the comments on the rest.
+    pub is_partial: bool,
     definitions: definitions::Definitions<'s>,
     parts: FxHashMap<String, String>,
     /// The source's bookmarks that this document lacks, each with the name that it gets here.
@@ -68,6 +71,7 @@ impl<'s> Import<'s> {
         Import {
             source,
             origin,
+            is_partial: false,
             definitions: definitions::Definitions::new(source, target, origin),
             parts: FxHashMap::default(),
             bookmarks: anchors::new_bookmarks(source, target, origin, others),
@@ -166,11 +170,15 @@ impl Editor {
         Ok(copy)
     }
 
-    /// The blocks of a stranger's body. Its sections stay behind: they would set up the pages around them too.
-    pub fn import_body(&mut self, import: &mut Import, home: NodeId) -> Result<Vec<NodeId>> {
-        let (source, mut blocks) = (import.source, Vec::new());
-        let mut following = source.sections(View::Final).into_iter().skip(1);
-        for child in source.body().children() {
+    /// Copies of the blocks that some children of a story of the source are or hold, each with its original. Section breaks stay behind.
+    pub fn import_blocks<'s>(
+        &mut self,
+        import: &mut Import<'s>,
+        children: &[Node<'s>],
+        home: NodeId,
+    ) -> Result<Vec<(Node<'s>, NodeId)>> {
+        let mut blocks = Vec::new();
+        for &child in children {
             let own: Vec<Node> = match child.name() {
                 "w:p" | "w:tbl" => vec![child],
                 "w:sdt" if items(child).next().is_some() => vec![child],
@@ -184,34 +192,44 @@ impl Editor {
                 _ => items(child).collect(),
             };
             for block in own.into_iter().filter(|block| !is_hollow(*block)) {
-                let copy = self.import(import, block, home)?;
-                blocks.push(copy);
-                for ending in [block]
-                    .into_iter()
-                    .chain(items(block))
-                    .filter(|inner| section_break(*inner).is_some())
-                {
-                    self.warnings.add(Warn::SectionsMerged, "The inserted document takes this one's page setup, headers and footers. Its section breaks became page breaks.");
-                    let continues = following.next().and_then(|next| next.value_of("w:type"))
-                        == Some("continuous");
-                    if let Some(&paragraph) =
-                        import.counterparts.get(&ending.id()).filter(|_| !continues)
-                    {
-                        let run = self.runs(&[Span::plain(PAGE_BREAK)], &Element::new("w:rPr"))?;
-                        self.document.add(paragraph, &run[0]);
-                    }
-                }
+                blocks.push((block, self.import(import, block, home)?));
             }
         }
         // The last mark stayed in spite of its deletion, and must not join the document to what follows it here.
         let ending = blocks
             .last()
-            .and_then(|last| Pending::of(self.node(*last)).deleted)
+            .and_then(|(_, last)| Pending::of(self.node(*last)).deleted)
             .map(Node::id);
         ending
             .into_iter()
             .for_each(|deletion| self.remove_record(deletion));
         Ok(blocks)
+    }
+
+    /// Like `import_blocks`, for where there can be no sections. A page break stands for each that starts a page.
+    pub fn import_without_sections<'s>(
+        &mut self,
+        import: &mut Import<'s>,
+        children: &[Node<'s>],
+        home: NodeId,
+    ) -> Result<Vec<NodeId>> {
+        let (sections, blocks) = (
+            import.source.sections(View::Final),
+            self.import_blocks(import, children, home)?,
+        );
+        for pair in sections
+            .windows(2)
+            .filter(|pair| pair[1].value_of("w:type") != Some("continuous"))
+        {
+            if let Some(&paragraph) = pair[0]
+                .host()
+                .and_then(|host| import.counterparts.get(&host.id()))
+            {
+                let run = self.runs(&[Span::plain(PAGE_BREAK)], &Element::new("w:rPr"))?;
+                self.document.add(paragraph, &run[0]);
+            }
+        }
+        Ok(blocks.into_iter().map(|(_, copy)| copy).collect())
     }
 
     /// Markup from the source's `part`, made fit for the part that holds `home`.

@@ -251,7 +251,7 @@ impl Editor {
             .is_some_and(|text| *text != self.shown_text(control.id()))
     }
 
-    pub(in crate::edit) fn untracked_effect(&mut self, effect: &str) {
+    pub fn untracked_effect(&mut self, effect: &str) {
         if self.tracks() {
             self.warnings.add(
                 Warn::UntrackedSideEffect,

@@ -1,8 +1,6 @@
 //! New footnotes and endnotes.
 
 use crate::document::PartKind;
-use crate::document::blocks::{Paragraph, Side};
-use crate::document::control::{Control, ControlKind};
 use crate::document::notes::NoteKind;
 use crate::document::styles::StyleKind;
 use crate::document::wml::run_of;
@@ -36,23 +34,22 @@ impl Editor {
         Ok((note, id))
     }
 
-    /// Writes a footnote whose paragraphs have these runs. Returns it, and the run that is to cite it from `home`.
-    pub fn write_footnote(
+    /// Writes a note whose paragraphs have these runs. Returns it, and the run that is to cite it from `home`.
+    pub fn write_note(
         &mut self,
+        kind: NoteKind,
         home: NodeId,
         write: impl FnOnce(&mut Self, NodeId) -> Result<Vec<Vec<Element>>>,
     ) -> Result<(NodeId, Element)> {
         self.check_can_cite(home)?;
-        let (note, id) = self.add_note(NoteKind::Footnote)?;
-        let style = Element::valued(
-            "w:pStyle",
-            self.style_id("footnote text", StyleKind::Paragraph)?,
-        );
+        let (note, id) = self.add_note(kind)?;
+        let ([text_style, reference_style], [number, reference]) = (kind.styles(), kind.marks());
+        let style = Element::valued("w:pStyle", self.style_id(text_style, StyleKind::Paragraph)?);
         let raised = Element::new("w:rPr").with_child(Element::valued(
             "w:rStyle",
-            self.style_id("footnote reference", StyleKind::Character)?,
+            self.style_id(reference_style, StyleKind::Character)?,
         ));
-        let mut lead = vec![run_of(&raised, [Element::new("w:footnoteRef")])];
+        let mut lead = vec![run_of(&raised, [Element::new(number)])];
         lead.extend(self.runs(&[Span::plain(" ")], &Element::new("w:rPr"))?);
         let mut paragraphs = write(self, note)?;
         paragraphs.resize(paragraphs.len().max(1), Vec::new());
@@ -74,37 +71,7 @@ impl Editor {
         }
         Ok((
             note,
-            run_of(
-                &raised,
-                [Element::new("w:footnoteReference").with("w:id", id)],
-            ),
+            run_of(&raised, [Element::new(reference).with("w:id", id)]),
         ))
-    }
-
-    /// Cites a new footnote after an offset in a paragraph's text. Each line of `text` is a paragraph of it.
-    pub fn insert_footnote(
-        &mut self,
-        paragraph: &Paragraph,
-        offset: usize,
-        text: &str,
-    ) -> Result<NodeId> {
-        let lines = |editor: &mut Self, _| {
-            text.lines()
-                .map(|line| editor.runs(&[Span::plain(line)], &Element::new("w:rPr")))
-                .collect()
-        };
-        let (note, reference) = self.write_footnote(paragraph.mark, lines)?;
-        let mut point = self.point_after(paragraph, offset)?;
-        // Only rich text can hold a note's mark, so it follows any other control.
-        let around = self.node(point.parent).controls_around();
-        let strict = around.filter(|own| own.is_inline() && own.kind() != ControlKind::RichText);
-        if let Some(control) = strict.last().map(Control::id) {
-            point = self.point(control, Side::After);
-            point = self.outside_revisions(point);
-        }
-        self.enter_controls(point.parent)?;
-        self.insert_runs(point, vec![reference]);
-        self.mark_inserted(note);
-        Ok(note)
     }
 }

@@ -32,6 +32,8 @@ pub struct Piece {
     pub range: Range<usize>,
     pub node: NodeId,
     pub role: Role,
+    pub is_inserted: bool,
+    pub is_deleted: bool,
 }
 
 /// A field that starts and ends in the paragraph.
@@ -52,9 +54,13 @@ pub struct Pieces {
 
 impl Pieces {
     pub fn of(document: &Document, paragraph: &Paragraph) -> Self {
+        Pieces::in_view(document, paragraph, View::Final)
+    }
+
+    pub fn in_view(document: &Document, paragraph: &Paragraph, view: View) -> Self {
         let (mut text, mut all, mut fields) = (String::new(), Vec::new(), Vec::new());
         let mut nesting = Nesting::default();
-        paragraph.walk(document, View::Final, |inline| {
+        paragraph.walk(document, view, |inline| {
             let start = text.len();
             inline.push_text(&mut text);
             if let Step::End(field) = nesting.follow(inline.node, || (all.len(), start)) {
@@ -81,6 +87,8 @@ impl Pieces {
                 range: start..text.len(),
                 node: inline.node.id(),
                 role,
+                is_inserted: inline.pending.inserted.is_some(),
+                is_deleted: inline.pending.deleted.is_some(),
             });
         });
         Pieces { text, all, fields }
@@ -129,6 +137,35 @@ pub fn format_of(piece: Node) -> Element {
             .and_then(Node::properties),
         "w:rPr",
     )
+}
+
+impl Pieces {
+    /// The runs, equations and holders that make up a live thing, apart from the revisions around them.
+    pub fn markup_of(&self, document: &Document, live: &super::live::Live) -> Vec<Element> {
+        let (mut units, mut latest) = (Vec::new(), None);
+        let is_own = |holder: &Node| {
+            self.all.iter().enumerate().all(|(index, piece)| {
+                live.pieces.contains(&index) || !document.node(piece.node).is_within(*holder)
+            })
+        };
+        let around: Vec<Node> = holders(document.node(live.node))
+            .filter(|holder| holder.id() != live.node)
+            .collect();
+        for piece in &self.all[live.pieces.clone()] {
+            let node = document.node(piece.node);
+            let outermost = holders(node)
+                .filter(|holder| !around.contains(holder) && is_own(holder))
+                .last();
+            let unit = outermost.unwrap_or(node);
+            if latest.replace(unit) != Some(unit) {
+                units.push(match unit.parent().is_some_and(|parent| parent.is("w:r")) {
+                    true => crate::document::wml::run_of(&format_of(unit), [unit.to_element()]),
+                    false => unit.to_element(),
+                });
+            }
+        }
+        units
+    }
 }
 
 impl Editor {

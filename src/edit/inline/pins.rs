@@ -58,7 +58,7 @@ impl<'t> Placing<'t> {
         diff::hunks_around(self.old, &self.new, typography, &self.pins)
     }
 
-    fn pin(&mut self, subject: &Subject, new: Range<usize>) {
+    pub fn pin(&mut self, subject: &Subject, new: Range<usize>) {
         self.pins.push(Pin {
             old: subject.old.clone(),
             new,
@@ -86,6 +86,7 @@ impl<'t> Placing<'t> {
                 .new
                 .match_indices(sign)
                 .map(|(offset, _)| offset)
+                .filter(|offset| self.pins.iter().all(|pin| !pin.new.contains(offset)))
                 .collect();
             // A mark follows its word, where that word tells it from the others.
             let [old_words, new_words] = [

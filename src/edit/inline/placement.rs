@@ -62,7 +62,7 @@ impl Editor {
         let left = |field: &&Field| {
             field.pieces.contains(&index)
                 && edge(&field.result) == offset
-                && (splice.range.is_empty() || !cut.enters(field, splice))
+                && (splice.range.is_empty() && !splice.is_held || !cut.enters(field, splice))
         };
         let outermost = pieces.fields.iter().rfind(left).map(|field| {
             if side == Side::After {

@@ -91,6 +91,7 @@ impl Replacement {
             inserts: new.inserts(&hunk.new),
             context: self.offset..self.offset + old.text.len(),
             leaves: None,
+            is_held: false,
         };
         has_common_word.then(|| hunks.into_iter().map(splice).collect())
     }

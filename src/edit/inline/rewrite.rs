@@ -27,9 +27,9 @@ pub struct Rewrite {
 }
 
 /// A paragraph before it is rewritten.
-struct Old {
-    pieces: Pieces,
-    live: Vec<Live>,
+pub(super) struct Old {
+    pub pieces: Pieces,
+    pub live: Vec<Live>,
 }
 
 fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
@@ -37,7 +37,7 @@ fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
 }
 
 impl Editor {
-    fn old(&self, paragraph: &Paragraph) -> Old {
+    pub(super) fn old(&self, paragraph: &Paragraph) -> Old {
         let pieces = Pieces::of(&self.document, paragraph);
         Old {
             live: pieces.live(&self.document),
@@ -46,7 +46,7 @@ impl Editor {
     }
 
     /// The live things that lie wholly in a range, with their places in it.
-    fn subjects<'l>(&self, old: &'l Old, range: &Range<usize>) -> Vec<Subject<'l>> {
+    pub(super) fn subjects<'l>(&self, old: &'l Old, range: &Range<usize>) -> Vec<Subject<'l>> {
         let first = old
             .live
             .partition_point(|live| live.text.start < range.start);
@@ -132,7 +132,13 @@ impl Editor {
     pub fn set_content(&mut self, paragraph: &Paragraph, spans: &[Span]) -> Result<()> {
         let texts: Vec<String> = spans
             .iter()
-            .map(|span| span.text.replace("\r\n", "\n"))
+            .map(|span| {
+                if span.is_more_than_words() {
+                    String::new()
+                } else {
+                    span.text.replace("\r\n", "\n")
+                }
+            })
             .collect();
         let (old, text) = (self.old(paragraph), texts.concat());
         let whole = 0..old.pieces.text.len();
@@ -145,10 +151,10 @@ impl Editor {
             placing.add_marks(&missing);
             placing.follow_words(&subjects, true);
         }
-        if !placing.added.is_empty() {
-            self.warnings.add(Warn::ObjectsKept, "A picture, note or page break in the old text was kept. To remove one, use replaceText on its U+FFFC or \\f.");
-        }
-        let is_styled = spans.iter().any(|span| span.format.is_some());
+        self.warn_of_kept(&placing);
+        let is_styled = spans
+            .iter()
+            .any(|span| span.format.is_some() || span.style_id.is_some());
         let format = is_styled.then(|| self.prevailing_format(paragraph));
         let splices = self.splices(&old, &placing, &whole, Typography::Keep);
         let splices = self.around_whole_things(&old, splices);
@@ -157,7 +163,11 @@ impl Editor {
             self.match_case(paragraph, 0, 0, &placing.new)?;
         }
         self.turn_round(paragraph, &old.pieces.text, &text)?;
-        if !is_styled && spans.iter().all(|span| span.url.is_none()) {
+        if !is_styled
+            && spans
+                .iter()
+                .all(|span| span.url.is_none() && !span.is_more_than_words())
+        {
             return Ok(());
         }
         // Kept words have the document's own quotes, spaces and accents, so each span is found again by what it reads as.
@@ -177,22 +187,34 @@ impl Editor {
                 .map(|(_, bytes)| bytes)
                 .sum()
         };
+        let mut things = Vec::new();
         for (span, text) in spans.iter().zip(&texts) {
             let start = advance(given + added(given + 1));
             given += text.len();
             let range = start..advance(given + added(given));
+            if span.is_more_than_words() {
+                things.push((start, span.clone()));
+                continue;
+            }
             if let Some(url) = &span.url {
                 self.link(paragraph, range.clone(), url)?;
             }
-            if let Some(patch) = &span.format {
-                self.format_runs(paragraph, &[range], |format| patch.apply(format))?;
+            if span.format.is_some() || span.style_id.is_some() {
+                let change = self.look_of_span(span)?;
+                self.format_runs(paragraph, &[range], change)?;
             }
         }
-        Ok(())
+        self.insert_spans(paragraph, &things)
+    }
+
+    pub(super) fn warn_of_kept(&mut self, placing: &Placing) {
+        if !placing.added.is_empty() {
+            self.warnings.add(Warn::ObjectsKept, "A picture, note or page break in the old text was kept. To remove one, use replaceText on its U+FFFC or \\f.");
+        }
     }
 
     /// The splices that turn `matched`, a range of the old text, into the new text of `placing`.
-    fn splices(
+    pub(super) fn splices(
         &self,
         old: &Old,
         placing: &Placing,
@@ -224,6 +246,7 @@ impl Editor {
                 inserts,
                 context: matched.clone(),
                 leaves: None,
+                is_held: false,
             });
         }
         splices
@@ -315,7 +338,11 @@ impl Editor {
     }
 
     /// Some live things change as a whole or not at all: a link whose text is its address, and a field that stores no result.
-    fn around_whole_things(&mut self, old: &Old, mut splices: Vec<Splice>) -> Vec<Splice> {
+    pub(super) fn around_whole_things(
+        &mut self,
+        old: &Old,
+        mut splices: Vec<Splice>,
+    ) -> Vec<Splice> {
         let text = &old.pieces.text;
         for live in &old.live {
             let link = match &live.kind {
@@ -363,6 +390,7 @@ impl Editor {
                 range,
                 inserts,
                 leaves: Some(live.node),
+                is_held: false,
             };
             splices.splice(hits, [whole]);
         }

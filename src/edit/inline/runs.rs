@@ -1,7 +1,8 @@
 //! Runs: making, splitting, inserting and deleting them.
 
 use super::look::{by_direction, is_right_to_left};
-use crate::document::blocks::Side;
+use crate::document::blocks::{Paragraph, Side};
+use crate::document::control::{Control, ControlKind};
 use crate::document::equation;
 use crate::document::field::field_around;
 use crate::document::link::Link;
@@ -17,14 +18,17 @@ use crate::text::{OBJECT, PAGE_BREAK};
 use crate::xml::{self, Element, Node, NodeId};
 
 /// New words that look alike.
-#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Span {
     pub text: String,
     pub format: Option<RunPatch>,
+    /// Of a character style, as a caller names it.
+    pub style_id: Option<String>,
     pub url: Option<String>,
     /// The code of the field that it is the result of.
-    #[serde(skip)]
     pub field: Option<String>,
+    /// Runs or an equation that are ready made, and stand in place of `text`.
+    pub markup: Vec<Element>,
 }
 
 impl Span {
@@ -40,6 +44,17 @@ impl Span {
             text: text.into(),
             ..Span::default()
         }
+    }
+
+    pub fn of_markup(markup: Vec<Element>) -> Self {
+        Span {
+            markup,
+            ..Span::plain(OBJECT)
+        }
+    }
+
+    pub fn is_more_than_words(&self) -> bool {
+        self.field.is_some() || !self.markup.is_empty()
     }
 }
 
@@ -89,16 +104,14 @@ impl Editor {
                 == Some(true);
         for linked in spans.chunk_by(|one, next| one.url.is_some() && one.url == next.url) {
             // A link is a field, because Word cannot track a `w:hyperlink` as a whole.
-            let code = linked[0]
-                .url
-                .as_deref()
-                .map(Link::to)
-                .transpose()?
-                .map(|link| link.code())
-                .or(linked[0].field.clone());
-            let (head, end) = code.map(|code| field_around(&code, base)).unzip();
+            let link = linked[0].url.as_deref().map(Link::to).transpose()?;
+            let (head, end) = link.map(|link| field_around(&link.code(), base)).unzip();
             runs.extend(head.into_iter().flatten());
             for span in linked {
+                if !span.markup.is_empty() {
+                    runs.extend(span.markup.iter().cloned());
+                    continue;
+                }
                 let mut format = base.clone();
                 if span.url.is_some() {
                     format.remove(&["w:color", "w:u"]);
@@ -107,16 +120,55 @@ impl Editor {
                         self.style_id("Hyperlink", StyleKind::Character)?,
                     ));
                 }
-                span.format
-                    .iter()
-                    .for_each(|patch| patch.apply(&mut format));
+                self.look_of_span(span)?(&mut format);
+                let (head, end) = span
+                    .field
+                    .as_ref()
+                    .map(|code| field_around(code, &format))
+                    .unzip();
+                runs.extend(head.into_iter().flatten());
                 for (text, format) in by_direction(&span.text, &format, is_backwards) {
                     runs.push(run_of(&format, run_content(text)?));
                 }
+                runs.extend(end);
             }
             runs.extend(end);
         }
         Ok(runs)
+    }
+
+    /// What gives run properties a span's style and format. The style wins over what it says itself.
+    pub fn look_of_span<'s>(&mut self, span: &'s Span) -> Result<impl Fn(&mut Element) + use<'s>> {
+        let style = span
+            .style_id
+            .as_ref()
+            .map(|name| self.style_id(name, StyleKind::Character))
+            .transpose()?;
+        let chain = style.iter().flat_map(|id| {
+            self.document
+                .style_sheet()
+                .chain(StyleKind::Character, Some(id))
+        });
+        let said: Vec<Element> = chain
+            .flat_map(|own| crate::edit::properties::plain(own.0.child("w:rPr"), "w:rPr").children)
+            .collect();
+        Ok(move |format: &mut Element| {
+            said.iter().for_each(|value| format.remove(&[&value.name]));
+            style
+                .iter()
+                .for_each(|id| format.put(Element::valued("w:rStyle", id)));
+            span.format.iter().for_each(|patch| patch.apply(format));
+        })
+    }
+
+    /// Puts each span after its offset in a paragraph's text, in the look of most of the words. They are in order.
+    pub fn insert_spans(&mut self, paragraph: &Paragraph, spans: &[(usize, Span)]) -> Result<()> {
+        for together in spans.chunk_by(|one, next| one.0 == next.0).rev() {
+            let own: Vec<Span> = together.iter().map(|(_, span)| span.clone()).collect();
+            let runs = self.runs(&own, &self.prevailing_format(paragraph))?;
+            self.insert_inlines(paragraph, together[0].0, &runs)?;
+        }
+        Ok(())
     }
 
     /// Cuts a text element at rising `offsets`. Its start stays in it.
@@ -419,5 +471,38 @@ impl Editor {
                 .map(Node::id)
                 .collect(),
         }
+    }
+
+    /// Puts new runs and equations after an offset in a paragraph's text.
+    pub fn insert_inlines(
+        &mut self,
+        paragraph: &Paragraph,
+        offset: usize,
+        inlines: &[Element],
+    ) -> Result<()> {
+        let mut point = match offset {
+            0 if !paragraph.summary(&self.document).haystack.text.is_empty() => {
+                self.point_at(paragraph, 0)
+            }
+            _ => self.point_after(paragraph, offset)?,
+        };
+        // Only rich text can hold more than words, so they follow any other control.
+        let around = self.node(point.parent).controls_around();
+        let strict = around.filter(|own| own.is_inline() && own.kind() != ControlKind::RichText);
+        if let Some(control) = strict.last().map(Control::id) {
+            point = self.point(control, Side::After);
+        }
+        self.enter_controls(point.parent)?;
+        let point = self.outside_revisions(point);
+        let new: Vec<NodeId> = inlines
+            .iter()
+            .map(|own| self.build(point.parent, own))
+            .collect();
+        new.iter().for_each(|node| self.put(*node, point));
+        if self.tracks() {
+            self.mark_inlines_inserted(&new);
+        }
+        self.touched.inlines.extend(new);
+        Ok(())
     }
 }

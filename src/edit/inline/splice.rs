@@ -39,6 +39,8 @@ pub struct Splice {
     pub context: Range<usize>,
     /// A live thing that they leave in any case.
     pub leaves: Option<NodeId>,
+    /// Words that are only added at the edge of a field's result go into it too.
+    pub is_held: bool,
 }
 
 impl Splice {
@@ -48,6 +50,7 @@ impl Splice {
             inserts: Vec::from_iter((!span.text.is_empty()).then_some(Insert::Words(span))),
             context,
             leaves: None,
+            is_held: false,
         }
     }
 

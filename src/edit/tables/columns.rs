@@ -233,7 +233,7 @@ impl Editor {
         });
     }
 
-    fn fit_widths(&mut self, table: NodeId, widths: &[f32]) {
+    pub(super) fn fit_widths(&mut self, table: NodeId, widths: &[f32]) {
         let (grid, total) = (
             Grid::of(self.node(table), View::Final),
             widths.iter().sum::<f32>(),

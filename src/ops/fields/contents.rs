@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::referents::Referents;
-use crate::compose::blocks::NO_ENTRIES;
+use crate::compose::captions::NO_ENTRIES;
 use crate::compose::room::available_width;
 use crate::document::alignment::Alignment;
 use crate::document::blocks::Paragraph;

@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
+use crate::compose;
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::error::{Result, excerpt};
@@ -27,6 +28,7 @@ use crate::select::ids::element_id;
 use crate::text::fields::{Field, fields};
 use crate::warning::Warn;
 use crate::xml::{Node, NodeId};
+use rustc_hash::FxHashSet;
 
 use referents::Referents;
 use values::{Left, Value, Values};
@@ -39,7 +41,7 @@ pub struct UpdateFields {}
 
 impl Operation for UpdateFields {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let mut update = Update::new(editor, |_, field| !field.is_locked);
+        let mut update = Update::new(editor, &|_, field| !field.is_locked);
         update.set_each(|referents, all| Values::new(referents, all).all())?;
         update.contents()?;
         update.page_numbers()?;
@@ -47,19 +49,69 @@ impl Operation for UpdateFields {
     }
 }
 
-/// Fills in the tables of contents that this transaction added, now that every heading is there.
-pub fn fill_new_contents(editor: &mut Editor) -> Result<()> {
-    if !std::mem::take(&mut editor.has_new_contents) {
+/// Does what was left until every heading and caption is there.
+pub fn complete(editor: &mut Editor) -> Result<()> {
+    compose::markdown::remove_departed(editor)?;
+    compose::references::complete(editor)?;
+    if !std::mem::take(&mut editor.deferred.has_new_fields) {
         return Ok(());
     }
-    let mut update = Update::new(editor, |editor, field| editor.is_new(field.start));
+    let renumbered = renumbered(editor);
+    let is_chosen = |editor: &Editor, field: &Field| {
+        editor.is_new(field.start) || renumbered.contains(&field.start)
+    };
+    let mut update = Update::new(editor, &is_chosen);
+    // A new date or formula came with a copy, and shows what it showed there.
+    let is_numbering = |field: &Field| matches!(&*field.code.name, "SEQ" | "REF");
+    update.set_each(|referents, all| {
+        let values = all.iter().zip(Values::new(referents, all).all());
+        values
+            .map(|(field, value)| {
+                if is_numbering(field) {
+                    value
+                } else {
+                    Err(Left::Foreign)
+                }
+            })
+            .collect()
+    })?;
     update.contents()?;
     update.page_numbers()
 }
 
+/// The old fields that new captions bear on: the others of their sequences, what cites those, and the lists of them.
+fn renumbered(editor: &Editor) -> FxHashSet<NodeId> {
+    let (all, referents) = (fields(&editor.document), Referents::of(&editor.document));
+    let captions = || all.iter().filter(|field| field.code.name == "SEQ");
+    let names: FxHashSet<&str> = captions()
+        .filter(|field| editor.is_new(field.start))
+        .map(|field| field.code.subject())
+        .collect();
+    let hosts: FxHashSet<NodeId> = captions()
+        .filter(|field| names.contains(field.code.subject()))
+        .filter_map(|field| Some(editor.host_of(field)?.id()))
+        .collect();
+    let is_affected = |field: &&Field| match &*field.code.name {
+        _ if field.is_locked => false,
+        "SEQ" => names.contains(field.code.subject()),
+        "REF" => referents
+            .bookmark(field.code.subject())
+            .is_some_and(|[(start, _), _]| hosts.contains(&start)),
+        "TOC" => field
+            .code
+            .switch('c')
+            .is_some_and(|name| names.contains(name)),
+        _ => false,
+    };
+    all.iter()
+        .filter(is_affected)
+        .map(|field| field.start)
+        .collect()
+}
+
 struct Update<'e> {
     editor: &'e mut Editor,
-    is_chosen: fn(&Editor, &Field) -> bool,
+    is_chosen: &'e dyn Fn(&Editor, &Field) -> bool,
     /// The paragraph of each field that changed.
     changed: Vec<NodeId>,
     /// By its start, each field that should have been refreshed: why it was not, and its code and paragraph.
@@ -67,7 +119,7 @@ struct Update<'e> {
 }
 
 impl<'e> Update<'e> {
-    fn new(editor: &'e mut Editor, is_chosen: fn(&Editor, &Field) -> bool) -> Self {
+    fn new(editor: &'e mut Editor, is_chosen: &'e dyn Fn(&Editor, &Field) -> bool) -> Self {
         Update {
             editor,
             is_chosen,

@@ -7,14 +7,13 @@ use super::lines::{Line, Measure, Stretch, break_lines};
 use super::pages::COMMENT_COLOR;
 use super::typeface::{Pen, Typeface};
 use super::{Block, Cell, Row};
-use crate::content::{Content, ContentReader, byline};
+use crate::content::{ContentReader, byline, tree};
+use crate::document::PartKind;
 use crate::document::alignment::Alignment;
 use crate::document::color::Color;
-use crate::document::grid::Grid;
 use crate::document::notes::NoteKind;
 use crate::document::revision::is_revision;
 use crate::document::section::Page;
-use crate::document::{PartKind, blocks};
 use crate::xml::Node;
 
 pub type Blocks = VecDeque<Block>;
@@ -102,7 +101,10 @@ impl<'a> Composer<'a> {
         };
         let mut blocks = Blocks::new();
         self.page_stories(PartKind::Header, "Header", &aside, &mut blocks);
-        self.story(self.reader.document.body(), &body, &mut blocks);
+        let mut tree = tree::Blocks::of(&self.reader, self.reader.document.body());
+        while let Some(block) = tree.next(&mut self.reader) {
+            self.container(&[block], &body, &mut blocks);
+        }
         let mut kind = "";
         self.skipped = None;
         while let Some(note) = self.reader.next_note() {
@@ -150,7 +152,7 @@ impl<'a> Composer<'a> {
         })
     }
 
-    /// Composes all of something, or nothing of it. It is read in any case, as fields and note numbers run on through it.
+    /// Composes all of something, or nothing of it.
     fn clause(
         &mut self,
         nodes: &[Node],
@@ -265,39 +267,46 @@ impl<'a> Composer<'a> {
     }
 
     fn story(&mut self, container: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
-        let outer = self.reader.interrupt();
-        self.container(container, frame, blocks);
-        self.reader.resume(outer);
+        let content = self.reader.story(container);
+        self.container(&content, frame, blocks);
     }
 
-    fn container(&mut self, container: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
-        for block in self.reader.view.blocks(container) {
+    fn container(&mut self, content: &[tree::Block<'a>], frame: &Frame, blocks: &mut Blocks) {
+        for block in content {
             match block {
-                blocks::Block::Table(table) => {
-                    self.table(self.reader.document.node(table), frame, blocks)
-                }
-                blocks::Block::Paragraph(paragraph) => {
-                    let members: Vec<Node> = paragraph
-                        .members()
-                        .map(|member| self.reader.document.node(member))
-                        .collect();
-                    self.clause(&members, frame, blocks, |this, blocks| {
-                        if let Some(content) = this.reader.paragraph(&paragraph) {
-                            this.paragraph(&content, frame, blocks);
-                            let ends_page = content.ends_page && frame.is_body;
-                            this.attachments(content, frame, blocks);
-                            blocks.extend(ends_page.then_some(Block::PageBreak));
-                        }
-                    });
-                }
+                tree::Block::Paragraph(passage) => self.passage(passage, frame, blocks),
+                tree::Block::List(list) => self.list(list, frame, blocks),
+                tree::Block::Table(table) => self.table(table, frame, blocks),
             }
         }
     }
 
-    fn attachments(&mut self, content: Content<'a>, frame: &Frame, blocks: &mut Blocks) {
-        for text_box in content.text_boxes {
+    fn list(&mut self, list: &tree::List<'a>, frame: &Frame, blocks: &mut Blocks) {
+        for item in &list.items {
+            self.passage(&item.passage, frame, blocks);
+            item.lists
+                .iter()
+                .for_each(|inner| self.list(inner, frame, blocks));
+        }
+    }
+
+    fn passage(&mut self, passage: &tree::Passage<'a>, frame: &Frame, blocks: &mut Blocks) {
+        let members: Vec<Node> = passage
+            .paragraph
+            .members()
+            .map(|member| self.reader.document.node(member))
+            .collect();
+        self.clause(&members, frame, blocks, |this, blocks| {
+            this.paragraph(&passage.content, frame, blocks);
+            this.attachments(passage, frame, blocks);
+            blocks.extend((passage.content.ends_page && frame.is_body).then_some(Block::PageBreak));
+        });
+    }
+
+    fn attachments(&mut self, passage: &tree::Passage<'a>, frame: &Frame, blocks: &mut Blocks) {
+        for text_box in &passage.boxes {
             let mut inner = Blocks::new();
-            self.story(text_box, &Frame::inside(&frame.span), &mut inner);
+            self.container(text_box, &Frame::inside(&frame.span), &mut inner);
             blocks.push_back(Block::Row(Row::new(vec![boxed(
                 frame.span.clone(),
                 inner,
@@ -306,7 +315,7 @@ impl<'a> Composer<'a> {
             )])));
             add_space(blocks, PARAGRAPH_SPACE);
         }
-        for (thread, _) in content.threads {
+        for &(thread, _) in &passage.content.threads {
             self.thread(thread, frame, blocks);
         }
     }
@@ -344,13 +353,13 @@ impl<'a> Composer<'a> {
         add_space(blocks, PARAGRAPH_SPACE);
     }
 
-    fn table(&mut self, table: Node<'a>, frame: &Frame, blocks: &mut Blocks) {
-        let grid = Grid::of(table, self.reader.view);
+    fn table(&mut self, content: &tree::Table<'a>, frame: &Frame, blocks: &mut Blocks) {
+        let (table, grid) = (content.node, &content.grid);
         let widths = self
             .reader
             .styles
             .table(table, self.reader.view)
-            .column_widths(&grid, frame.width());
+            .column_widths(grid, frame.width());
         let scale = frame.width() / widths.iter().sum::<f32>();
         let mut edges = vec![frame.span.start];
         for width in widths {
@@ -374,14 +383,12 @@ impl<'a> Composer<'a> {
                         &frame.span,
                     );
                     let mut cells = Vec::new();
-                    for (cell, span) in row.cells.iter().zip(spans) {
+                    for ((cell, span), own) in
+                        row.cells.iter().zip(spans).zip(&content.cells[index])
+                    {
                         let span = if is_stacked { frame.span.clone() } else { span };
                         let mut inner = Blocks::new();
-                        if !cell.continues {
-                            for part in this.reader.merged_parts(&grid, cell) {
-                                this.container(part, &Frame::inside(&span), &mut inner);
-                            }
-                        }
+                        this.container(own, &Frame::inside(&span), &mut inner);
                         let borders = [!cell.continues, true, cell.rows.end == index + 1, true];
                         cells.push(boxed(span, inner, borders, RULE_COLOR));
                     }

@@ -35,6 +35,7 @@ pub fn flow_pdf(document: &Document, options: &Options) -> Result<Rendered> {
     let bytes = finish::finish(&painted, &options.title(document), options.now)
         .ok_or_else(|| failure("its objects are not as expected"))?;
     Ok(Rendered {
+        files: Vec::new(),
         bytes,
         pages: Some(set.pages.len()),
         warnings: set.warnings,

@@ -7,8 +7,8 @@ mod table;
 mod tabs;
 
 use super::{Options, Rendered};
-use crate::content::{Content, ContentReader, ListItem, Piece, byline};
-use crate::document::blocks::Block;
+use crate::content::tree::{Block, Blocks, List, Passage};
+use crate::content::{ContentReader, Piece, byline};
 use crate::document::section::Page;
 use crate::document::{Document, PartKind};
 use crate::error::Result;
@@ -45,6 +45,7 @@ pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
     writer.out.html.insert_str(0, &file.html);
     writer.out.raw("</body>\n</html>\n");
     Ok(Rendered {
+        files: Vec::new(),
         bytes: writer.out.html.into_bytes(),
         pages: None,
         warnings: writer.reader.warnings,
@@ -84,7 +85,10 @@ impl<'a> Writer<'a> {
     fn body(&mut self) {
         self.page_stories(PartKind::Header, "header");
         self.out.raw("<main>\n");
-        self.story(self.reader.document.body());
+        let mut body = Blocks::of(&self.reader, self.reader.document.body());
+        while let Some(block) = body.next(&mut self.reader) {
+            self.block(&block);
+        }
         self.out.raw("</main>\n");
         self.notes();
         self.page_stories(PartKind::Footer, "footer");
@@ -149,64 +153,35 @@ impl<'a> Writer<'a> {
     }
 
     fn story(&mut self, container: Node<'a>) {
-        let outer = self.reader.interrupt();
-        self.blocks(container);
-        self.reader.resume(outer);
+        let blocks = self.reader.story(container);
+        self.blocks(&blocks);
     }
 
-    fn blocks(&mut self, container: Node<'a>) {
-        let (document, view) = (self.reader.document, self.reader.view);
-        let (blocks, mut lists) = (view.blocks(container), Vec::new());
-        for (index, block) in blocks.iter().enumerate() {
-            let Block::Paragraph(paragraph) = block else {
-                self.enter_list(&mut lists, None);
-                self.table(document.node(block.first()));
-                continue;
-            };
-            let Some(mut content) = self.reader.paragraph(paragraph) else {
-                continue;
-            };
-            let neighbours =
-                [index.wrapping_sub(1), index + 1].map(|other| match blocks.get(other)? {
-                    Block::Paragraph(other) => Some(document.node(other.mark)),
-                    Block::Table(_) => None,
-                });
-            self.reader.styles.adjoin(
-                &mut content.format,
-                document.node(paragraph.mark),
-                neighbours,
-                view,
-            );
-            // A numbered heading is a heading, not a list item.
-            self.enter_list(
-                &mut lists,
-                content.list.filter(|_| content.heading.is_none()),
-            );
-            self.paragraph_with_attachments(content);
+    fn blocks(&mut self, blocks: &[Block<'a>]) {
+        blocks.iter().for_each(|block| self.block(block));
+    }
+
+    fn block(&mut self, block: &Block<'a>) {
+        match block {
+            Block::Paragraph(passage) => self.passage(passage),
+            Block::List(list) => self.list(list),
+            Block::Table(table) => self.table(table),
         }
-        self.enter_list(&mut lists, None);
     }
 
-    /// Closes and opens lists so that `item` can be written. Each list in `open` has an open `li`.
-    fn enter_list(&mut self, open: &mut Vec<ListItem>, item: Option<ListItem>) {
-        let tag = |list: ListItem| if list.is_bullet { "ul" } else { "ol" };
-        let ends =
-            |list: &mut ListItem| item.is_none_or(|item| item != *list && item.level <= list.level);
-        while let Some(list) = open.pop_if(ends) {
+    fn list(&mut self, list: &List<'a>) {
+        let tag = if list.kind.is_bullet { "ul" } else { "ol" };
+        self.out.open(tag, &[]);
+        for item in &list.items {
+            self.out.open("li", &[]);
+            self.passage(&item.passage);
+            item.lists.iter().for_each(|inner| self.list(inner));
             self.out.close("li");
-            self.out.close(tag(list));
         }
-        let Some(item) = item else { return };
-        if open.last() == Some(&item) {
-            self.out.close("li");
-        } else {
-            self.out.open(tag(item), &[]);
-            open.push(item);
-        }
-        self.out.open("li", &[]);
+        self.out.close(tag);
     }
 
-    fn paragraph_with_attachments(&mut self, content: Content<'a>) {
+    fn passage(&mut self, Passage { content, boxes, .. }: &Passage<'a>) {
         let is_break = |piece: &Piece| matches!(piece, Piece::PageBreak);
         let first_break = content.spans.iter().position(|span| is_break(&span.piece));
         let leads = first_break.is_some_and(|end| {
@@ -217,16 +192,16 @@ impl<'a> Writer<'a> {
         if leads {
             self.out.raw("<hr>\n");
         }
-        self.paragraph(&content);
+        self.paragraph(content);
         if content.ends_page || first_break.is_some() && !leads {
             self.out.raw("<hr>\n");
         }
-        for text_box in content.text_boxes {
+        for text_box in boxes {
             self.out.raw("<div class=\"textbox\">\n");
-            self.story(text_box);
+            self.blocks(text_box);
             self.out.raw("</div>\n");
         }
-        for (thread, _) in content.threads {
+        for &(thread, _) in &content.threads {
             self.thread(thread);
         }
     }

@@ -2,9 +2,9 @@
 
 use super::Writer;
 use super::css::{Number, Rule};
+use crate::content::tree::{Block, Table};
 use crate::document::alignment::Alignment;
 use crate::document::grid::{Cell, Grid, Row};
-use crate::xml::Node;
 
 fn span(count: usize) -> String {
     if count > 1 {
@@ -15,10 +15,9 @@ fn span(count: usize) -> String {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn table(&mut self, table: Node<'a>) {
-        let view = self.reader.view;
-        let (grid, format) = (Grid::of(table, view), self.reader.styles.table(table, view));
-        let widths = format.column_widths(&grid, self.width);
+    pub(super) fn table(&mut self, Table { node, grid, cells }: &Table<'a>) {
+        let format = self.reader.styles.table(*node, self.reader.view);
+        let widths = format.column_widths(grid, self.width);
         let total: f32 = widths.iter().sum();
         let mut rule = Rule::default();
         rule.set(
@@ -46,13 +45,13 @@ impl<'a> Writer<'a> {
             self.out.open_styled("col", "", rule, &[]);
         }
         self.out.raw("</colgroup>\n");
-        for row in &grid.rows {
-            self.row(&grid, row, &widths);
+        for (row, cells) in grid.rows.iter().zip(cells) {
+            self.row(grid, row, cells, &widths);
         }
         self.out.raw("</table>\n");
     }
 
-    fn row(&mut self, grid: &Grid, row: &Row, widths: &[f32]) {
+    fn row(&mut self, grid: &Grid, row: &Row, cells: &[Vec<Block<'a>>], widths: &[f32]) {
         let (is_header, height) = (row.is_header, row.height);
         let mut rule = Rule::default();
         rule.length("height", height.unwrap_or(0.0));
@@ -62,10 +61,16 @@ impl<'a> Writer<'a> {
                 .open("td", &[("colspan", &span(first.columns.start))]);
             self.out.close("td");
         }
-        for cell in row.cells.iter().filter(|cell| !cell.continues) {
+        for (cell, blocks) in row
+            .cells
+            .iter()
+            .zip(cells)
+            .filter(|(cell, _)| !cell.continues)
+        {
             self.cell(
                 grid,
                 cell,
+                blocks,
                 if is_header { "th" } else { "td" },
                 widths[cell.columns.clone()].iter().sum(),
             );
@@ -73,7 +78,14 @@ impl<'a> Writer<'a> {
         self.out.raw("</tr>\n");
     }
 
-    fn cell(&mut self, grid: &Grid, cell: &Cell, tag: &'static str, width: f32) {
+    fn cell(
+        &mut self,
+        grid: &Grid,
+        cell: &Cell,
+        blocks: &[Block<'a>],
+        tag: &'static str,
+        width: f32,
+    ) {
         let format = self.reader.styles.cell(grid, cell, self.reader.view);
         let spans = [
             ("colspan", &*span(cell.columns.len())),
@@ -82,9 +94,7 @@ impl<'a> Writer<'a> {
         self.out.open_styled(tag, "", Rule::cell(&format), &spans);
         let inner = (width - format.margins[1] - format.margins[3]).max(1.0);
         let outer = std::mem::replace(&mut self.width, inner);
-        for part in self.reader.merged_parts(grid, cell) {
-            self.blocks(part);
-        }
+        self.blocks(blocks);
         self.width = outer;
         self.out.close(tag);
     }

@@ -58,6 +58,7 @@ pub fn page_png(document: &Document, page: &Page, dpi: f32) -> Result<Rendered> 
     }
     pictures.report(&mut warnings);
     Ok(Rendered {
+        files: Vec::new(),
         bytes,
         pages: None,
         warnings,

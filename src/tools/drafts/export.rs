@@ -69,7 +69,7 @@ impl Export {
                     .session
                     .output(&name, Default::default())?
                     .only_if_new();
-                create::write(toolbox, &output, &[NewBlock::note(text)], None, None)
+                create::write(toolbox, &output, &[NewBlock::note(text)], None, None, None)
             });
         // Another server can take a name meanwhile.
         attempts

@@ -1,5 +1,6 @@
 //! Reading and finding text, and the cursor.
 
+use crate::inspect::wording::TextFormat;
 use crate::warning::Warn;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,8 @@ pub struct ReadDocument {
     #[serde(default)]
     from_index: usize,
     to_index: Option<usize>,
+    #[serde(default)]
+    format: TextFormat,
     view: Option<View>,
 }
 
@@ -37,7 +40,7 @@ pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<R
         &toolbox.reviewed(arguments.file.as_deref())?.document,
         arguments.view.unwrap_or(View::Markup),
     );
-    let mut lines = Lines::new(document, view);
+    let mut lines = Lines::new(document, view, arguments.format);
     let outline = lines.outline.clone();
     let (total, from) = (outline.paragraphs().count(), arguments.from_index);
     let end = arguments

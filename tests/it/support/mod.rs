@@ -297,6 +297,26 @@ impl Server {
             .clone()
     }
 
+    /// Each paragraph of the final view, with its `markdown` too.
+    pub fn paragraphs(&mut self, file: &str) -> Vec<Value> {
+        let mut paragraphs = self.elements(file, "paragraph", "final");
+        for (own, markdown) in paragraphs.iter_mut().zip(self.markdown(file)) {
+            own["markdown"] = markdown.into();
+        }
+        paragraphs
+    }
+
+    pub fn markdown(&mut self, file: &str) -> Vec<String> {
+        let arguments = json!({ "inputFile": file, "filter": { "kinds": ["paragraph"] }, "format": "markdown", "limit": 5000 });
+        let elements = self.call("document_inspect", arguments)["elements"].take();
+        elements
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| own["text"].as_str().unwrap().to_owned())
+            .collect()
+    }
+
     /// One field of every paragraph.
     pub fn each(&mut self, file: &str, view: &str, field: &str) -> Vec<String> {
         self.elements(file, "paragraph", view)

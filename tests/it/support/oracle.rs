@@ -36,6 +36,24 @@ pub fn content(bytes: &[u8]) -> String {
         trees: trees.collect(),
     };
     let mut description = package.story(MAIN, package.trees[MAIN].root_element());
+    // A style that an edit added stays after a rejection, so only the default one is compared.
+    let default = package
+        .elements("word/styles.xml")
+        .find(|own| attribute(*own, "styleId") == Some("Normal"));
+    for properties in default
+        .into_iter()
+        .flat_map(|own| own.children())
+        .filter(|own| own.tag_name().name().ends_with("Pr"))
+    {
+        description += &Story {
+            package: &package,
+            part: "word/styles.xml",
+            format: String::new(),
+            text: String::new(),
+            waiting: String::new(),
+        }
+        .properties(properties);
+    }
     for leftover in package.leftovers() {
         description += &format!("\nleft over: {leftover}");
     }
@@ -332,7 +350,7 @@ impl Story<'_> {
                     || attribute(node, "anchor") == Some(name)
             })
         };
-        if name.starts_with("_Toc") && !is_cited() {
+        if (name.starts_with("_Toc") || name.starts_with("_Ref9")) && !is_cited() {
             return String::new();
         }
         format!("[{} {name}]", marker.tag_name().name())

@@ -156,6 +156,7 @@ pub fn document(seed: u64) -> Docx {
         .collect();
     let mut docx = Docx::new(&body)
         .numbered()
+        .part("styles", r#"<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/></w:style>"#)
         .headed(&p("alpha header"))
         .part("footnotes", &generator.footnotes)
         .part("endnotes", &generator.endnotes)
@@ -187,6 +188,17 @@ pub fn put_block_files(server: &Server) {
         .pictured("logo", 3);
     server.put("annex.docx", &annex.bytes());
     server.put("logo.png", &png(1));
+}
+
+/// Markdown in another order. What has a space inside it stays whole.
+pub fn shuffled(rng: &mut Rng, markdown: &str) -> String {
+    let unit = regex::Regex::new(r"<field.*?</field>|<control.*?</control>|!?\[[^\]]*\](\([^)]*\))?|\*\*.*?\*\*|\*.*?\*|\$.*?\$|[^\s<\[!*$]+").unwrap();
+    let mut units: Vec<&str> = unit
+        .find_iter(markdown)
+        .map(|found| found.as_str())
+        .collect();
+    rng.shuffle(&mut units);
+    units.join(" ")
 }
 
 /// Targets are paths, which mean the same in the direct run and in the tracked one.
@@ -227,10 +239,13 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "type": "pageBreak" }),
         json!({ "type": "markdown", "text": format!("# {text}\n\n> *quoted* `code`") }),
         json!({ "type": "image", "file": "logo.png" }),
-        json!({ "type": "document", "file": "annex.docx" }),
+        json!({ "type": "document", "file": "annex.docx", "sections": false }),
+        json!({ "type": "table", "rows": [["x", "1"]], "caption": text, "format": { "widths": ["70%", "30%"], "fill": "EEEEEE" } }),
+        json!({ "type": "paragraph", "markdown": format!("{text} $x^2$ [link](https://example.com/new)") }),
+        json!({ "type": "paragraph", "content": [{ "text": "See " }, { "ref": other, "show": "text" }] }),
     ];
     let blocks: Vec<_> = (0..rng.usize(1..3))
-        .map(|_| kinds[[0, 0, 1, 2, 3, 4, 5][rng.usize(..7)]].clone())
+        .map(|_| kinds[rng.usize(..=kinds.len()).saturating_sub(1)].clone())
         .collect();
     let search = WORDS[rng.usize(..WORDS.len())].to_owned() + ["", " "][rng.usize(..2)];
     let worded = &paragraphs[rng.usize(..paragraphs.len())];
@@ -285,6 +300,20 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "op": "addLink", "target": worded["path"], "search": worded["text"].as_str().unwrap().split(' ').next(), "url": "https://example.com/a" }),
         json!({ "op": "addFootnote", "target": target, "text": text }),
         json!({ "op": "setPageSetup", "target": target, "values": { "margins": rng.u8(30..33) } }),
+        json!({ "op": "replaceParagraphContent", "target": worded["path"], "markdown": shuffled(rng, worded["markdown"].as_str().unwrap_or("")) }),
+        json!({ "op": "replaceParagraphContent", "target": worded["path"], "markdown": format!("*{text}* {}", worded["markdown"].as_str().unwrap_or("").replace("alpha", "**omega**").replace("fee", "new fees")) }),
+        json!({ "op": "insertParagraph", "target": target, "markdown": worded["markdown"].as_str().unwrap_or("x") }),
+        json!({ "op": "deleteBlock", "targets": [target, other] }),
+        json!({ "op": "addFootnote", "target": target, "kind": "endnote", "markdown": format!("*{text}*") }),
+        json!({ "op": "applyList", "targets": [target, other], "labels": ["Article I", "1.1"], "start": 3 }),
+        json!({ "op": "applyParagraphFormat", "target": target, "format": { "tabs": [{ "position": "right" }], "borders": { "top": {} }, "direction": "rtl" } }),
+        json!({ "op": "setTableFormat", "target": cell, "format": { "borders": { "all": { "width": 1 } }, "padding": 3, "height": 20, "alignment": "right" } }),
+        json!({ "op": "setTableFormat", "target": { "tableIndex": 0, "column": 0 }, "format": { "widths": [90], "headerRows": 1 } }),
+        json!({ "op": "setStyle", "styleId": "Normal", "format": { "fontSize": rng.u8(9..12), "spaceAfter": rng.u8(..3) } }),
+        json!({ "op": "numberHeadings" }),
+        json!({ "op": "setWatermark", "text": if rng.bool() { &text } else { "" } }),
+        json!({ "op": "applyTemplate", "file": "annex.docx", "map": { "Normal": "Body Text" } }),
+        json!({ "op": "insertBlocks", "target": target, "blocks": [{ "type": "sectionBreak", "pageSetup": { "columns": 2 } }, { "type": "document", "file": "annex.docx" }] }),
     ];
     let mut chosen = choices[rng.usize(..choices.len())].clone();
     chosen["comment"] = json!((rng.u8(..8) == 0).then_some("because"));

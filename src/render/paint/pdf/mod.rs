@@ -39,6 +39,7 @@ pub fn pages_pdf(document: &Document, layout: &Layout, options: &Options) -> Res
                 fonts.report(&mut warnings);
                 images.report(&mut warnings);
                 return Ok(Rendered {
+                    files: Vec::new(),
                     bytes,
                     pages: Some(layout.pages.len()),
                     warnings,

@@ -1,0 +1,93 @@
+//! Words as callers give them: plain, as formatted items, or as Markdown.
+
+use serde::Deserialize;
+
+use super::{markdown, references};
+use crate::edit::format::RunPatch;
+use crate::edit::{Editor, Shown, Span};
+use crate::error::{Code, Result};
+use crate::select::selector::Selector;
+use crate::xml::NodeId;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Item {
+    text: Option<String>,
+    r#ref: Option<Selector>,
+    show: Option<Shown>,
+    format: Option<RunPatch>,
+    style_id: Option<String>,
+    url: Option<String>,
+}
+
+impl Item {
+    fn span(&self, editor: &mut Editor) -> Result<Span> {
+        let span = match (&self.text, &self.r#ref) {
+            (Some(text), None) if self.show.is_none() => Span::plain(text),
+            (None, Some(target)) => {
+                references::cite(editor, target, self.show.unwrap_or_default())?
+            }
+            _ => {
+                return Err(Code::InvalidArguments.error(
+                    "an item of `content` has either `text`, or `ref` and perhaps `show`",
+                    r#"Send items like {"text":"See "} and {"ref":{"label":"9.1"}}."#,
+                ));
+            }
+        };
+        Ok(Span {
+            format: self.format.clone(),
+            style_id: self.style_id.clone(),
+            url: self.url.clone(),
+            ..span
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+pub struct Words {
+    text: Option<String>,
+    content: Option<Vec<Item>>,
+    markdown: Option<String>,
+}
+
+impl Words {
+    pub fn plain(text: &str) -> Self {
+        Words {
+            text: Some(text.to_owned()),
+            ..Words::default()
+        }
+    }
+
+    /// Whether words were given, and there are none.
+    pub fn is_empty(&self) -> bool {
+        let is_blank = |item: &Item| item.text.as_deref() == Some("");
+        self.text
+            .as_ref()
+            .or(self.markdown.as_ref())
+            .is_some_and(String::is_empty)
+            || self
+                .content
+                .as_ref()
+                .is_some_and(|items| items.iter().all(is_blank))
+    }
+
+    /// The Markdown, if that is all that was given.
+    pub fn markdown(&self) -> Option<&str> {
+        self.markdown
+            .as_deref()
+            .filter(|_| self.text.is_none() && self.content.is_none())
+    }
+
+    /// For the place of `near`.
+    pub fn spans(&self, editor: &mut Editor, near: NodeId) -> Result<Vec<Span>> {
+        match (&self.text, &self.content, &self.markdown) {
+            (Some(text), None, None) => Ok(vec![Span::plain(text)]),
+            (None, Some(items), None) => items.iter().map(|item| item.span(editor)).collect(),
+            (None, None, Some(text)) => markdown::spans(editor, text, near),
+            _ => Err(Code::InvalidArguments.error(
+                "a paragraph takes exactly one of `text`, `markdown` and `content`",
+                "Send plain words as `text`, or formatted ones as `markdown` or `content`.",
+            )),
+        }
+    }
+}
