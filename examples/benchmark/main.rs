@@ -4,6 +4,7 @@ mod batch;
 mod documents;
 mod drafts;
 mod negotiation;
+mod outputs;
 mod scale;
 mod server;
 
@@ -15,11 +16,12 @@ fn main() -> anyhow::Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [binary, "batch", file] => batch::run(binary, file),
         [binary, "negotiation", file] => negotiation::run(binary, file),
+        [binary, "outputs", file] => outputs::run(binary, file),
         [binary, "drafts"] => drafts::run(binary),
         [binary, "growth", ref only @ ..] => scale::growth(binary, only),
         [binary, "memory"] => scale::memory(binary),
         _ => anyhow::bail!(
-            "usage: benchmark BINARY (batch LONG.docx | negotiation LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
+            "usage: benchmark BINARY (batch LONG.docx | negotiation LONG.docx | outputs LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
         ),
     }
 }

@@ -89,7 +89,14 @@ fn versions(
         let known = versions
             .iter()
             .find(|([from, to], _)| *to == goal && base.is_none_or(|base| *from == base));
-        let base = base.flatten();
+        // A new section is split from the next old one, and showed what that does.
+        let base = base
+            .or_else(|| {
+                sections[index..]
+                    .iter()
+                    .find_map(|(own, _)| former.get(own).copied())
+            })
+            .flatten();
         let story = match (known, base) {
             (Some((_, story)), _) => {
                 shown[index] = Some(*story);

@@ -160,8 +160,17 @@ impl TableShape<'_> {
         });
         let mut table = Element::new("w:tbl")
             .with_children([properties, Element::new("w:tblGrid").with_children(grid)]);
+        // Word lets the default style's spacing overrule a table's, so documents have a style for the text in cells.
+        let text_style = editor
+            .document
+            .style_sheet()
+            .find(StyleKind::Paragraph, "Table Text")
+            .map(|own| Element::valued("w:pStyle", own.id()));
         for (index, cells) in rows.iter().enumerate() {
             let (is_header, mut look) = (self.header && index == 0, look.typeface());
+            text_style
+                .iter()
+                .for_each(|own| look.paragraph.put(own.clone()));
             let mut row = Element::new("w:tr");
             if is_header {
                 RunPatch {

@@ -17,8 +17,11 @@ const NOTHING: &str = "<!---->";
 
 /// Signs are escaped only where they would be read as syntax, so that `[Name]` and `$5` stay easy to read.
 pub fn write(pieces: &[Piece], setting: Setting) -> String {
-    let may_be_syntax =
-        |piece: &Piece| is_doubtful(piece.text()) || matches!(piece.atom, Atom::Equation { .. });
+    let may_be_syntax = |piece: &Piece| {
+        is_doubtful(piece.text())
+            || matches!(piece.atom, Atom::Equation { .. })
+            || piece.marks.has(Mark::Bold) && piece.marks.has(Mark::Italic)
+    };
     let text = match pieces.iter().any(may_be_syntax) {
         false => Writer::run(pieces, setting, Escaping::None),
         true => {
@@ -134,18 +137,6 @@ struct Writer {
     tokens: Vec<Token>,
     escaping: Escaping,
     setting: Setting,
-}
-
-fn tags(mark: Mark) -> [&'static str; 2] {
-    match mark {
-        Mark::Bold => ["**"; 2],
-        Mark::Italic => ["*"; 2],
-        Mark::Strike => ["~~"; 2],
-        Mark::Underline => ["<u>", "</u>"],
-        Mark::Superscript => ["<sup>", "</sup>"],
-        Mark::Subscript => ["<sub>", "</sub>"],
-        Mark::Code => [""; 2],
-    }
 }
 
 /// A piece, or a holder with all that is in it.
@@ -270,12 +261,12 @@ impl Writer {
             let mut space = Some(space);
             for mark in new {
                 if !mark.is_delimited() {
-                    self.raw(tags(mark)[0]);
+                    self.raw(self.tags(mark)[0]);
                 } else if words.is_empty() && matches!(first.atom, Atom::Text(_)) {
                     continue;
                 } else {
                     self.text(space.take().unwrap_or(""));
-                    self.tokens.push(Token::Delimiter(tags(mark)[0], true));
+                    self.tokens.push(Token::Delimiter(self.tags(mark)[0], true));
                 }
                 open.push(mark);
             }
@@ -295,7 +286,7 @@ impl Writer {
     fn close(&mut self, marks: Vec<Mark>) {
         for mark in marks.into_iter().rev() {
             if !mark.is_delimited() {
-                self.raw(tags(mark)[1]);
+                self.raw(self.tags(mark)[1]);
                 continue;
             }
             let mut space = String::new();
@@ -304,7 +295,8 @@ impl Writer {
             }
             self.tokens
                 .pop_if(|last| matches!(last, Token::Text(text) if text.is_empty()));
-            self.tokens.push(Token::Delimiter(tags(mark)[1], false));
+            self.tokens
+                .push(Token::Delimiter(self.tags(mark)[1], false));
             self.raw(&space);
         }
     }
@@ -458,7 +450,7 @@ impl Writer {
             } else {
                 (previous, next)
             };
-            let is_mixed = run.contains('*') && run.contains('~');
+            let is_mixed = run.contains('*') && run.contains('~') || run.contains('_');
             let is_stuck = is_wordlike(outside)
                 && (!inside.is_alphanumeric() || is_mixed || run.len() > 2)
                 || !opens && matches!(tokens.peek(), Some(Token::Delimiter(..)));
@@ -466,5 +458,19 @@ impl Writer {
             out.extend(if opens { [gap, &run] } else { [&run, gap] });
         }
         out
+    }
+
+    fn tags(&self, mark: Mark) -> [&'static str; 2] {
+        match mark {
+            Mark::Bold => ["**"; 2],
+            // A star inside stars may close them.
+            Mark::Italic if self.escaping == Escaping::All => ["_"; 2],
+            Mark::Italic => ["*"; 2],
+            Mark::Strike => ["~~"; 2],
+            Mark::Underline => ["<u>", "</u>"],
+            Mark::Superscript => ["<sup>", "</sup>"],
+            Mark::Subscript => ["<sub>", "</sub>"],
+            Mark::Code => [""; 2],
+        }
     }
 }

@@ -105,7 +105,18 @@ fn laws(server: &mut Server, seed: u64) -> Result<bool, String> {
     }
     // The same change by two authors appears once, so two edits of one block can overlap without a conflict.
     let shares_block = (0..3).any(|index| block(&done[index]) == block(&done[(index + 1) % 3]));
-    if result["conflicts"] != json!([]) || shares_block {
+    // So can edits that reach beyond their block.
+    let mut deleting: Vec<Value> = AUTHORS
+        .iter()
+        .flat_map(|author| server.elements(&format!("{author}.docx"), "paragraph", "markup"))
+        .collect();
+    deleting.retain(|own| own["text"].as_str().unwrap().contains("{--"));
+    let deletes_twice = (0..deleting.len()).any(|index| {
+        deleting[..index]
+            .iter()
+            .any(|own| own["id"] == deleting[index]["id"])
+    });
+    if result["conflicts"] != json!([]) || shares_block || deletes_twice {
         return Ok(false);
     }
     for author in AUTHORS {
@@ -527,5 +538,27 @@ fn the_change_table_has_a_row_for_each_clause_and_never_replaces_its_source() {
     assert!(
         listed.as_str().unwrap().contains(", in 1 (bold)\n"),
         "{listed}"
+    );
+}
+
+#[test]
+fn words_added_before_a_deleted_field_stay_out_of_it() {
+    let mut server = Server::with_body(&p(
+        &(crate::support::r("No. ") + &crate::support::docx::simple_field("SEQ Item", "9"))
+    ));
+    for (author, text) in [("Xia", "No. 9"), ("Yan", "None")] {
+        review(
+            &mut server,
+            "in.docx",
+            author,
+            true,
+            json!([{ "op": "replaceElementText", "target": "/body/p[0]", "text": text }]),
+        )
+        .unwrap();
+    }
+    combine(&mut server, &["Xia", "Yan"]).unwrap();
+    assert_eq!(
+        server.settled("all.docx", true),
+        server.settled("Yan.docx", true)
     );
 }

@@ -1,6 +1,7 @@
 //! Integration tests: they drive the real binary, on small documents that they build.
 
 mod architecture;
+mod authoring;
 mod batches;
 mod bindings;
 mod blocks;
@@ -36,6 +37,7 @@ mod laws;
 mod leaks;
 mod lists;
 mod live_things;
+mod markdown;
 mod overwriting;
 mod pages;
 mod parts;

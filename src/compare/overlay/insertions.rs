@@ -1,6 +1,7 @@
 //! Copying what a copy inserts, and finding its place among the insertions of others.
 
 use super::Overlay;
+use super::atoms::Presence;
 use super::atoms::{Atom, Form};
 use super::overlaps::Meeting;
 use super::pairing::Gap;
@@ -48,7 +49,18 @@ impl<'r> Overlay<'r> {
     ) -> Result<()> {
         let (own, theirs) = (meeting.own, &meeting.theirs[gap.theirs.clone()]);
         let mut pieces = self.pieces(theirs, parent)?;
-        let place = gap.next.and_then(|(next, _)| self.place_before(&own[next]));
+        // A link or a simple field that they deleted is a complex field there, so its start pairs with nothing here.
+        let is_shared = |atom: &&Atom| atom.presence == Presence::Shared;
+        let precedes_field = theirs
+            .last()
+            .is_some_and(|last| is_shared(&last) && last.is_inline_content());
+        let holder = own[gap.own.clone()]
+            .iter()
+            .filter(is_shared)
+            .find(|atom| atom.form == Form::Open && precedes_field);
+        let place = holder
+            .or(gap.next.map(|(next, _)| &own[next]))
+            .and_then(|next| self.place_before(next));
         let starts_block = own[..gap.own.start].last().is_none_or(Atom::ends_block);
         let is_inline = |piece: &Piece| matches!(piece, Piece::Inline(_));
         let others_mark = own[gap.own.clone()]

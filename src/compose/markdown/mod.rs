@@ -103,6 +103,11 @@ pub fn note(
 /// Makes a paragraph, or the title and the text of a clause, read as `text` does.
 pub fn rewrite(editor: &mut Editor, clause: &[Paragraph], text: &str) -> Result<()> {
     let (mut pieces, notes) = markdown::words(text, &mut editor.warnings);
+    let gap = editor.lost_note_gap(&clause[0], &markdown::text_of(&pieces));
+    pieces.splice(
+        ..0,
+        (!gap.is_empty()).then(|| Piece::plain(Atom::Text(gap))),
+    );
     let length = RunIn::of(&editor.document, clause)
         .map_or(0, |form| form.title_length(&markdown::text_of(&pieces)));
     let mut title = take_start(&mut pieces, length);

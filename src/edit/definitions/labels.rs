@@ -103,7 +103,13 @@ impl Pattern {
     /// A `w:lvl` whose label starts this many twips from the margin. `style` is the one that is bound to it.
     pub fn element(&self, level: u8, indent: usize, style: Option<&str>) -> Element {
         // There is room for the label to grow by a digit.
-        let hanging = (180 * (self.length + 1)).next_multiple_of(72).max(360);
+        let hanging = 360
+            + 72 * self.length
+            + if self.text.contains(char::is_alphabetic) {
+                72 * self.length
+            } else {
+                0
+            };
         let has_words = self.length > 7 && self.text.contains(char::is_alphabetic);
         let hanging = if has_words { 0 } else { hanging.min(1152) };
         Element::new("w:lvl")

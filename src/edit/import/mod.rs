@@ -223,6 +223,7 @@ impl Editor {
         {
             if let Some(&paragraph) = pair[0]
                 .host()
+                .filter(|host| blocks.iter().any(|(own, _)| host.is_within(*own)))
                 .and_then(|host| import.counterparts.get(&host.id()))
             {
                 let run = self.runs(&[Span::plain(PAGE_BREAK)], &Element::new("w:rPr"))?;

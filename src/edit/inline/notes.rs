@@ -1,8 +1,10 @@
 //! New footnotes and endnotes.
 
 use crate::document::PartKind;
+use crate::document::blocks::Paragraph;
 use crate::document::notes::NoteKind;
 use crate::document::styles::StyleKind;
+use crate::document::view::View;
 use crate::document::wml::run_of;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
@@ -73,5 +75,21 @@ impl Editor {
             note,
             run_of(&raised, [Element::new(reference).with("w:id", id)]),
         ))
+    }
+
+    /// The space after a note's number, if the paragraph starts with those and its `new` text would drop the space.
+    pub fn lost_note_gap(&self, paragraph: &Paragraph, new: &str) -> String {
+        let has_number = self
+            .content_of(paragraph.first(), View::Final)
+            .first()
+            .is_some_and(|first| self.node(*first).is_note_number());
+        let old = paragraph.summary(&self.document);
+        let gap = old
+            .haystack
+            .text
+            .chars()
+            .take_while(|own| own.is_whitespace());
+        gap.filter(|_| has_number && new.starts_with(|own: char| !own.is_whitespace()))
+            .collect()
     }
 }

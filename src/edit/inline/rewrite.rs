@@ -130,6 +130,8 @@ impl Editor {
 
     /// Makes the paragraph read as `spans` do. Its pictures, notes and page breaks stay, with or without their marks.
     pub fn set_content(&mut self, paragraph: &Paragraph, spans: &[Span]) -> Result<()> {
+        let gap = self.lost_note_gap(paragraph, spans.first().map_or("", |first| &first.text));
+        let spans = &[&[Span::plain(gap)], spans].concat();
         let texts: Vec<String> = spans
             .iter()
             .map(|span| {

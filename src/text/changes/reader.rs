@@ -149,10 +149,24 @@ impl<'a> ChangeReader<'a> {
         let (grids, signed): (Vec<Node>, Vec<Node>) = std::mem::take(&mut self.reshapings)
             .into_iter()
             .partition(|revision| revision.is("w:tblGridChange"));
+        // Where no column comes or goes, the grid has changed with the table's width.
+        let has_columns = || {
+            table
+                .descendants()
+                .any(|node| matches!(node.name(), "w:cellIns" | "w:cellDel"))
+        };
+        let resized = table
+            .find(&["w:tblPr", "w:tblPrChange"])
+            .filter(|_| !grids.is_empty() && !has_columns());
         for revision in signed.into_iter().chain(grids) {
             let unsigned = revision.is("w:tblGridChange");
-            match owners
+            let resizing = resized.filter(|_| unsigned).and_then(|own| {
+                (first..self.changes.len())
+                    .find(|change| self.changes[*change].revisions.contains(&own))
+            });
+            match resizing
                 .iter()
+                .chain(&owners)
                 .chain(self.table.iter().filter(|_| unsigned))
                 .copied()
                 .find(|change| unsigned || self.is_same_sitting(*change, revision))

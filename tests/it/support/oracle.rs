@@ -405,6 +405,7 @@ impl Story<'_> {
                 let format = node.children().find(|child| child.has_tag_name("rPr"));
                 let format = format.map(|own| self.properties(own)).unwrap_or_default();
                 if format != self.format
+                    && node.children().any(|child| !child.has_tag_name("rPr"))
                     && !node
                         .children()
                         .any(|child| child.has_tag_name("commentReference"))
