@@ -30,6 +30,7 @@ mod sanitize;
 mod schema;
 mod select;
 mod session;
+mod svg;
 mod text;
 mod tools;
 mod units;

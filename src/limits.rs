@@ -33,6 +33,7 @@ limits! {
     // Even if every byte needs the longest JSON escape, the reply stays under 2 MiB.
     CustomOutputBytes "customOutputBytes" = 300_000,
     ImagePixels "imagePixels" = 100_000_000,
+    SvgBytes "svgBytes" = 16 * MEBIBYTE,
     Pages "pages" = 20_000,
     // Under what one argument of a program can hold, on macOS and on Linux.
     DraftUrlBytes "draftUrlBytes" = 128_000,

@@ -23,6 +23,7 @@ codes! {
     ChangesOverlap "Some of the combined changes are rivals.",
     ChangesPending "The sanitized file still has tracked changes.",
     ChangesShortened "Only some of the changes are listed.",
+    ChartUnlinked "A chart has its own workbook now, in place of a linked file.",
     CommentRemoved "A comment went with its text, or had no place.",
     ChunkMerged "An embedded file that was edited became ordinary paragraphs.",
     ContentsNotRebuilt "A table of contents got new page numbers, but not new entries.",

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::captions::{Sequence, caption, listing};
+use super::figures::{NewChart, NewImage};
 use super::joining::{Brought, Joined};
 use super::look::Look;
 use super::paragraphs::NewParagraph;
-use super::room::{beside, picture_room};
+use super::room::beside;
 use super::sections::{Sections, starts_section};
 pub use super::tables::{MOST_COLUMNS, NewTable};
 use super::{markdown, stories};
@@ -16,9 +17,8 @@ use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
 use crate::document::section::section_break;
 use crate::document::view::View;
-use crate::edit::format::{Bounded, Level, PageSetup};
+use crate::edit::format::{Level, PageSetup};
 use crate::edit::import::{Comments, Import, Origin};
-use crate::edit::inline::pictures::NewPicture;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
 use crate::resolve::styles::Styles;
@@ -44,6 +44,7 @@ pub enum NewBlock {
         keeps_lines: bool,
     },
     Image(Captioned<NewImage>),
+    Chart(Captioned<NewChart>),
     Document(Joined),
     Toc {
         level: Option<Level<1, 9>>,
@@ -84,25 +85,6 @@ impl<T> Captioned<T> {
             Some(text) => caption(editor, sequence, text, block).map(Vec::from),
             None => Ok(vec![block]),
         }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct NewImage {
-    file: String,
-    width: Option<Bounded<100, 158_400>>,
-    alt: Option<String>,
-}
-
-impl NewImage {
-    pub fn run(&self, editor: &mut Editor, gap: &Gap) -> Result<Element> {
-        let picture = NewPicture {
-            file: &self.file,
-            description: self.alt.as_deref().unwrap_or(""),
-            width: self.width.map(|width| width.0),
-            room: picture_room(editor, beside(gap)),
-        };
-        editor.picture_run(&picture, gap.container)
     }
 }
 
@@ -270,8 +252,12 @@ impl<'g> Builder<'g> {
                     markdown::blocks(editor, text, *keeps_lines, look, near)?
                 }
                 NewBlock::Image(image) => {
-                    let paragraph = Element::new("w:p").with_child(image.block.run(editor, gap)?);
+                    let paragraph = image.block.paragraph(editor, gap)?;
                     image.around(editor, Sequence::Figure, paragraph)?
+                }
+                NewBlock::Chart(chart) => {
+                    let paragraph = chart.block.paragraph(editor, gap)?;
+                    chart.around(editor, Sequence::Figure, paragraph)?
                 }
                 NewBlock::Document(joined) => {
                     let mut import = Import::new(

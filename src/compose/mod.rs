@@ -4,6 +4,7 @@ pub mod blank;
 pub mod blocks;
 pub mod captions;
 mod joining;
+pub mod figures;
 pub mod look;
 pub mod markdown;
 pub mod paragraphs;

@@ -8,6 +8,7 @@ use crate::xml::Node;
 
 #[derive(Clone)]
 pub struct Picture<'a> {
+    pub figure: Figure<'a>,
     /// `picture`, `chart` or `diagram`.
     pub kind: &'static str,
     /// The image's part. A linked picture, a chart and a diagram have none.
@@ -47,6 +48,7 @@ impl<'a> ContentReader<'a> {
         let piece = |figure: Figure<'a>| match figure.kind {
             FigureKind::WordArt => Piece::Text(figure.words(self.document).join(" ").into()),
             kind => Piece::Picture(Picture {
+                figure,
                 kind: kind.name(),
                 part: figure
                     .part(self.document)

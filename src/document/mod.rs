@@ -5,6 +5,7 @@
 pub mod alignment;
 pub mod blocks;
 pub mod bookmarks;
+pub mod chart;
 pub mod chunk;
 pub mod clause;
 pub mod color;

@@ -113,6 +113,8 @@ pub struct Editor {
     doomed_controls: Vec<NodeId>,
     /// What each copy of a content control showed when it was made.
     copied_texts: FxHashMap<NodeId, String>,
+    /// The copy that each drawing was replaced with, so that a change to it could be tracked.
+    successors: FxHashMap<NodeId, NodeId>,
     /// The first thing that was done which the host does not allow. Finishing refuses it.
     untraceable: Option<String>,
     /// Some changes are being rejected while others stay.
@@ -181,6 +183,7 @@ impl Editor {
             filled_placeholders: Vec::new(),
             doomed_controls: Vec::new(),
             copied_texts: FxHashMap::default(),
+            successors: FxHashMap::default(),
             untraceable: None,
             is_rejecting_some: false,
             emptied: FxHashSet::default(),

@@ -61,11 +61,25 @@ pub enum Bundled {
 }
 
 impl Bundled {
-    pub fn named(key: &str) -> Option<Self> {
+    pub const ALL: [Self; 7] = {
         use Bundled::*;
         [Sans, Serif, Mono, Carlito, Caladea, DejaVu, Math]
+    };
+
+    pub fn named(key: &str) -> Option<Self> {
+        Bundled::ALL
             .into_iter()
             .find(|family| name_key(family.name()) == key)
+    }
+
+    /// The one that is, or is most like, a font that we know by name.
+    pub fn standing_for(family: &str) -> Option<Self> {
+        let key = name_key(family);
+        Bundled::named(&key).or_else(|| Some(super::known::Family::named(&key)?.look.family))
+    }
+
+    pub fn bytes(self, bold: bool, italic: bool) -> &'static [u8] {
+        self.file(Style { bold, italic }).1
     }
 
     pub fn name(self) -> &'static str {

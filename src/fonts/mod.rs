@@ -17,7 +17,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use bundled::LIBERATION_SANS;
+pub use bundled::{Bundled, LIBERATION_SANS};
 pub use faces::{Face, FaceId};
 pub use library::{Font, Library};
 pub use program::Metrics;
@@ -78,7 +78,6 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn of(family: &str) -> Self {
-        use bundled::Bundled;
         let key = name_key(family);
         let known = known::Family::named(&key);
         let look = known.map_or_else(
@@ -89,7 +88,7 @@ impl Likeness {
             line_height: known.map_or(1.15, |known| {
                 known.metrics.ascent + known.metrics.descent + known.metrics.gap
             }),
-            stand_ins: match look.family {
+            stand_ins: match Bundled::named(&key).unwrap_or(look.family) {
                 Bundled::Sans => "Arial,sans-serif",
                 Bundled::Serif | Bundled::Math => "\"Times New Roman\",serif",
                 Bundled::Mono => "\"Courier New\",monospace",
@@ -104,5 +103,5 @@ impl Likeness {
 /// Whether a family's name is that of a font that everybody has, and so tells nothing of its user.
 pub fn is_well_known(family: &str) -> bool {
     let key = name_key(family);
-    known::Family::named(&key).is_some() || bundled::Bundled::named(&key).is_some()
+    known::Family::named(&key).is_some() || Bundled::named(&key).is_some()
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use crate::document::alignment::{Alignment, VerticalAlign};
+use crate::document::chart::Cell;
 use crate::document::revision;
 use crate::document::view::Pending;
 use crate::resolve::format::{LineSpacing, ParagraphFormat, RunFormat};
@@ -29,7 +30,10 @@ optional_fields!(Details {
     /// Some of the text is hidden in Word.
     hidden: bool,
     table_index: usize,
-    rows: usize,
+    chart_type: &'static str,
+    rows: Rows,
+    /// How many rows a chart has, where they are too many to list.
+    total_rows: usize,
     columns: usize,
     column_widths: Vec<f32>,
     row: usize,
@@ -53,6 +57,15 @@ optional_fields!(Details {
     format: ParagraphLook,
     runs: Vec<Run>,
 });
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Rows {
+    /// Of a table.
+    Count(usize),
+    /// Of a chart.
+    Data(Vec<Vec<Cell>>),
+}
 
 optional_fields!(Revision { id: String, r#type: &'static str, author: String, });
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::details::{Details, Run, if_on, revision};
+use super::details::{Details, Rows, Run, if_on, revision};
 use super::wording::{TextFormat, Wording};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
@@ -21,6 +21,9 @@ use crate::select::ids::element_id;
 use crate::text::figures::FigureText;
 use crate::text::outline::{Item, Outline, Summary, body_tables};
 use crate::xml::{Node, NodeId};
+
+/// In bytes, of the rows that are listed for one chart.
+const LONGEST_CHART: usize = 30_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -283,7 +286,7 @@ impl<'a> ElementReader<'a> {
                     width: size.map(|(width, _)| rounded(width)),
                     height: size.map(|(_, height)| rounded(height)),
                     alt: figure.and_then(|figure| given(figure.description(), 500)),
-                    ..Details::default()
+                    ..self.describe_chart(Drawing(node)).unwrap_or_default()
                 }
             }
         };
@@ -293,6 +296,23 @@ impl<'a> ElementReader<'a> {
             path: self.path(found),
             details,
         }
+    }
+
+    fn describe_chart(&self, drawing: Drawing) -> Option<Details> {
+        let chart = drawing.chart(self.document)?;
+        let mut rows = chart.rows(self.document);
+        let (total, mut length) = (rows.len(), 0);
+        rows.retain(|row| {
+            length += row.iter().map(|it| it.to_string().len() + 3).sum::<usize>();
+            length <= LONGEST_CHART
+        });
+        Some(Details {
+            chart_type: Some(chart.chart_type()),
+            title: chart.title().map(|own| crate::error::excerpt(&own, 500)),
+            total_rows: Some(total).filter(|total| *total > rows.len()),
+            rows: Some(Rows::Data(rows)),
+            ..Details::default()
+        })
     }
 
     fn describe_paragraph(&self, found: &Found, full: bool) -> Details {
@@ -380,7 +400,8 @@ impl<'a> ElementReader<'a> {
         };
         match found.kind {
             Kind::Table => {
-                (details.rows, details.columns) = (Some(grid.rows.len()), Some(grid.columns));
+                (details.rows, details.columns) =
+                    (Some(Rows::Count(grid.rows.len())), Some(grid.columns));
                 details.style_id = view.style_id(node).map(str::to_owned);
                 details.column_widths = full.then(|| grid.widths.clone());
             }

@@ -107,6 +107,8 @@ pub struct Stroke {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Image {
     pub part: String,
+    /// The SVG that `part` is, or stands in for.
+    pub svg: Option<String>,
     pub crop: crate::package::crop::Crop,
 }
 
@@ -122,6 +124,8 @@ pub struct Group {
 pub enum Mark {
     /// These bytes of the text of the paragraph that this `w:p` ends.
     Paragraph(NodeId, Range<usize>),
+    /// The top left corner of some of a paragraph, of a cell or of a drawing, with its width and height.
+    Extent(NodeId, Point),
     Heading(u8, Rc<str>),
     Bookmark(Rc<str>),
     /// The end of what a comment thread is about.
@@ -165,6 +169,27 @@ impl Item {
             clip,
             items: items.into(),
         }))
+    }
+
+    pub fn extent(
+        node: NodeId,
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }: Rect,
+    ) -> Self {
+        Item::Mark(
+            Point { x, y },
+            Mark::Extent(
+                node,
+                Point {
+                    x: width,
+                    y: height,
+                },
+            ),
+        )
     }
 
     pub fn shifted(x: f32, y: f32, items: impl Into<Rc<[Item]>>) -> Self {

@@ -8,6 +8,7 @@ mod blocks;
 mod borders;
 pub mod display;
 mod drawing;
+mod excerpt;
 mod floats;
 mod flow;
 mod frames;
@@ -28,6 +29,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::document::Document;
+use crate::document::drawing::{Figure, FigureKind};
 use crate::document::view::View;
 use crate::error::Result;
 use crate::fonts::Library;
@@ -93,6 +95,33 @@ impl Layout {
             warnings,
         })
     }
+}
+
+/// One chart, laid out apart from any page.
+pub struct DrawnChart {
+    pub width: f32,
+    pub height: f32,
+    pub items: Vec<display::Item>,
+    pub warnings: Warnings,
+}
+
+/// `None` for any other figure, and for a chart that cannot be drawn.
+pub fn chart<'a>(
+    document: &'a Document,
+    view: View,
+    fonts: &'a Library,
+    figure: Figure<'a>,
+) -> Option<DrawnChart> {
+    let (width, height) = figure.size().filter(|_| figure.kind == FigureKind::Chart)?;
+    let [width, height] = [width, height].map(|side| side.min(crate::units::LARGEST_PAGE));
+    let mut setter = Setter::new(document, view, fonts, 1);
+    let whole = display::Rect::new(0.0, 0.0, width, height);
+    Some(DrawnChart {
+        width,
+        height,
+        items: drawing::chart(&mut setter, figure.node, whole)?,
+        warnings: setter.reader.warnings,
+    })
 }
 
 /// The latest layout, kept until another is asked for.

@@ -111,6 +111,8 @@ catalog! {
     "fillTemplate" => template::FillTemplate,
     "addLink" => references::AddLink,
     "addFootnote" => references::AddFootnote,
+    "setImage" => super::figures::SetImage,
+    "setChartData" => super::figures::SetChartData,
     "setHeader" => sections::SetStory<true>,
     "setFooter" => sections::SetStory<false>,
     "setPageSetup" => sections::SetPageSetup,

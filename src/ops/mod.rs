@@ -5,6 +5,7 @@ mod catalog;
 mod cells;
 mod comments;
 pub mod fields;
+mod figures;
 pub mod following;
 pub mod formatting;
 mod lists;

@@ -24,6 +24,10 @@ impl Crop {
         Crop(shares.map(|share| if share > 0.0 { share.min(1.0) } else { 0.0 }))
     }
 
+    pub fn shares(self) -> [f32; 4] {
+        self.0
+    }
+
     /// The first and the last column, and row, that show. There is at least one of each.
     fn window(self, (width, height): (u32, u32)) -> [(u32, u32); 2] {
         let [top, right, bottom, left] = self.0;

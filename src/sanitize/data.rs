@@ -27,8 +27,8 @@ const NOTED_PATHS: [&str; 9] = [
 
 /// A chart draws from its own copy of the values, so it needs neither its workbook nor the series that it filters out.
 fn is_behind_chart(node: Node) -> bool {
-    let name = node.local_name();
-    node.name().contains("/chart}") && (name == "externalData" || name.starts_with("filtered"))
+    node.is("c:externalData")
+        || node.name().contains("/chart}filtered")
         || node.name().ends_with("/chartex}externalData")
 }
 
@@ -65,7 +65,8 @@ fn shortened_target(relationship: Node) -> Option<String> {
 
 /// A series' formula, and a pivot chart's source, can name a workbook by its path.
 fn names_workbook(node: Node) -> bool {
-    matches!(node.local_name(), "f" | "name") && node.name().contains("/chart")
+    let is_in_chart = node.name().starts_with("c:") || node.name().contains("/chart");
+    matches!(node.local_name(), "f" | "name") && is_in_chart
 }
 
 impl Sanitizer<'_> {

@@ -41,7 +41,7 @@ pub fn holds_a_name(node: Node) -> bool {
 }
 
 fn is_visible(node: Node) -> bool {
-    matches!(node.name(), "w:t" | "w:delText" | "m:t" | "a:t") || node.name().ends_with("/chart}v")
+    matches!(node.name(), "w:t" | "w:delText" | "m:t" | "a:t" | "c:v")
 }
 
 /// The fields whose code can hold a person's name. In any other, the same word names a style, a bookmark or a value.

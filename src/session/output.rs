@@ -278,7 +278,7 @@ impl Session {
             .map_or((document, 0), |(shown, count)| (shown, *count));
         let rendered = match output.format {
             _ if is_flow => render::flow_pdf(shown, &settings)?,
-            Format::Html => render::html(shown, &settings)?,
+            Format::Html => render::html(shown, &settings, &self.settings.fonts)?,
             Format::Markdown => {
                 render::markdown(shown, &settings, &pictures_folder(&output.name).1)
             }

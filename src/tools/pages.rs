@@ -13,9 +13,13 @@ use crate::error::{Code, Result, excerpt};
 use crate::inspect::lines::Lines;
 use crate::inspect::wording::TextFormat;
 use crate::layout::Layout;
+use crate::layout::display::Page;
 use crate::render;
+use crate::select::selector::Selector;
+use crate::select::target::Target;
 use crate::session::Source;
-use crate::warning::Warn;
+use crate::text::outline::Item;
+use crate::warning::{Warn, Warnings};
 
 const USUAL_DPI: f32 = 96.0;
 const DPI: std::ops::RangeInclusive<f32> = 18.0..=600.0;
@@ -199,9 +203,48 @@ pub fn read_pages(toolbox: &mut Toolbox, arguments: ReadPages) -> Result<Reply> 
 pub struct RenderPage {
     #[serde(flatten)]
     source: Source,
-    page_number: i64,
+    page_number: Option<i64>,
+    target: Option<Selector>,
     dpi: Option<f32>,
     view: Option<View>,
+}
+
+/// The picture of one element. It may have more pages than are shown, which a warning says.
+fn element_page(
+    document: &Document,
+    layout: &Layout,
+    selector: &Selector,
+    warnings: &mut Warnings,
+) -> Result<Page> {
+    let target = selector.resolve(document)?;
+    let nodes = match (selector.named_drawing(document), &target) {
+        (Some(drawing), _) => vec![drawing],
+        (
+            None,
+            Target::Item(Item::Paragraph(_))
+            | Target::Clause(_)
+            | Target::Column { .. }
+            | Target::Control(_),
+        ) => {
+            let passages = target.passages(document);
+            passages
+                .iter()
+                .flat_map(|it| it.paragraph.members())
+                .collect()
+        }
+        (None, other) => vec![other.container(document).unwrap_or(other.node())],
+    };
+    let excerpt = layout.excerpt(document, &nodes).ok_or_else(|| {
+        Code::InvalidTarget.error(
+            "no page shows the target in this view",
+            "It is hidden, or in a header or note that is not used. Send another `view`, or `pageNumber`.",
+        )
+    })?;
+    if let Some(number) = excerpt.rest {
+        let message = format!("The target goes on: send pageNumber {number} for the rest.");
+        warnings.add(Warn::ContentOmitted, message);
+    }
+    Ok(excerpt.page)
 }
 
 pub fn render_page(toolbox: &mut Toolbox, arguments: RenderPage) -> Result<Reply> {
@@ -218,9 +261,19 @@ pub fn render_page(toolbox: &mut Toolbox, arguments: RenderPage) -> Result<Reply
     }
     let document = &toolbox.session.open(&arguments.source)?.document;
     let layout = toolbox.session.layout(document, arguments.view)?;
-    let number = check_page(&layout, arguments.page_number)?;
-    let mut rendered = render::page_png(document, &layout.pages[number - 1], dpi)?;
-    rendered.warnings.extend(layout.warnings.clone());
+    let mut warnings = layout.warnings.clone();
+    let page = match (arguments.page_number, &arguments.target) {
+        (Some(number), None) => &layout.pages[check_page(&layout, number)? - 1],
+        (None, Some(target)) => &element_page(document, &layout, target, &mut warnings)?,
+        _ => {
+            return Err(Code::InvalidArguments.error(
+                "render_page takes exactly one of `pageNumber` and `target`",
+                "Send `pageNumber` for a page, or the id of a paragraph, table or picture as `target`.",
+            ));
+        }
+    };
+    let mut rendered = render::page_png(document, page, dpi)?;
+    rendered.warnings.extend(warnings);
     // Nearly every document has a font stood in for, which is no news beside each picture.
     let warnings = rendered.warnings.without(Warn::FontSubstituted);
     let note =

@@ -23,6 +23,7 @@ pub use element::Element;
 use names::Name;
 pub use names::namespace;
 pub use node::{Node, local_name};
+pub use parse::check_attribute_counts;
 pub use write::open_tag;
 
 /// Which of a package's trees a node is in.

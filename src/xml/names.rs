@@ -41,6 +41,16 @@ const VOCABULARIES: &[(&str, &str, &str)] = &[
         "http://purl.oclc.org/ooxml/drawingml/picture",
     ),
     (
+        "c",
+        "http://schemas.openxmlformats.org/drawingml/2006/chart",
+        "http://purl.oclc.org/ooxml/drawingml/chart",
+    ),
+    (
+        "asvg",
+        "http://schemas.microsoft.com/office/drawing/2016/SVG/main",
+        "",
+    ),
+    (
         "ep",
         "http://schemas.openxmlformats.org/officeDocument/2006/extended-properties",
         "http://purl.oclc.org/ooxml/officeDocument/extendedProperties",

@@ -82,7 +82,7 @@ fn malformed(cause: impl std::fmt::Display) -> Error {
 }
 
 /// roxmltree takes quadratic time in one element's attributes, so they are counted before it runs.
-fn check_attribute_counts(text: &str, limits: &Limits) -> Result<()> {
+pub fn check_attribute_counts(text: &str, limits: &Limits) -> Result<()> {
     // The shortest attribute, with its space, is five bytes.
     let shortest_offender = limits.get(Limit::XmlAttributes).saturating_mul(5);
     let mut start = 0;

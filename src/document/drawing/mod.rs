@@ -1,7 +1,10 @@
 //! Drawings, whether DrawingML or VML: what kind each is, its pictures, and the parts that it owns.
 
+mod frame;
 pub mod watermark;
 mod words;
+
+pub use frame::{Graphic, PictureFiles, Wrap};
 
 use super::Document;
 use super::wml::is_on;
@@ -227,6 +230,13 @@ impl<'a> Figure<'a> {
         package
             .relationship(self.node.id().tree, self.relationship()?)?
             .part()
+    }
+
+    /// The SVG that a picture is, or that its bitmap stands in for.
+    pub fn svg_part(self, document: &Document) -> Option<String> {
+        let node = self.node.svg_blip().unwrap_or(self.node);
+        let part = Figure { node, ..self }.part(document)?;
+        (document.package.content_type(&part) == Some("image/svg+xml")).then_some(part)
     }
 
     /// Its alternative text.

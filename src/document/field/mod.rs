@@ -13,7 +13,7 @@ pub mod picture;
 mod shorthand;
 mod style_names;
 
-pub use amount::Amount;
+pub use amount::{Amount, exact};
 pub use code::{Code, is_field_name, quoted};
 pub use form::FormField;
 pub use format::Locale;

@@ -1,23 +1,90 @@
-//! New pictures.
+//! New pictures and charts, and the files behind a picture.
 
 use image::ImageFormat;
 
+use crate::document::drawing::{Graphic, PictureFiles};
 use crate::edit::Editor;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
+use crate::limits::Limits;
+use crate::package::crop::Crop;
 use crate::package::picture::{Encoded, Fault};
-use crate::units::Unit;
-use crate::xml::{self, Element, NodeId};
+use crate::svg::{self, Svg};
+use crate::units::LARGEST_PAGE;
+use crate::warning::Warn;
+use crate::xml::{Element, NodeId};
 
 /// Pixels an inch.
 const USUAL_RESOLUTION: f32 = 96.0;
 
 pub struct NewPicture<'a> {
+    /// What an error calls it.
     pub file: &'a str,
     pub description: &'a str,
     /// In points. Without one it has its own size, as far as `room` allows.
     pub width: Option<f32>,
     /// The width and height that the text has.
     pub room: [f32; 2],
+}
+
+/// A picture that Word can show, and that is not in the package yet.
+pub struct PictureFile<'a> {
+    name: &'a str,
+    content: Content,
+    /// Its own, in points.
+    pub size: [f32; 2],
+}
+
+enum Content {
+    Bitmap(Encoded),
+    Vector(Svg, Vec<u8>),
+}
+
+fn unusable(name: &str, Fault(cause): Fault) -> Error {
+    let code = match cause.contains("over the limit svgBytes") {
+        true => Code::LimitExceeded,
+        false => Code::InvalidDocument,
+    };
+    let hint = "Name a whole PNG, JPEG, GIF, BMP, TIFF or SVG file.";
+    code.error(format!("`{name}` {cause}"), hint)
+}
+
+fn read(bytes: Vec<u8>, limits: &Limits) -> Result<(Content, [f32; 2]), Fault> {
+    if svg::is_svg(&bytes) {
+        let svg = Svg::new(&bytes, limits)?;
+        let size = svg.size();
+        return Ok((Content::Vector(svg, bytes), size));
+    }
+    let encoded = Encoded::new(bytes, limits)?;
+    if encoded.format == ImageFormat::WebP {
+        let cause = "is a WebP image, which most versions of Word cannot show";
+        return Err(Fault(cause.into()));
+    }
+    let resolution = encoded.resolution().unwrap_or(USUAL_RESOLUTION);
+    let encoded = encoded.upright()?;
+    let decoded = encoded.decode()?;
+    let size = [decoded.width(), decoded.height()].map(|pixels| pixels as f32 * 72.0 / resolution);
+    Ok((Content::Bitmap(encoded), size))
+}
+
+impl<'a> PictureFile<'a> {
+    pub fn new(name: &'a str, bytes: Vec<u8>, limits: &Limits) -> Result<Self> {
+        let (content, size) = read(bytes, limits).map_err(|fault| unusable(name, fault))?;
+        Ok(PictureFile {
+            name,
+            content,
+            size,
+        })
+    }
+}
+
+/// A size in the same proportions and `scale` times as large, as far as a page can be tall.
+pub fn scaled(size: [f32; 2], scale: f32) -> [f32; 2] {
+    size.map(|side| side * scale.min(LARGEST_PAGE / size[1]))
+}
+
+/// By how much a size has to be scaled to just fit in `room`.
+pub fn fitting(size: [f32; 2], room: [f32; 2]) -> f32 {
+    (room[0] / size[0]).min(room[1] / size[1])
 }
 
 impl Editor {
@@ -32,82 +99,74 @@ impl Editor {
         picture: &NewPicture,
         home: NodeId,
     ) -> Result<Element> {
-        let unusable = |Fault(cause)| {
-            Code::InvalidDocument.error(
-                format!("`{}` {cause}", picture.file),
-                "Name a whole PNG, JPEG, GIF, BMP or TIFF file.",
-            )
-        };
-        let encoded = Encoded::new(bytes, &self.document.package.limits).map_err(unusable)?;
-        if encoded.format == ImageFormat::WebP {
-            return Err(unusable(Fault(
-                "is a WebP image, which most versions of Word cannot show".into(),
-            )));
-        }
-        let resolution = encoded.resolution().unwrap_or(USUAL_RESOLUTION);
-        let encoded = encoded.upright().map_err(unusable)?;
-        let decoded = encoded.decode().map_err(unusable)?;
-        let [own_width, own_height] =
-            [decoded.width(), decoded.height()].map(|pixels| pixels as f32 * 72.0 / resolution);
-        let fitting = (picture.room[0] / own_width)
-            .min(picture.room[1] / own_height)
-            .min(1.0);
-        let scale = picture
-            .width
-            .map_or(fitting, |width| width / own_width)
-            .min(crate::units::LARGEST_PAGE / own_height);
-        let sized = |name| {
-            Element::new(name)
-                .with("cx", Unit::Emu.count(own_width * scale))
-                .with("cy", Unit::Emu.count(own_height * scale))
-        };
+        let file = PictureFile::new(picture.file, bytes, &self.document.package.limits)?;
+        let usual = fitting(file.size, picture.room).min(1.0);
+        let scale = picture.width.map_or(usual, |width| width / file.size[0]);
+        let size = scaled(file.size, scale);
+        let graphic = Graphic::Picture(self.add_picture(file, size, true, home)?);
+        Ok(self.graphic_run(&graphic, size, picture.description))
+    }
 
-        let (kind, folder) = (
-            self.document.relationship_type("image"),
-            self.document.folder().to_owned(),
-        );
-        let package = &mut self.document.package;
-        let name = package.add_bytes(
-            &format!("{folder}media/image.{}", encoded.format.extensions_str()[0]),
-            encoded.format.to_mime_type(),
-            encoded.bytes,
-        );
-        let owner = package.name(home.tree).to_owned();
-        let relationship = package.relate(&owner, &kind, &name, false)?;
-
+    pub fn graphic_run(&mut self, graphic: &Graphic, size: [f32; 2], description: &str) -> Element {
         let id = self.drawing_id();
-        let named = |name| {
-            Element::new(name)
-                .with("id", id)
-                .with("name", format!("Picture {id}"))
+        graphic.run(id, size, description, self.document.is_strict())
+    }
+
+    /// Puts a picture in the package, to be shown at `size` in the part that holds `home`. An SVG gets the PNG that
+    /// Word needs beside it, and without `takes_svg` only that.
+    pub fn add_picture(
+        &mut self,
+        file: PictureFile,
+        size: [f32; 2],
+        takes_svg: bool,
+        home: NodeId,
+    ) -> Result<PictureFiles> {
+        let (name, (svg, bytes)) = match file.content {
+            Content::Vector(svg, bytes) => (file.name, (svg, bytes)),
+            Content::Bitmap(Encoded { bytes, format, .. }) => {
+                let kind = [format.extensions_str()[0], format.to_mime_type()];
+                let bitmap = self.add_media(kind, bytes, home)?;
+                return Ok(PictureFiles { bitmap, svg: None });
+            }
         };
-        let description: String = picture
-            .description
-            .chars()
-            .filter(|character| xml::is_legal(*character))
-            .collect();
-        let content = Element::new("pic:pic").with_children([
-            Element::new("pic:nvPicPr")
-                .with_children([named("pic:cNvPr"), Element::new("pic:cNvPicPr")]),
-            Element::new("pic:blipFill").with_children([
-                Element::new("a:blip").with("r:embed", relationship),
-                Element::new("a:stretch").with_child(Element::new("a:fillRect")),
-            ]),
-            Element::new("pic:spPr").with_children([
-                Element::new("a:xfrm").with_children([
-                    Element::new("a:off").with("x", 0).with("y", 0),
-                    sized("a:ext"),
-                ]),
-                Element::new("a:prstGeom").with("prst", "rect"),
-            ]),
-        ]);
-        let data = Element::new("a:graphicData")
-            .with("uri", xml::namespace("pic", self.document.is_strict()));
-        let inline = Element::new("wp:inline").with_children([
-            sized("wp:extent"),
-            named("wp:docPr").with("descr", description),
-            Element::new("a:graphic").with_child(data.with_child(content)),
-        ]);
-        Ok(Element::new("w:r").with_child(Element::new("w:drawing").with_child(inline)))
+        if svg.lacks_pictures {
+            let message = format!(
+                "`{name}` is shown without a picture that it links to or that cannot be read. Embed that as a PNG or JPEG `data:` address."
+            );
+            self.warnings.add(Warn::ContentOmitted, message);
+        }
+        if svg.lacks_glyphs {
+            let message = format!(
+                "No bundled font has some characters of `{name}`, so only a program that draws SVG itself shows them. Turn its text into paths."
+            );
+            self.warnings.add(Warn::MissingGlyphs, message);
+        }
+        let png = svg.png(size, Crop::default());
+        let png = png.map_err(|fault| unusable(name, fault))?;
+        let bytes = match svg.is_self_contained {
+            true => bytes,
+            false => svg.plain().into_bytes(),
+        };
+        Ok(PictureFiles {
+            bitmap: self.add_media(["png", "image/png"], png, home)?,
+            svg: takes_svg
+                .then(|| self.add_media(["svg", svg::MEDIA_TYPE], bytes, home))
+                .transpose()?,
+        })
+    }
+
+    /// Returns the id of the relationship to it.
+    fn add_media(
+        &mut self,
+        [extension, media_type]: [&str; 2],
+        bytes: Vec<u8>,
+        home: NodeId,
+    ) -> Result<String> {
+        let kind = self.document.relationship_type("image");
+        let name = format!("{}media/image.{extension}", self.document.folder());
+        let package = &mut self.document.package;
+        let name = package.add_bytes(&name, media_type, bytes);
+        let owner = package.name(home.tree).to_owned();
+        package.relate(&owner, &kind, &name, false)
     }
 }

@@ -21,6 +21,7 @@ use crate::document::section::Page;
 use crate::resolve::format::Sides;
 use crate::warning::Warn;
 use crate::xml::Node;
+pub use dml::chart;
 use frame::Frame;
 
 /// Word's limit for any length, 22 inches.

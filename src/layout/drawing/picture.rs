@@ -14,6 +14,7 @@ use crate::xml::Node;
 pub struct Picture {
     /// A picture that is only linked has none.
     pub part: Option<String>,
+    pub svg: Option<String>,
     /// The share that is cut from each side. A negative one adds a margin.
     pub crop: Sides<f32>,
     /// How far it is washed out, as a watermark is, from 0 to 1.
@@ -48,6 +49,7 @@ impl DrawingReader<'_, '_> {
             whole,
             Rc::new(Image {
                 part,
+                svg: picture.svg,
                 crop: Crop::new(picture.crop),
             }),
         )];
@@ -84,7 +86,7 @@ impl DrawingReader<'_, '_> {
 
     /// The box has as many of `lines` as fit.
     fn grey_box(&mut self, lines: &[String], frame: &Frame, transform: Transform) {
-        self.omitted("A labelled grey box stands for each chart, linked picture, and object or diagram that has no stored image.");
+        self.omitted("A labelled grey box stands for each linked picture, object or diagram that has no stored image, and chart that is damaged or of a rare kind.");
         let ink = |color| Ink {
             color: Color::hex(color),
             opacity: 1.0,

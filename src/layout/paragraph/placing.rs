@@ -323,6 +323,9 @@ impl Flow<'_, '_> {
         self.items
             .extend(format.shading.map(|color| Item::Fill(outer, color)));
         borders::frame(outer, sides, &mut self.items);
+        let sources = paragraph.sources.iter();
+        self.items
+            .extend(sources.map(|(source, _)| Item::extent(*source, outer)));
         for band in bands {
             let baseline = band.top + band.height.baseline;
             for line in &band.lines {

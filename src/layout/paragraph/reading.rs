@@ -10,7 +10,7 @@ use crate::document::revision::is_revision;
 use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::error::excerpt;
-use crate::layout::display::{Item, Mark};
+use crate::layout::display::{Item, Mark, Rect};
 use crate::layout::floats::Floating;
 use crate::layout::host::Inset;
 use crate::layout::setter::Setter;
@@ -254,8 +254,11 @@ impl<'a> Setter<'a> {
     fn read_drawings(&mut self, node: Node<'a>, span: &Span, builder: &mut Builder) {
         let page = self.section.page;
         let column = self.section.columns(&page)[0].width();
-        for drawing in drawing::read(self, node, &page, column) {
+        for mut drawing in drawing::read(self, node, &page, column) {
             let [top, right, bottom, left] = drawing.overhang;
+            let size = (left + drawing.width + right, top + drawing.height + bottom);
+            let extent = Item::extent(node.id(), Rect::new(-left, -top, size.0, size.1));
+            drawing.items.push(extent);
             match drawing.anchor {
                 Some(anchor) => builder.anchor(Object::Float(Floating {
                     anchor,

@@ -328,6 +328,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             .then(|| self.turned(cell, inner, share));
         let [shading, content, rules] = &mut self.layers;
         shading.extend(format.shading.map(|color| Item::Fill(outer, color)));
+        shading.push(Item::extent(cell.node, outer));
         content.extend(turned);
         let is_clipped = last.is_exact && set.bottom > bottom + FIT;
         match drop > 0.0 || is_clipped {

@@ -240,12 +240,13 @@ impl Writer<'_> {
     }
 
     fn picture(&mut self, picture: &Picture) {
-        let Some(source) = picture
-            .part
-            .as_ref()
-            .and_then(|part| self.data_uri(part, picture.crop))
-        else {
-            self.reader.warnings.add(Warn::PictureOmitted, "A placeholder stands for each chart, diagram, and picture that is linked, damaged or in a format that browsers do not draw, such as EMF.");
+        if self.image_bytes <= MOST_IMAGE_BYTES && self.chart(picture) {
+            return;
+        }
+        let vector = (self.image_bytes <= MOST_IMAGE_BYTES).then(|| self.svg_uri(picture));
+        let bitmap = || self.data_uri(picture.part.as_ref()?, picture.crop);
+        let Some(source) = vector.flatten().or_else(bitmap) else {
+            self.reader.warnings.add(Warn::PictureOmitted, "A placeholder stands for each diagram, chart that is damaged or of a rare kind, and picture that is linked, damaged or in a format that browsers do not draw, such as EMF.");
             self.out.raw("<span class=\"omitted\">");
             self.out.text(&picture.placeholder());
             return self.out.raw("</span>");

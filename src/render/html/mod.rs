@@ -1,6 +1,7 @@
 //! One self-contained HTML file. It has no script, and fetches nothing.
 
 mod css;
+mod figures;
 mod inline;
 mod markup;
 mod table;
@@ -12,6 +13,7 @@ use crate::content::{ContentReader, Piece, byline};
 use crate::document::section::Page;
 use crate::document::{Document, PartKind};
 use crate::error::Result;
+use crate::fonts::Library;
 use crate::xml::{Node, NodeId};
 use css::{Number, Rule};
 use markup::Markup;
@@ -20,7 +22,7 @@ const HEAD: &str = "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
     <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
     <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>";
 
-pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
+pub fn html(document: &Document, options: &Options, fonts: &Library) -> Result<Rendered> {
     let reader = ContentReader::new(document, options.view);
     let page = reader
         .sections
@@ -30,6 +32,7 @@ pub fn html(document: &Document, options: &Options) -> Result<Rendered> {
         .unwrap_or(Page::of(None));
     let mut writer = Writer {
         reader,
+        fonts,
         out: Markup::default(),
         width: page.text_width(),
         image_bytes: 0,
@@ -70,6 +73,8 @@ fn page_rules(page: Page) -> String {
 
 struct Writer<'a> {
     reader: ContentReader<'a>,
+    /// For the labels of charts.
+    fonts: &'a Library,
     out: Markup,
     /// Of the text that is being written, in points.
     width: f32,

@@ -16,7 +16,12 @@ fn render(body: &str, parts: &[(&str, &str)], view: View) -> Page {
         view,
         now: std::time::UNIX_EPOCH,
     };
-    let rendered = super::html(&document(body, parts), &options).unwrap();
+    let rendered = super::html(
+        &document(body, parts),
+        &options,
+        &crate::fonts::Library::without_system(None),
+    )
+    .unwrap();
     Page {
         html: String::from_utf8(rendered.bytes).unwrap(),
         warnings: serde_json::to_string(&rendered.warnings).unwrap(),

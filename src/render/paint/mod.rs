@@ -4,12 +4,14 @@ mod glyphs;
 mod pdf;
 mod pictures;
 mod png;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 pub use pdf::pages_pdf;
 pub use png::page_png;
+pub use svg::svg_content;
 
 use crate::layout::display::Page;
 use crate::warning::{Warn, Warnings};

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use image::DynamicImage;
+
 use crate::document::Document;
 use crate::error::excerpt;
+use crate::layout::display::Image;
 use crate::package::picture::{Encoded, Fault};
+use crate::svg::Svg;
 use crate::warning::{Warn, Warnings};
 
 const NAMED_IN_WARNING: usize = 8;
@@ -12,6 +16,7 @@ const NAMED_IN_WARNING: usize = 8;
 pub struct Pictures<'a> {
     document: &'a Document,
     faults: BTreeMap<String, Fault>,
+    vectors: BTreeMap<String, Option<Svg>>,
 }
 
 impl<'a> Pictures<'a> {
@@ -19,7 +24,34 @@ impl<'a> Pictures<'a> {
         Pictures {
             document,
             faults: BTreeMap::new(),
+            vectors: BTreeMap::new(),
         }
+    }
+
+    /// `None` where the bitmap beside it is the better picture, or the only one.
+    pub fn svg(&mut self, image: &Image) -> Option<&Svg> {
+        let part = image.svg.as_ref()?;
+        let is_alone = *part == image.part;
+        let read = || match Svg::read(&self.document.package, part) {
+            Ok(svg) => Some(svg).filter(|svg| is_alone || !svg.lacks_glyphs),
+            Err(fault) => {
+                self.faults.extend(is_alone.then(|| (part.clone(), fault)));
+                None
+            }
+        };
+        self.vectors
+            .entry(part.clone())
+            .or_insert_with(read)
+            .as_ref()
+    }
+
+    /// What shows of an SVG, in about as many pixels as `size` says.
+    pub fn svg_pixels(&mut self, image: &Image, size: [f32; 2]) -> Option<DynamicImage> {
+        let pixels = self.svg(image)?.pixels(size, image.crop).ok();
+        if pixels.is_none() {
+            self.vectors.insert(image.svg.clone()?, None);
+        }
+        pixels
     }
 
     pub fn load<T>(

@@ -237,9 +237,10 @@ impl Painter for Canvas<'_, '_> {
             })
         };
         if !known.iter().any(|(made, _)| serves(made)) {
-            let decoded = self
-                .pictures
-                .load(&image.part, |found| found.decode_cropped(image.crop));
+            let pictures = &mut *self.pictures;
+            let decoded = pictures
+                .svg_pixels(image, size.map(|side| side as f32))
+                .or_else(|| pictures.load(&image.part, |found| found.decode_cropped(image.crop)));
             known.extend(decoded.and_then(|picture| Some((size, reduced(picture, size)?))));
         }
         let Some((_, picture)) = known.iter().find(|(made, _)| serves(made)) else {

@@ -212,6 +212,7 @@ fn absurd_numbers_give_a_finished_file() {
                 rect,
                 Rc::new(Image {
                     part: "none".into(),
+                    svg: None,
                     crop: Default::default(),
                 }),
             ),

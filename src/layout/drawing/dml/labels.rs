@@ -9,7 +9,7 @@ use crate::layout::display::{Item, Rect, Transform};
 use crate::layout::drawing::frame::Frame;
 use crate::layout::drawing::text_box::TextBox;
 use crate::layout::drawing::{DrawingReader, LONGEST};
-use crate::layout::host::Inset;
+use crate::layout::host::{Host, Inset};
 use crate::resolve::format::RunFormat;
 use crate::units::Unit;
 use crate::xml::Node;
@@ -102,7 +102,11 @@ impl DrawingReader<'_, '_> {
             let Some(words) = run.child("a:t") else {
                 continue;
             };
-            let format = self.label_format(run.child("a:rPr"), color);
+            let format = text_format(self.host, run.child("a:rPr").as_slice(), 18.0);
+            let format = RunFormat {
+                color: format.color.or(color),
+                ..format
+            };
             size = format.font_size;
             if let Some(bullet) = bullet.take() {
                 let bullet = self.host.text(bullet, &format);
@@ -145,35 +149,34 @@ impl DrawingReader<'_, '_> {
                 .push(Item::shifted(x, text.descent - words.descent, words.items));
         }
     }
+}
 
-    fn label_format(&mut self, properties: Option<Node>, color: Option<Color>) -> RunFormat {
-        let theme = self.host.theme();
-        let part = |name| properties?.child(name);
-        let family = part("a:latin").and_then(|font| font.attribute("typeface"));
-        let scheme = if family.is_some_and(|name| name.starts_with("+mj")) {
-            "a:majorFont"
-        } else {
-            "a:minorFont"
-        };
-        let theme_part = ThemePart::of(self.host.document());
-        let fonts = theme_part.scheme("a:fontScheme");
-        let themed =
-            fonts.and_then(|fonts| fonts.find(&[scheme, "a:latin"])?.attribute("typeface"));
-        let size = properties.and_then(|own| own.number("sz")).unwrap_or(1800);
-        RunFormat {
-            bold: properties.is_some_and(|own| flag(own, "b")),
-            italic: properties.is_some_and(|own| flag(own, "i")),
-            color: part("a:solidFill")
-                .and_then(|fill| ink(fill, theme, None))
-                .map(|ink| ink.color)
-                .or(color),
-            font_family: family
-                .filter(|name| !name.starts_with('+'))
-                .or(themed)
-                .unwrap_or("Calibri")
-                .into(),
-            font_size: (size as f32 / 100.0).clamp(1.0, LONGEST),
-            ..RunFormat::default()
-        }
+/// The format that some run properties give, of which the first prevails.
+pub fn text_format(host: &dyn Host, layers: &[Node], usual_size: f32) -> RunFormat {
+    let part = |name| layers.iter().find_map(|own| own.child(name));
+    let saying = |name| layers.iter().find(|own| own.attribute(name).is_some());
+    let family = part("a:latin").and_then(|font| font.attribute("typeface"));
+    let scheme = if family.is_some_and(|name| name.starts_with("+mj")) {
+        "a:majorFont"
+    } else {
+        "a:minorFont"
+    };
+    let theme_part = ThemePart::of(host.document());
+    let fonts = theme_part.scheme("a:fontScheme");
+    let themed = fonts.and_then(|fonts| fonts.find(&[scheme, "a:latin"])?.attribute("typeface"));
+    let size = layers.iter().find_map(|own| own.number("sz"));
+    RunFormat {
+        bold: saying("b").is_some_and(|own| flag(*own, "b")),
+        italic: saying("i").is_some_and(|own| flag(*own, "i")),
+        color: part("a:solidFill")
+            .and_then(|fill| ink(fill, host.theme(), None))
+            .map(|ink| ink.color),
+        font_family: family
+            .filter(|name| !name.starts_with('+'))
+            .or(themed)
+            .unwrap_or("Calibri")
+            .into(),
+        font_size: size.map_or(usual_size, |size| (size as f32 / 100.0).clamp(1.0, LONGEST)),
+        ..RunFormat::default()
     }
 }

@@ -1,5 +1,6 @@
 //! DrawingML: pictures, shapes, groups, canvases, and the shapes that Word stores for a diagram.
 
+mod chart;
 mod colors;
 mod custom;
 mod labels;
@@ -15,6 +16,7 @@ use crate::layout::display::{Rect, Transform};
 use crate::units::Unit;
 use crate::units::share;
 use crate::xml::Node;
+pub use chart::chart;
 use style::Style;
 
 fn child<'n>(node: Node<'n>, name: &str) -> Option<Node<'n>> {
@@ -58,7 +60,7 @@ pub fn is_drawable(content: Node) -> bool {
     matches!(
         content.local_name(),
         "pic" | "wsp" | "wgp" | "wpc" | "lockedCanvas" | "relIds"
-    )
+    ) || content.is("c:chart")
 }
 
 impl<'a> DrawingReader<'a, '_> {
@@ -107,7 +109,7 @@ impl<'a> DrawingReader<'a, '_> {
                     self.described_placeholder("diagram", node, frame, placed);
                 }
             }
-            "chart" => self.described_placeholder("chart", node, frame, placed),
+            "chart" => self.chart(node, frame, placed),
             "contentPart" => self.placeholder("handwriting", frame, placed),
             _ => self.placeholder("drawing", frame, placed),
         }

@@ -113,6 +113,22 @@ impl<'s> Style<'s> {
 
     pub fn line(&self, properties: Option<Node>) -> Option<Line> {
         let (given, format) = self.referred("a:lnRef", "a:lnStyleLst").unwrap_or_default();
+        self.layered_line(properties, format, given, 0.75)
+    }
+
+    /// What `properties` leave unsaid is as in `usual`.
+    pub fn line_over(&self, properties: Node, usual: Option<Line>) -> Option<Line> {
+        let width = usual.map_or(0.75, |own| own.width);
+        self.layered_line(Some(properties), None, usual.map(|own| own.ink), width)
+    }
+
+    fn layered_line(
+        &self,
+        properties: Option<Node>,
+        format: Option<Node>,
+        given: Option<Ink>,
+        width: f32,
+    ) -> Option<Line> {
         let layers = || {
             properties
                 .and_then(|own| own.child("a:ln"))
@@ -135,7 +151,7 @@ impl<'s> Style<'s> {
                 .map_or(given, |fill| self.flat(fill, given))?,
             width: layers()
                 .find_map(|line| line.length("w", Unit::Emu))
-                .unwrap_or(0.75),
+                .unwrap_or(width),
             dash: part("a:custDash")
                 .map(|_| "dash")
                 .or(pattern)

@@ -215,6 +215,7 @@ impl<'a> DrawingReader<'a, '_> {
         let read = |name| image.attribute(name).and_then(fraction);
         Some(Picture {
             part: self.host.part(image, "r:id"),
+            svg: None,
             crop: image.crop(),
             fade: read("blacklevel").unwrap_or(0.0) * 2.0,
         })

@@ -8,11 +8,14 @@ use std::sync::Arc;
 
 use image::{DynamicImage, ImageFormat};
 use krilla::image::{BitsPerComponent, CustomImage, Image, ImageColorspace};
+use resvg::usvg;
 use rustc_hash::FxHashMap;
 
+use super::vectors::is_drawable;
 use crate::document::Document;
 use crate::package::picture::Fault;
 use crate::render::paint::pictures::Pictures;
+use crate::svg::PRINT_DPI;
 use crate::warning::Warnings;
 
 pub struct Images<'a> {
@@ -28,9 +31,23 @@ impl<'a> Images<'a> {
         }
     }
 
-    pub fn get(&mut self, wanted: &display::Image) -> Option<Image> {
+    /// An SVG that can be drawn as paths. One that is cropped would bring what is cut away along.
+    pub fn vector(&mut self, wanted: &display::Image) -> Option<Arc<usvg::Tree>> {
+        let tree = &self.pictures.svg(wanted)?.tree;
+        (wanted.crop == Crop::default() && is_drawable(tree.root())).then(|| tree.clone())
+    }
+
+    /// `size` is the one that it is shown at, in points.
+    pub fn get(&mut self, wanted: &display::Image, size: [f32; 2]) -> Option<Image> {
         if let Some(image) = self.known.get(wanted) {
             return Some(image.clone());
+        }
+        let printed = size.map(|points| points * PRINT_DPI / 72.0);
+        if let Some(pixels) = self.pictures.svg_pixels(wanted, printed) {
+            let name = (wanted.part.clone().into_bytes(), wanted.crop);
+            let image = Image::from_custom(Samples::new(pixels, name), false).ok()?;
+            self.known.insert(wanted.clone(), image.clone());
+            return Some(image);
         }
         let image = self.pictures.load(&wanted.part, |found| {
             match found.format {

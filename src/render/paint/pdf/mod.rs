@@ -4,6 +4,7 @@ mod fonts;
 mod images;
 mod navigation;
 mod page;
+mod vectors;
 
 use std::time::SystemTime;
 

@@ -81,7 +81,7 @@ fn bold_stroke(text: &Text, em: f32) -> Option<Stroke> {
     })
 }
 
-fn path(path: &Path) -> Option<geom::Path> {
+pub fn path(path: &Path) -> Option<geom::Path> {
     let mut builder = PathBuilder::new();
     for segment in path.segments() {
         match segment {
@@ -95,9 +95,12 @@ fn path(path: &Path) -> Option<geom::Path> {
     builder.finish()
 }
 
-fn transformed(surface: &mut Surface, by: Transform, paint: impl FnOnce(&mut Surface)) {
-    let by = geom::Transform::from_row(by.sx, by.ky, by.kx, by.sy, by.tx, by.ty);
-    surface.push_transform(&by);
+pub fn matrix(by: Transform) -> geom::Transform {
+    geom::Transform::from_row(by.sx, by.ky, by.kx, by.sy, by.tx, by.ty)
+}
+
+pub fn transformed(surface: &mut Surface, by: Transform, paint: impl FnOnce(&mut Surface)) {
+    surface.push_transform(&matrix(by));
     paint(surface);
     surface.pop();
 }
@@ -230,8 +233,13 @@ impl Painter for Sheet<'_, '_> {
     }
 
     fn image(&mut self, rect: Rect, image: &Image, transform: Transform) -> bool {
-        let size = Size::from_wh(rect.width(), rect.height());
-        let Some((image, size)) = self.images.get(image).zip(size) else {
+        if let Some(tree) = self.images.vector(image) {
+            super::vectors::draw(&mut self.surface, &tree, rect, transform);
+            return true;
+        }
+        let (width, height) = (rect.width(), rect.height());
+        let image = self.images.get(image, [width, height]);
+        let Some((image, size)) = image.zip(Size::from_wh(width, height)) else {
             return false;
         };
         let placed = transform.pre_translate(rect.x(), rect.y());
