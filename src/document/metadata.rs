@@ -141,6 +141,19 @@ impl FieldProperties {
 }
 
 impl Document {
+    pub fn is_from_word_2007(&self) -> bool {
+        let extended = self.properties_part(&["extended-properties", "extendedProperties"]);
+        let version = |tree: Tree| {
+            Some(
+                tree.root()
+                    .child("ep:AppVersion")?
+                    .text()
+                    .starts_with("12."),
+            )
+        };
+        extended.ok().flatten().and_then(version) == Some(true)
+    }
+
     /// The part with one of these relationships, which Strict spells differently.
     fn properties_part(&self, kinds: &[&str]) -> Result<Option<Tree>> {
         let mut names = kinds.iter().flat_map(|kind| self.package.related("", kind));

@@ -157,6 +157,9 @@ impl Svg {
             let down = height / (whole.height() * (1.0 - top - bottom).max(0.001));
             let transform = Transform::from_scale(across, down)
                 .pre_translate(-left * whole.width(), -top * whole.height());
+            if has_huge_tile(tree.root(), transform) {
+                return Err(Fault("has a pattern that is too large to draw".into()));
+            }
             let (width, height) = (width as u32, height as u32);
             let empty = || Fault::damaged("it has no size");
             let mut pixmap = Pixmap::new(width, height).ok_or_else(empty)?;
@@ -174,6 +177,41 @@ impl Svg {
         written.map_err(Fault::damaged)?;
         Ok(bytes.into_inner())
     }
+}
+
+/// resvg bounds every layer by the picture's size, but not a pattern's tile, and memory that runs out ends the process.
+fn has_huge_tile(group: &usvg::Group, outer: Transform) -> bool {
+    let transform = outer.pre_concat(group.transform());
+    let is_huge = |paint: &usvg::Paint| {
+        let usvg::Paint::Pattern(pattern) = paint else {
+            return false;
+        };
+        let inner = transform.pre_concat(pattern.transform());
+        let ((across, down), tile) = (inner.get_scale(), pattern.rect());
+        tile.width() * across * tile.height() * down > 4.0 * MOST_PIXELS
+            || has_huge_tile(pattern.root(), inner)
+    };
+    group.children().iter().any(|node| match node {
+        usvg::Node::Path(path) => {
+            let paints = [
+                path.fill().map(|it| it.paint()),
+                path.stroke().map(|it| it.paint()),
+            ];
+            paints.into_iter().flatten().any(is_huge)
+        }
+        usvg::Node::Text(text) => has_huge_tile(text.flattened(), transform),
+        usvg::Node::Group(inner) if has_huge_tile(inner, transform) => true,
+        _ => {
+            let own = if let usvg::Node::Group(own) = node {
+                own.transform()
+            } else {
+                Transform::identity()
+            };
+            let mut found = false;
+            node.subroots(|root| found |= has_huge_tile(root, transform.pre_concat(own)));
+            found
+        }
+    })
 }
 
 /// A picture in a `data:` address, held to the same limits as any other, and without its metadata.

@@ -34,6 +34,8 @@ const MOST_VALUES: usize = 200_000;
 pub struct Chart {
     pub part: String,
     tree: Tree,
+    /// Word 2007 left out a switch that was off, where later versions take it to be on.
+    is_from_2007: bool,
 }
 
 impl Figure<'_> {
@@ -43,7 +45,11 @@ impl Figure<'_> {
             .part(document)
             .filter(|_| self.kind == FigureKind::Chart)?;
         let tree = document.package.parse(&part).ok()??;
-        let chart = Chart { part, tree };
+        let chart = Chart {
+            part,
+            tree,
+            is_from_2007: document.is_from_word_2007(),
+        };
         chart.is_readable().then_some(chart)
     }
 }
@@ -127,6 +133,10 @@ impl Chart {
         };
         let title = self.heading().and_then(Feature::words).or_else(automatic);
         title.filter(|text| !text.trim().is_empty())
+    }
+
+    pub fn is_smooth(&self, series: &Series) -> bool {
+        flag(series.node, "c:smooth").unwrap_or(!self.is_from_2007)
     }
 
     /// Whether a line goes on across a missing value, and whether that counts as zero.

@@ -324,11 +324,6 @@ impl<'a> Series<'a> {
         self.look().child("c:marker")
     }
 
-    /// Word smooths a line unless it is told not to.
-    pub fn is_smooth(&self) -> bool {
-        flag(self.node, "c:smooth") != Some(false)
-    }
-
     pub fn x(&self, point: usize) -> Option<f64> {
         match &self.xs {
             Some(xs) => *xs.get(point)?,

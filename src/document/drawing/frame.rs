@@ -137,13 +137,6 @@ impl<'a> Drawing<'a> {
     }
 }
 
-impl Node<'_> {
-    /// For an element that names a picture, the one that names the SVG which the picture stands in for.
-    pub fn svg_blip(self) -> Option<Self> {
-        self.descendant("asvg:svgBlip")
-    }
-}
-
 /// An inline frame, or the start of a floating one and its wrapping. `old` is the frame that it replaces.
 fn framed(old: Node, wrap: Wrap) -> (Element, Vec<Element>, Option<Element>) {
     let (wrapping, across, down) = match wrap {

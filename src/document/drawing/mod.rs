@@ -57,6 +57,18 @@ impl<'a> Node<'a> {
         drawing.figures().find(|figure| figure.node == self)
     }
 
+    /// For an element that names a picture, the SVG which that is or stands in for.
+    pub fn svg_part(self, document: &Document) -> Option<String> {
+        let (blip, package) = (
+            self.descendant("asvg:svgBlip").unwrap_or(self),
+            &document.package,
+        );
+        let part = package
+            .relationship(blip.id().tree, blip.attribute("r:embed")?)?
+            .part()?;
+        (package.content_type(&part) == Some("image/svg+xml")).then_some(part)
+    }
+
     /// For an element that names a picture, the share cut from its top, right, bottom and left. A negative one adds a margin.
     pub fn crop(self) -> [f32; 4] {
         let fill = [self]
@@ -230,13 +242,6 @@ impl<'a> Figure<'a> {
         package
             .relationship(self.node.id().tree, self.relationship()?)?
             .part()
-    }
-
-    /// The SVG that a picture is, or that its bitmap stands in for.
-    pub fn svg_part(self, document: &Document) -> Option<String> {
-        let node = self.node.svg_blip().unwrap_or(self.node);
-        let part = Figure { node, ..self }.part(document)?;
-        (document.package.content_type(&part) == Some("image/svg+xml")).then_some(part)
     }
 
     /// Its alternative text.

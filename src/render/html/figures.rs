@@ -39,7 +39,7 @@ impl Writer<'_> {
     /// A browser runs no script of an SVG in an `img`. One that is cropped becomes a PNG of what shows.
     pub(super) fn svg_uri(&mut self, picture: &Picture) -> Option<String> {
         let document = self.reader.document;
-        let svg = Svg::read(&document.package, &picture.figure.svg_part(document)?).ok()?;
+        let svg = Svg::read(&document.package, &picture.figure.node.svg_part(document)?).ok()?;
         let size = picture.size.map_or(svg.size(), Into::into);
         let (media_type, bytes) = match picture.crop == Crop::default() {
             true => (svg::MEDIA_TYPE, svg.plain().into_bytes()),

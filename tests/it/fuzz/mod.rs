@@ -14,8 +14,8 @@ use fastrand::Rng;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::docx::{bookmarked, clause, field};
-use crate::support::random::{assert_no_failures, document, operation};
+use crate::support::docx::{bookmarked, clause, field, unzipped, zipped};
+use crate::support::random::{SVG, assert_no_failures, document, operation};
 use crate::support::{Docx, Server, p, r};
 use mutations::{mutate_bytes, mutate_json, mutate_package, pick};
 
@@ -283,6 +283,66 @@ fn field_codes() {
             json!({ "originalFile": "in.docx", "revisedFile": "out.docx", "outputFile": "both.docx" }),
         );
         render(server, rng);
+    });
+}
+
+#[test]
+fn charts_and_svg() {
+    const NUMBERS: [&str; 7] = ["0", "-1", "0.001", "1e9", "1e308", "-1e308", "NaN"];
+    let digits = regex::Regex::new(r"\b\d+\b").unwrap();
+    let renumbered = |rng: &mut Rng, text: &str| {
+        let odd = |found: &regex::Captures| match rng.u8(..12) {
+            0 if found[0].len() != 4 => pick(rng, &NUMBERS).to_owned(),
+            _ => found[0].to_owned(),
+        };
+        digits.replace_all(text, odd).into_owned()
+    };
+    fuzz("figures", 30, |server, rng| {
+        let mut svg = renumbered(rng, SVG).into_bytes();
+        (0..rng.u8(..2)).for_each(|_| mutate_bytes(rng, &mut svg));
+        server.put("logo.svg", &svg);
+        let mut cell = || {
+            pick(
+                rng,
+                &[
+                    json!(0),
+                    json!(3),
+                    json!(-2.5),
+                    json!(1e308),
+                    json!(1e-300),
+                    json!(null),
+                    json!("5%"),
+                ],
+            )
+        };
+        let mut rows = json!([["", "a"], [1, cell()], [2, cell()], [3, 1]]);
+        let kind = pick(rng, &["column", "bar", "line", "area", "pie", "scatter"]);
+        let chart = json!({ "type": "chart", "chartType": kind, "rows": rows, "title": "t", "width": pick(rng, &[1, 60, 400]) });
+        for block in [
+            json!({ "type": "image", "file": "logo.svg", "width": 40 }),
+            chart,
+        ] {
+            let call = json!({ "outputFile": "in.docx", "overwrite": true, "blocks": [block] });
+            if survive(server, "document_create", call).is_some() {
+                render(server, rng);
+            }
+        }
+        let Ok(file) = std::fs::read(server.path("in.docx")) else {
+            return;
+        };
+        let mut parts = unzipped(&file).unwrap();
+        for (_, bytes) in parts.iter_mut().filter(|it| it.0.contains("charts/chart")) {
+            let (declaration, markup) = str::from_utf8(bytes).unwrap().split_once("?>").unwrap();
+            *bytes = format!("{declaration}?>{}", renumbered(rng, markup)).into_bytes();
+        }
+        server.put("in.docx", &zipped(&parts));
+        render(server, rng);
+        (0..rng.u8(..2)).for_each(|_| mutate_json(rng, &mut rows));
+        transform(
+            server,
+            rng,
+            json!({ "op": "setChartData", "target": "/body", "rows": rows }),
+        );
     });
 }
 

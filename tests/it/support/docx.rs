@@ -85,6 +85,47 @@ pub fn picture(name: &str) -> String {
     )
 }
 
+/// A run that shows the chart which `Docx::charted` adds as `name`, 300 by 200 points.
+pub fn chart(name: &str) -> String {
+    let content = format!(r#"<c:chart xmlns:c="{DRAWING}/chart" r:id="{name}"/>"#);
+    graphic("chart", &content).replace(r#"cx="127000" cy="127000""#, r#"cx="3810000" cy="2540000""#)
+}
+
+/// A series in one colour, over the categories A, B and so on. `look` comes after its fill.
+pub fn series(index: usize, name: &str, color: &str, look: &str, values: &[f64]) -> String {
+    let points = |texts: Vec<String>| {
+        let points = texts.iter().enumerate();
+        let points =
+            points.map(|(at, text)| format!(r#"<c:pt idx="{at}"><c:v>{text}</c:v></c:pt>"#));
+        format!(
+            r#"<c:ptCount val="{}"/>{}"#,
+            texts.len(),
+            String::from_iter(points)
+        )
+    };
+    let fill = format!(r#"<a:solidFill><a:srgbClr val="{color}"/></a:solidFill>"#);
+    format!(
+        r#"<c:ser><c:idx val="{index}"/><c:order val="{index}"/><c:tx><c:v>{name}</c:v></c:tx><c:spPr>{fill}<a:ln>{fill}</a:ln></c:spPr>{look}<c:cat><c:strLit>{}</c:strLit></c:cat><c:val><c:numLit>{}</c:numLit></c:val></c:ser>"#,
+        points(('A'..).take(values.len()).map(String::from).collect()),
+        points(values.iter().map(f64::to_string).collect())
+    )
+}
+
+/// An axis of categories with the id `first`, and one of values with the next. Neither has labels.
+pub fn axes(first: u8, scaling: &str) -> String {
+    let second = first + 1;
+    format!(
+        r#"<c:catAx><c:axId val="{first}"/><c:scaling/><c:delete val="1"/><c:axPos val="b"/><c:crossAx val="{second}"/></c:catAx><c:valAx><c:axId val="{second}"/><c:scaling>{scaling}</c:scaling><c:delete val="1"/><c:axPos val="l"/><c:crossAx val="{first}"/></c:valAx>"#
+    )
+}
+
+/// Columns on the axes 1 and 2.
+pub fn columns(grouping: &str, series: &str) -> String {
+    format!(
+        r#"<c:barChart><c:barDir val="col"/><c:grouping val="{grouping}"/>{series}<c:gapWidth val="0"/><c:axId val="1"/><c:axId val="2"/></c:barChart>"#
+    )
+}
+
 /// A small picture, which differs for each `shade`.
 pub fn png(shade: u8) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -245,6 +286,19 @@ impl Docx {
             &format!(r#"<Override PartName="/word/{name}" ContentType="{content_type}"/>"#);
         self.related(id, kind, name)
             .raw(&format!("word/{name}"), bytes)
+    }
+
+    /// `plots` has its plots and its axes, which fill the whole chart.
+    pub fn charted(self, name: &str, plots: &str) -> Self {
+        let place = r#"<c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/><c:x val="0"/><c:y val="0"/><c:w val="1"/><c:h val="1"/>"#;
+        self.attached(
+            [name, "chart"],
+            &format!("charts/{name}.xml"),
+            "application/vnd.openxmlformats-officedocument.drawingml.chart+xml",
+            format!(
+                r#"<c:chartSpace xmlns:c="{DRAWING}/chart" xmlns:a="{DRAWING}/main"><c:chart><c:plotArea><c:layout><c:manualLayout>{place}</c:manualLayout></c:layout>{plots}</c:plotArea></c:chart></c:chartSpace>"#
+            ),
+        )
     }
 
     pub fn pictured(self, name: &str, shade: u8) -> Self {

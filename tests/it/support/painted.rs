@@ -4,7 +4,7 @@ use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbImage;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Server;
 
@@ -18,7 +18,17 @@ impl Server {
     /// A page of `in.docx`.
     #[track_caller]
     pub fn paint(&mut self, page: usize, dpi: u32) -> Painted {
-        let arguments = json!({ "inputFile": "in.docx", "pageNumber": page, "dpi": dpi });
+        self.painted(json!({ "inputFile": "in.docx", "pageNumber": page, "dpi": dpi }))
+    }
+
+    /// One element, at a pixel a point.
+    #[track_caller]
+    pub fn paint_element(&mut self, file: &str, target: impl Into<Value>) -> Painted {
+        self.painted(json!({ "inputFile": file, "target": target.into(), "dpi": 72 }))
+    }
+
+    #[track_caller]
+    fn painted(&mut self, arguments: Value) -> Painted {
         let reply = self.request(
             "tools/call",
             json!({ "name": "render_page", "arguments": arguments }),

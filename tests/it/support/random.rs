@@ -4,7 +4,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::docx::{
-    bookmarked, by, clause, control, field, hyperlink, picture, png, run_in, simple_field,
+    axes, bookmarked, by, chart, clause, columns, control, field, hyperlink, picture, png, run_in,
+    series, simple_field,
 };
 use super::{Docx, Server, del, ins, p, r, table};
 
@@ -18,6 +19,8 @@ const WORDS: [&str; 8] = [
     "“party”",
     "30",
 ];
+
+pub const SVG: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="4"><defs><linearGradient id="a"><stop offset="1" stop-color="red"/></linearGradient><clipPath id="b"><circle r="6"/></clipPath></defs><g clip-path="url(#b)" opacity="0.5"><rect width="8" height="4" fill="url(#a)" stroke="blue" stroke-dasharray="1 2"/></g><text y="3" font-size="3">A</text></svg>"##;
 
 fn words(rng: &mut Rng) -> String {
     (0..rng.usize(1..4))
@@ -88,6 +91,7 @@ impl Generator {
             15 => control(&format!(r#"<w:tag w:val="party"/><w:id w:val="{id}"/><w:text/>"#), &r(&text)),
             16 => "<m:oMath><m:f><m:num><m:r><m:t>x</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>".into(),
             17 => r("{{party}} "),
+            18 => chart("sales"),
             _ => {
                 let (start, end) = text.split_at(text.char_indices().nth(1).unwrap().0);
                 r(start) + &r(end)
@@ -169,6 +173,10 @@ pub fn document(seed: u64) -> Docx {
     if body.contains(r#""site""#) {
         docx = docx.related("site", "hyperlink", "https://example.com/site");
     }
+    if body.contains(r#""sales""#) {
+        let plot = columns("clustered", &series(0, "Sales", "FF0000", "", &[1.0, 2.0]));
+        docx = docx.charted("sales", &(plot + &axes(1, "")));
+    }
     for (name, shade) in [("logo", 1), ("seal", 2)] {
         if body.contains(&format!(r#""{name}""#)) {
             docx = docx.pictured(name, shade);
@@ -188,6 +196,7 @@ pub fn put_block_files(server: &Server) {
         .pictured("logo", 3);
     server.put("annex.docx", &annex.bytes());
     server.put("logo.png", &png(1));
+    server.put("logo.svg", SVG.as_bytes());
 }
 
 /// Markdown in another order. What has a space inside it stays whole.
@@ -225,6 +234,7 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
     };
     let is_merged = |paragraph: &Value| paragraph["text"] == "g" || paragraph["text"] == "i";
     let merged = such(is_merged);
+    let drawn = such(|paragraph| paragraph["text"].as_str().unwrap().contains('\u{FFFC}'));
     let in_cell = |paragraph: &Value| paragraph["path"].as_str().unwrap().contains("/tc[");
     let (item, cell, corner) = (
         such(|paragraph| paragraph["label"].is_string()),
@@ -243,6 +253,7 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "type": "table", "rows": [["x", "1"]], "caption": text, "format": { "widths": ["70%", "30%"], "fill": "EEEEEE" } }),
         json!({ "type": "paragraph", "markdown": format!("{text} $x^2$ [link](https://example.com/new)") }),
         json!({ "type": "paragraph", "content": [{ "text": "See " }, { "ref": other, "show": "text" }] }),
+        json!({ "type": "chart", "chartType": "line", "rows": [["", "x"], ["y", 1]] }),
     ];
     let blocks: Vec<_> = (0..rng.usize(1..3))
         .map(|_| kinds[rng.usize(..=kinds.len()).saturating_sub(1)].clone())
@@ -257,6 +268,9 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
         json!({ "op": "setHeader", "text": format!("{text} {{page}}") }),
         json!({ "op": "setFooter", "target": target, "blocks": blocks }),
         json!({ "op": "updateFields" }),
+        json!({ "op": "setImage", "target": drawn, "file": rng.choice(["logo.png", "logo.svg"]), "alt": text }),
+        json!({ "op": "setImage", "target": drawn, "width": 20, "wrap": rng.choice(["inline", "square", "behind"]), "alignment": "right" }),
+        json!({ "op": "setChartData", "target": drawn, "rows": [["", "Sales", text], ["A", rng.u8(..), null]], "title": words(rng) }),
         json!({ "op": "replaceText", "search": search, "replaceWith": if rng.bool() { &text } else { "" } }),
         json!({ "op": "replaceElementText", "target": target, "text": if rng.u8(..5) > 0 { &text } else { "" } }),
         json!({ "op": "appendParagraph", "text": text }),

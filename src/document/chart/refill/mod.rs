@@ -68,6 +68,7 @@ impl Draft {
         Chart {
             part: part.to_owned(),
             tree: self.tree.clone(),
+            is_from_2007: false,
         }
     }
 }

@@ -47,7 +47,7 @@ impl<'a> DrawingReader<'a, '_> {
         let image = fill.child("a:blip");
         let effect = |name, attribute| share(image?.child(name)?.attribute(attribute)?);
         let washed = effect("a:lum", "bright").unwrap_or(0.0).max(0.0);
-        let svg = image.and_then(|image| image.figure()?.svg_part(self.host.document()));
+        let svg = image.and_then(|image| image.svg_part(self.host.document()));
         let bitmap = image.and_then(|image| self.host.part(image, "r:embed"));
         Some(Picture {
             part: bitmap.or(svg.clone()),

@@ -118,7 +118,13 @@ impl Plotter<'_, '_> {
     }
 
     fn title(&mut self, room: &mut Rect) -> Option<Item> {
-        let (text, heading) = (self.chart.title()?, self.chart.heading());
+        let heading = self.chart.heading();
+        // Word prints its prompt for a title that nobody has typed.
+        let prompt = heading.filter(|own| own.words().is_none());
+        let text = self
+            .chart
+            .title()
+            .or(prompt.map(|_| "Chart Title".into()))?;
         let format = self.title_format(heading, true);
         let label = self.label(&text, &format, 0.9 * room.width);
         let usual = (room.x + (room.width - label.width) / 2.0, room.y);

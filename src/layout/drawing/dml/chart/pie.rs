@@ -77,7 +77,7 @@ impl Plotter<'_, '_> {
         let rings = slices.last().map_or(1, |last| last.ring + 1) as f32;
         let thickness = radius * (1.0 - plot.hole()) / rings;
         let middle = (room.x + room.width / 2.0, room.y + room.height / 2.0);
-        let (mut labels, mut previous) = (Vec::new(), None::<Rect>);
+        let (mut labels, mut taken) = (Vec::new(), Vec::<Rect>::new());
         for slice in slices {
             let (start, sweep) = (slice.start, slice.sweep);
             let toward = |from, by: f32, degrees| on_ellipse(from, (by, by), degrees);
@@ -105,18 +105,22 @@ impl Plotter<'_, '_> {
             let by = slice
                 .depth
                 .map_or(outer + CLEARANCE + half, |it| inner + thickness * it);
-            let (x, y) = toward(center, by, start + sweep / 2.0);
-            let own = Rect::new(x, y, label.width, label.height);
-            let collides = |other: Rect| {
-                (own.x - other.x).abs() < (own.width + other.width) / 2.0
-                    && (own.y - other.y).abs() < 0.35 * (own.height + other.height)
+            let place = |further: f32| {
+                let (x, y) = toward(center, by + further * half, start + sweep / 2.0);
+                Rect::new(x, y, label.width, label.height)
             };
-            if previous.is_some_and(collides) {
+            let is_clear = |own: &Rect| {
+                taken.iter().rev().take(3).all(|other| {
+                    (own.x - other.x).abs() >= (own.width + other.width) / 2.0
+                        || (own.y - other.y).abs() >= 0.35 * (own.height + other.height)
+                })
+            };
+            let Some(own) = [0.0, 1.6].map(place).into_iter().find(is_clear) else {
                 self.approximated("Some thin slices of a pie have no room for their labels.");
                 continue;
-            }
-            previous = Some(own);
-            labels.push(label.at((x, y), (0.5, 0.5)));
+            };
+            taken.push(own);
+            labels.push(label.at((own.x, own.y), (0.5, 0.5)));
         }
         self.items.extend(labels);
     }

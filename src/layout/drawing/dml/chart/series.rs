@@ -151,7 +151,7 @@ impl<'p> Plotter<'_, 'p> {
             let heads: Vec<Point> = edge(2).collect();
             if is_area {
                 pen.polygon(&Vec::from_iter(edge(2).chain(edge(1).rev())));
-            } else if series.is_smooth() && heads.len() > 2 {
+            } else if self.chart.is_smooth(series) && heads.len() > 2 {
                 smooth(&mut pen, &heads);
             } else if heads.len() > 1 {
                 pen.through(&heads);
