@@ -3,8 +3,8 @@
 pub mod blank;
 pub mod blocks;
 pub mod captions;
-mod joining;
 pub mod figures;
+mod joining;
 pub mod look;
 pub mod markdown;
 pub mod paragraphs;

@@ -42,6 +42,10 @@ impl SetImage {
             let hint = "Send at least one of `file`, `alt`, `width`, `wrap` and `alignment`.";
             return Err(Code::InvalidArguments.error("there is nothing to set", hint));
         }
+        if drawing.is_form_control() {
+            let message = "the target is a form's control, not a picture";
+            return Err(Code::InvalidTarget.error(message, "Change it in Word."));
+        }
         let instead = "Use replaceBlock on it with an image block.";
         if self.file.is_some() && drawing.only_picture().is_none() {
             let message = "the target is not one picture, so it takes no `file`";

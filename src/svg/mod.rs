@@ -57,11 +57,12 @@ fn patiently<T: Send + 'static>(
     thread
         .spawn(move || sender.send(work()).is_ok())
         .map_err(Fault::damaged)?;
-    crate::progress::receive(&answer, Some(Instant::now() + PATIENCE)).unwrap_or_else(|| {
-        Err(Fault(format!(
-            "cannot be drawn within {} seconds",
-            PATIENCE.as_secs()
-        )))
+    let deadline = Instant::now() + PATIENCE;
+    crate::progress::receive(&answer, Some(deadline)).unwrap_or_else(|| {
+        Err(Fault(match Instant::now() < deadline {
+            true => "cannot be drawn, as when a number in it is far out of range".into(),
+            false => format!("cannot be drawn within {} seconds", PATIENCE.as_secs()),
+        }))
     })
 }
 

@@ -60,12 +60,15 @@ fn an_svg_is_kept_with_a_png_and_drawn_as_paths() {
     let painted = server.paint_element("direct.docx", id);
     painted.assert_covers(GREEN, [0, 0, 60, 60]);
     painted.assert_covers(RED, [72, 11, 106, 52]);
-    assert!(!pdf_source(&converted(&mut server, "out.pdf")).contains("/Image"));
+    assert!(!pdf_source(&converted(&mut server, "out.pdf")).contains("/BitsPerComponent"));
     let html = String::from_utf8(converted(&mut server, "out.html")).unwrap();
     assert!(html.contains("data:image/svg+xml;base64,"));
 
     let blurred = r#"<filter id="f"><feGaussianBlur stdDeviation="2"/></filter><rect width="80" height="80" filter="url(#f)"/>"#;
-    assert!(pdf_source(&converted(&mut with_svg(&svg(blurred)).0, "out.pdf")).contains("/Image"));
+    assert!(
+        pdf_source(&converted(&mut with_svg(&svg(blurred)).0, "out.pdf"))
+            .contains("/BitsPerComponent")
+    );
 }
 
 #[test]
@@ -220,6 +223,47 @@ fn a_swap_drops_the_old_svg_crop_and_legacy_copy() {
         );
         assert_eq!(found["width"], found["height"]);
     }
+}
+
+#[test]
+fn a_copy_for_tracking_keeps_its_alternatives_sound() {
+    let alternatives = |choice: &str, fallback: &str| {
+        format!(
+            r#"<mc:AlternateContent><mc:Choice Requires="wps">{choice}</mc:Choice><mc:Fallback>{fallback}</mc:Fallback></mc:AlternateContent>"#
+        )
+    };
+    // Word for Mac stores a PDF of a picture, and a bitmap for other programs.
+    let fill = r#"<pic:blipFill><a:blip r:embed="old"/></pic:blipFill>"#;
+    let run = picture("old").replace(fill, &alternatives(fill, fill));
+    let mut server = Server::with(Docx::new(&p(&run)).pictured("old", 1));
+    server.put("new.png", &png(9));
+    server.edit(json!({ "op": "setImage", "target": "/body", "file": "new.png" }));
+    assert_eq!(
+        server.body("direct.docx").matches("<pic:blipFill>").count(),
+        2
+    );
+    assert_eq!(media(&server, "direct.docx", ".png"), [png(9)]);
+
+    let drawing = picture("old").replace("<w:r>", "").replace("</w:r>", "");
+    let run = format!(
+        "<w:r>{}</w:r>",
+        alternatives(&drawing, r#"<w:pict><v:shape id="Logo"/></w:pict>"#)
+    );
+    server.put("in.docx", &Docx::new(&p(&run)).pictured("old", 1).bytes());
+    server.transform(
+        "in.docx",
+        "out.docx",
+        true,
+        json!({ "op": "setImage", "target": "/body", "alt": "New" }),
+    );
+    let xml = server.part("out.docx", "word/document.xml");
+    assert_eq!(
+        (
+            xml.matches("<v:shape ").count(),
+            xml.matches(r#"id="Logo""#).count()
+        ),
+        (2, 1)
+    );
 }
 
 #[test]

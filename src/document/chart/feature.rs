@@ -1,6 +1,6 @@
 //! The parts of a chart that have a look of their own: titles, the legend, labels and backgrounds.
 
-use super::{flag, number, value};
+use super::{flag, number, property, value};
 use crate::xml::Node;
 
 /// Any part of a chart. Its fill, its line and its text are described in DrawingML.
@@ -9,16 +9,19 @@ pub struct Feature<'a>(pub(super) Node<'a>);
 
 impl<'a> Feature<'a> {
     pub(super) fn child(self, name: &str) -> Option<Self> {
-        self.0.child(name).map(Feature)
+        property(self.0, name).map(Feature)
     }
 
     /// Its fill and its line.
     pub fn shape(self) -> Option<Node<'a>> {
-        self.0.child("c:spPr")
+        property(self.0, "c:spPr")
     }
 
     fn bodies(self) -> impl Iterator<Item = Node<'a>> {
-        let own = [self.0.find(&["c:tx", "c:rich"]), self.0.child("c:txPr")];
+        let own = [
+            property(self.0, "c:tx").and_then(|own| own.child("c:rich")),
+            property(self.0, "c:txPr"),
+        ];
         own.into_iter().flatten()
     }
 
@@ -38,7 +41,7 @@ impl<'a> Feature<'a> {
 
     /// The text that was typed for it, or that it takes from a cell.
     pub fn words(self) -> Option<String> {
-        let text = self.0.child("c:tx")?;
+        let text = property(self.0, "c:tx")?;
         let Some(rich) = text.child("c:rich") else {
             return Some(text.descendant("c:v")?.text().to_owned());
         };
@@ -102,7 +105,7 @@ impl<'a> Feature<'a> {
     }
 
     pub(super) fn number_format(self) -> Option<&'a str> {
-        let format = self.0.child("c:numFmt")?;
+        let format = property(self.0, "c:numFmt")?;
         let is_linked = format.attribute("sourceLinked").is_some_and(super::is_on);
         format.attribute("formatCode").filter(|_| !is_linked)
     }
@@ -178,7 +181,7 @@ impl<'a> Labels<'a> {
             share.map(|share| super::formatted(share, of_share.unwrap_or("0%"))),
         ];
         let mut layers = self.layers.iter();
-        let separator = layers.find_map(|own| Some(own.0.child("c:separator")?.text()));
+        let separator = layers.find_map(|own| Some(property(own.0, "c:separator")?.text()));
         let usual = match pieces {
             [None, Some(_), None, Some(_)] => "\n",
             _ => ", ",

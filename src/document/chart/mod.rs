@@ -60,8 +60,16 @@ impl Drawing<'_> {
     }
 }
 
+/// A child that occurs once. The schema has those before and after any that repeat, which can be thousands.
+fn property<'a>(parent: Node<'a>, name: &str) -> Option<Node<'a>> {
+    const AT_EACH_END: usize = 20;
+    let backwards = std::iter::successors(parent.last_child(), |own| own.previous());
+    let mut near = (parent.children().take(AT_EACH_END)).chain(backwards.take(AT_EACH_END));
+    near.find(|child| child.is(name))
+}
+
 fn value<'a>(parent: Node<'a>, name: &str) -> Option<&'a str> {
-    parent.child(name)?.attribute("val")
+    property(parent, name)?.attribute("val")
 }
 
 /// Strict files write a percent sign after some.
@@ -74,7 +82,7 @@ fn parsed(text: &str) -> Option<f64> {
 }
 
 fn flag(parent: Node, name: &str) -> Option<bool> {
-    Some(parent.child(name)?.attribute("val").is_none_or(is_on))
+    Some(property(parent, name)?.attribute("val").is_none_or(is_on))
 }
 
 fn setting(name: &'static str, value: impl ToString) -> Element {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::number_format::{Dates, is_date, is_percentage};
-use super::{Axis, Cell, Feature, Labels, flag, formatted, number, parsed, value};
+use super::{Axis, Cell, Feature, Labels, flag, formatted, number, parsed, property, value};
 use crate::document::field::exact;
 use crate::xml::Node;
 
@@ -184,7 +184,7 @@ impl<'a> Plot<'a> {
 
     pub fn labels(&self, series: &Series<'a>, point: usize) -> Labels<'a> {
         let own = series.point_labels.get(&point).copied();
-        let shared = series.node.child("c:dLbls").or(self.node.child("c:dLbls"));
+        let shared = property(series.node, "c:dLbls").or(property(self.node, "c:dLbls"));
         Labels {
             layers: own.into_iter().chain(shared).map(Feature).collect(),
         }

@@ -130,6 +130,11 @@ impl<'a> Drawing<'a> {
         (figures.next().is_none() && !is_preview).then_some(first)
     }
 
+    /// Whether it is an ActiveX control, which macros know by a name that no copy may share.
+    pub fn is_form_control(self) -> bool {
+        self.elements().any(|node| node.is("w:control"))
+    }
+
     /// Whether its size is that of several shapes together.
     pub fn is_group(self) -> bool {
         let mut names = self.elements().map(Node::local_name);
@@ -275,7 +280,8 @@ impl Document {
     /// Gives its one picture other files, and drops what told of the old ones: their crop, names and copies.
     pub fn swap_picture(&mut self, drawing: NodeId, files: &PictureFiles) {
         self.drop_from(drawing, |node| {
-            matches!(node.name(), "mc:Fallback" | "a:srcRect")
+            node.is("a:srcRect")
+                || node.is("mc:Fallback") && node.descendant("v:imagedata").is_some()
         });
         for old in self.nodes_of(drawing, |node| node.is("a:blip")) {
             // A watermark stays washed out, but a colour that was made clear was the old picture's.

@@ -138,8 +138,11 @@ impl Editor {
                     .iter()
                     .any(|name| self.document.package.tree(root.id().tree).may_contain(name))
         }) {
+            // A fallback's text boxes are written afresh from those that they mirror.
+            let is_mirror =
+                |node: Node| node.is("w:txbxContent") && node.ancestor("mc:Fallback").is_some();
             let shapes = root
-                .content()
+                .descendants_where(|node| !is_mirror(node))
                 .filter(|node| node.name().starts_with("v:"))
                 .filter_map(|node| Some((node, node.attribute("id")?)));
             let (new, old): (Vec<_>, Vec<_>) =
