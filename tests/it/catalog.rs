@@ -83,6 +83,14 @@ fn every_example_fits_its_schema_and_runs() {
         let preparation = match operation["op"].as_str().unwrap() {
             "fillTemplate" => Some(json!({ "op": "appendParagraph", "text": "For {{customer}}" })),
             "setHeader" => Some(json!({ "op": "setHeader", "text": "Draft" })),
+            "setImage" => Some(
+                json!({ "op": "setHeader", "blocks": [{ "type": "image", "file": "logo.svg" }] }),
+            ),
+            "setChartData" => {
+                let chart =
+                    json!({ "type": "chart", "chartType": "bar", "rows": [["", "A"], ["B", 1]] });
+                Some(json!({ "op": "insertBlocks", "blocks": [chart] }))
+            }
             "updateFields" => {
                 Some(json!({ "op": "insertListItem", "target": { "label": "1" }, "text": "Scope" }))
             }

@@ -213,7 +213,9 @@ pub(super) fn word(word: &str, look: Look) -> Element {
 /// Ordinary text, in the paragraph's own font.
 pub(super) fn text(text: &str, emphasis: Emphasis, look: Look) -> Element {
     let format = [("w:b", emphasis.bold), ("w:i", emphasis.italic)].into_iter();
-    let format = format.filter_map(|(name, is_on)| is_on.then(|| Element::new(name)));
+    let format = format
+        .filter(|(_, is_on)| *is_on)
+        .map(|(name, _)| Element::new(name));
     run(text, vec![Element::new("m:nor")], format.collect(), look)
 }
 
