@@ -274,6 +274,39 @@ fn hidden_series_and_typed_labels_go_with_the_old_data() {
 }
 
 #[test]
+fn dates_stay_dates_and_a_linked_workbook_gives_way() {
+    let dated = series(0, "Units", "FF0000", "", &[1.0])
+        .replace(
+            "<c:strLit>",
+            "<c:numLit><c:formatCode>mmm yy</c:formatCode>",
+        )
+        .replace("</c:strLit>", "</c:numLit>")
+        .replace(">A<", ">45658<");
+    let plots = columns("clustered", &dated) + &axes(1, "").replace("catAx", "dateAx");
+    let link = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/oleObject" Target="Budget.xlsx" TargetMode="External"/></Relationships>"#;
+    let docx = Docx::new(&p(&chart("one"))).charted("one", &plots);
+    let mut server = Server::with(docx.raw("word/charts/_rels/one.xml.rels", link));
+    assert_eq!(
+        server.elements("in.docx", "chart", "final")[0]["rows"][1][0],
+        "2025-01-01"
+    );
+
+    let result = server.edit(set(&json!([["", "Units"], ["2025-02-01", 2]])));
+    assert_eq!(warning_codes(&result), ["CHART_UNLINKED"]);
+    assert!(
+        !server
+            .part("direct.docx", "word/charts/_rels/one.xml.rels")
+            .contains("Budget")
+    );
+    assert_eq!(cells(&server, "direct.docx")["A2"], "45689");
+    let xml = chart_xml(&server, "direct.docx");
+    assert!(xml.contains("<c:dateAx>") && xml.contains("mmm yy"));
+
+    server.edit(set(&json!([["", "Units"], ["North", 2]])));
+    assert!(!chart_xml(&server, "direct.docx").contains("dateAx"));
+}
+
+#[test]
 fn a_chart_that_shares_its_part_changes_alone_and_twice_in_a_batch() {
     let plots = columns("clustered", &series(0, "Units", "FF0000", "", &[1.0])) + &axes(1, "");
     let body = p(&chart("one")) + &p(&(r("See ") + &chart("one")));

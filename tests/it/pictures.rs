@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::docx::{picture, png, unzipped};
+use crate::support::docx::{picture, png, unzipped, zipped};
 use crate::support::painted::pdf_source;
 use crate::support::{Docx, Server, p, r, table, warning_codes};
 
@@ -69,6 +69,24 @@ fn an_svg_is_kept_with_a_png_and_drawn_as_paths() {
         pdf_source(&converted(&mut with_svg(&svg(blurred)).0, "out.pdf"))
             .contains("/BitsPerComponent")
     );
+}
+
+#[test]
+fn a_cropped_svg_gives_only_what_shows() {
+    let halves = r#"<rect width="80" height="80" fill="rgb(200,0,0)"/><rect x="80" width="80" height="80" fill="green"/>"#;
+    let (mut server, _) = with_svg(&svg(halves));
+    let mut parts = unzipped(&server.bytes("direct.docx")).unwrap();
+    let body = server.part("direct.docx", "word/document.xml");
+    let cropped = body.replace("<a:stretch>", r#"<a:srcRect l="50000"/><a:stretch>"#);
+    parts.insert("word/document.xml".into(), cropped.into());
+    server.put("direct.docx", &zipped(&parts));
+    let id = image(&mut server, "direct.docx")["id"].clone();
+    server
+        .paint_element("direct.docx", id)
+        .assert_covers(GREEN, [0, 0, 120, 60]);
+    assert!(pdf_source(&converted(&mut server, "out.pdf")).contains("/BitsPerComponent"));
+    let html = String::from_utf8(converted(&mut server, "out.html")).unwrap();
+    assert!(html.contains("data:image/png") && !html.contains("svg+xml"));
 }
 
 #[test]
