@@ -47,11 +47,10 @@ pub fn at(text: &str, start: usize) -> Option<Math<'_>> {
             text[start + length..].chars().next(),
         ),
         "$$" => {
-            stands_alone
-                || !is_prose(latex)
-                    && !latex.starts_with('$')
-                    && !(text[start + length..].starts_with('$') && latex.ends_with(' '))
-                    && latex.contains(|own: char| own.is_alphanumeric())
+            let is_money = latex.starts_with('$')
+                || text[start + length..].starts_with('$') && latex.ends_with(' ');
+            let has_terms = latex.contains(char::is_alphanumeric);
+            stands_alone || has_terms && !is_money && !is_prose(latex)
         }
         r"\[" => {
             stands_alone || has_notation(latex) || latex.starts_with(' ') && latex.ends_with(' ')

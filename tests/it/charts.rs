@@ -415,3 +415,18 @@ fn a_damaged_chart_is_a_placeholder_with_a_warning() {
         server.refuse(set(&json!([["", "A"], ["B", 1]])), "TRANSFORMATION_FAILED");
     }
 }
+
+#[test]
+fn a_md_file_has_a_chart_as_a_table() {
+    let mut server = Server::start(&[]);
+    let block = json!({ "type": "chart", "chartType": "line", "title": "Sales", "rows": [["", "North"], ["Q1", 12.5]] });
+    server.call(
+        "document_create",
+        json!({ "outputFile": "out.md", "blocks": [block] }),
+    );
+    let text = String::from_utf8(server.bytes("out.md")).unwrap();
+    assert!(
+        text.contains("chart: Sales") && text.contains("| Q1 | 12.5 |"),
+        "{text}"
+    );
+}

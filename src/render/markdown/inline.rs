@@ -85,6 +85,17 @@ impl<'a> Writer<'a> {
     }
 
     fn picture(&mut self, picture: &Picture) -> Atom {
+        let document = self.reader.document;
+        if let Some(chart) = picture.figure.chart(document) {
+            let row = |cells: Vec<_>| cells.iter().map(ToString::to_string).collect();
+            self.tables
+                .push(chart.rows(document).into_iter().map(row).collect());
+            return Atom::Text(
+                chart
+                    .title()
+                    .map_or("[chart]".into(), |title| format!("[chart: {title}]")),
+            );
+        }
         match self.file(picture) {
             Some(source) => Atom::Picture {
                 description: picture.description.to_owned(),
