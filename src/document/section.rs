@@ -7,6 +7,7 @@ use super::view::{Pending, View};
 use super::{Document, PartKind};
 use crate::units::Unit;
 use crate::xml::{Node, NodeId};
+use rustc_hash::FxHashSet;
 
 /// In points.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,7 +68,7 @@ impl Pages {
 }
 
 /// One of a section's three headers and three footers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slot {
     pub kind: PartKind,
     pub pages: Pages,
@@ -114,6 +115,21 @@ impl Document {
                 .name(root.id().tree)
                 .eq_ignore_ascii_case(&name)
         })
+    }
+
+    /// The headers and footers that only sections which a view lacks have.
+    pub fn stories_absent_from(&self, view: View) -> Vec<NodeId> {
+        let (all, shown) = (self.sections(View::Markup), self.sections(view));
+        if all.len() == shown.len() {
+            return Vec::new();
+        }
+        let named = |sections: Vec<Node>| -> FxHashSet<NodeId> {
+            let own = |section| {
+                Slot::all().filter_map(move |slot| Some(self.own_story(section, slot)?.id()))
+            };
+            sections.into_iter().flat_map(own).collect()
+        };
+        named(all).difference(&named(shown)).copied().collect()
     }
 
     /// Each section, with the story that it shows.

@@ -179,6 +179,7 @@ impl Outline {
                 cited_notes: FxHashSet::default(),
             };
             builder.add(Item::Story(Story::Body, document.body().id()), None, 0);
+            let absent = document.stories_absent_from(view);
             for (kind, story) in [
                 (PartKind::Header, Story::Header),
                 (PartKind::Footer, Story::Footer),
@@ -186,7 +187,7 @@ impl Outline {
                 builder.add_all(
                     document
                         .parts()
-                        .filter(|part| part.0 == kind)
+                        .filter(|part| part.0 == kind && !absent.contains(&part.1.id()))
                         .map(|(_, root)| Item::Story(story, root.id())),
                     None,
                 );
