@@ -95,6 +95,15 @@ impl Error {
             "Check the permissions and the free space, then retry.",
         )
     }
+
+    pub fn internal(cause: &str) -> Error {
+        Code::InternalError.error(format!("the server failed: {cause}"), "This is a fault in the server, and nothing was written. Try another way, and please report it.")
+    }
+
+    pub fn of_panic(panic: &(dyn std::any::Any + Send)) -> Self {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Error::internal(text.or(panic.downcast_ref().copied()).unwrap_or("a panic"))
+    }
 }
 
 impl fmt::Display for Error {

@@ -25,6 +25,7 @@ limits! {
     XmlNodes "xmlNodes" = 8_000_000,
     LineBytes "lineBytes" = 32 * MEBIBYTE,
     Operations "operations" = 10_000,
+    BatchFiles "batchFiles" = 50_000,
     RegexBytes "regexBytes" = 10 * MEBIBYTE,
     CacheBytes "cacheBytes" = 64 * MEBIBYTE,
     UndoSteps "undoSteps" = 50,

@@ -176,3 +176,13 @@ impl<T: Seek> Seek for Stoppable<T> {
         self.0.seek(to)
     }
 }
+
+/// Whether the call has been cancelled or is out of time, though it may have committed. A batch then writes no more.
+pub fn is_told_to_stop() -> bool {
+    WATCHER.with_borrow(|watcher| {
+        watcher.as_ref().is_some_and(|own| {
+            own.caller.signal.is_cancelled.load(Ordering::Relaxed)
+                || own.deadline.is_some_and(|end| Instant::now() > end)
+        })
+    })
+}

@@ -32,6 +32,7 @@ codes! {
     ControlChanged "A content control became another kind, so that it can hold its new content.",
     ControlRemoved "A content control went with its words.",
     CropRemains "What is cropped away from a vector or damaged picture is still in the file.",
+    DataAssumed "A data file could be read in several ways, and this is the one that was taken.",
     EmbeddedContent "The document embeds a file whose text cannot be read, searched or compared.",
     EmbeddedFiles "The sanitized file still embeds other files.",
     EquationNotFormatted "An equation kept its own formatting.",
@@ -57,14 +58,15 @@ codes! {
     PendingChangesAccepted "An input's tracked changes count as accepted.",
     PictureOmitted "A placeholder stands for a picture.",
     PicturesNotRead "The redacted file has pictures, which may show a term.",
-    PlaceholderInLink "A placeholder in a link's address was not filled.",
     PreviewShortened "Only some of the changed paragraphs are shown.",
     ProtectedDocument "The document's author restricted editing.",
     ReferenceBroken "A field or link refers to nothing.",
     ReferencesAffected "A clause that something cites was renumbered or removed.",
     ResolutionLowered "The page image is smaller than was asked for.",
+    ResultsShortened "Only some of a batch's results are listed.",
     RightToLeftText "The flow PDF does not set right-to-left text properly.",
     SectionBreakRemoved "What preceded a deleted section break has the next section's page setup.",
+    SectionUnset "A template's condition or loop has no value, so it counted as false or empty.",
     ShapeApproximated "A shape is drawn more simply than Word draws it.",
     ShapeOmitted "A shape without text is not drawn.",
     SignatureVoided "The edit voids the document's digital signature.",
@@ -136,5 +138,14 @@ impl Warnings {
             }
             None => self.0.push(warning),
         }
+    }
+
+    /// Takes out those of some kinds.
+    pub fn take(&mut self, codes: &[Warn]) -> Warnings {
+        Warnings(
+            self.0
+                .extract_if(.., |own| codes.contains(&own.code))
+                .collect(),
+        )
     }
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod documents;
 mod drafts;
+mod merge;
 mod negotiation;
 mod outputs;
 mod scale;
@@ -17,11 +18,13 @@ fn main() -> anyhow::Result<()> {
         [binary, "batch", file] => batch::run(binary, file),
         [binary, "negotiation", file] => negotiation::run(binary, file),
         [binary, "outputs", file] => outputs::run(binary, file),
+        [binary, "merge", python] => merge::run(binary, python),
+        [binary, "search", file] => merge::search(binary, file),
         [binary, "drafts"] => drafts::run(binary),
         [binary, "growth", ref only @ ..] => scale::growth(binary, only),
         [binary, "memory"] => scale::memory(binary),
         _ => anyhow::bail!(
-            "usage: benchmark BINARY (batch LONG.docx | negotiation LONG.docx | outputs LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
+            "usage: benchmark BINARY (batch LONG.docx | negotiation LONG.docx | outputs LONG.docx | merge PYTHON | search LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
         ),
     }
 }

@@ -10,6 +10,7 @@ pub mod markdown;
 pub mod paragraphs;
 pub mod references;
 pub mod report;
+pub mod rewording;
 pub mod room;
 pub mod run_in;
 mod sections;

@@ -263,3 +263,8 @@ impl Grids {
             .or_insert_with(|| Grid::of(table, self.view))
     }
 }
+
+/// The innermost one.
+pub fn row_around(node: Node) -> Option<Node> {
+    node.ancestor("w:tr")
+}

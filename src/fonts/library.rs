@@ -25,7 +25,7 @@ const SAMPLE: &str = "eeeeeeeeeeeetttttttttaaaaaaaaoooooooiiiiiiinnnnnnnssssssrr
 
 /// One for each process. It touches no file until a font is asked for.
 pub struct Library {
-    extra_folder: Option<PathBuf>,
+    pub extra_folder: Option<PathBuf>,
     with_system: bool,
     state: OnceCell<RefCell<State>>,
 }

@@ -51,6 +51,7 @@ optional_fields!(Details {
     /// Top, right, bottom, left.
     margins: [f32; 4],
     alt: String,
+    name: String,
     tag: String,
     title: String,
     change: Revision,

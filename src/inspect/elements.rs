@@ -18,6 +18,7 @@ use crate::document::view::{Pending, View};
 use crate::resolve::labels::Labels;
 use crate::resolve::styles::Styles;
 use crate::select::ids::element_id;
+use crate::template::{Place, places};
 use crate::text::figures::FigureText;
 use crate::text::outline::{Item, Outline, Summary, body_tables};
 use crate::xml::{Node, NodeId};
@@ -38,6 +39,7 @@ pub enum Kind {
     Diagram,
     WordArt,
     ContentControl,
+    Placeholder,
 }
 
 /// An element before it is described.
@@ -49,6 +51,8 @@ pub struct Found {
     pub position: usize,
     /// Outside the body there is none.
     pub section: Option<usize>,
+    /// Of a placeholder, its position among them all.
+    pub place: usize,
 }
 
 #[derive(Serialize)]
@@ -71,6 +75,7 @@ pub struct ElementReader<'a> {
     final_outline: Rc<Outline>,
     final_positions: FxHashMap<NodeId, usize>,
     table_indexes: OnceCell<FxHashMap<NodeId, usize>>,
+    places: OnceCell<Vec<Place>>,
     grids: Grids,
     pub wording: Wording<'a>,
     /// Most documents hide nothing, and need no run resolved to say so.
@@ -95,6 +100,7 @@ impl<'a> ElementReader<'a> {
                 .map(|(position, entry)| (entry.item.node(), position))
                 .collect(),
             table_indexes: OnceCell::new(),
+            places: OnceCell::new(),
             final_outline,
             grids: Grids::new(view),
             wording: Wording::new(document, view, TextFormat::Text),
@@ -119,6 +125,7 @@ impl<'a> ElementReader<'a> {
                     node,
                     position,
                     section: (position < body_end).then_some(section),
+                    place: 0,
                 })
             };
             let node = self.document.node(entry.item.node());
@@ -183,10 +190,34 @@ impl<'a> ElementReader<'a> {
                     node: last.id(),
                     position: 0,
                     section: Some(section),
+                    place: 0,
                 });
             }
         }
         found
+    }
+
+    fn places(&self) -> &[Place] {
+        self.places.get_or_init(|| places(self.document))
+    }
+
+    /// Puts each placeholder after its paragraph. They are listed only when they are asked for.
+    pub fn with_placeholders(&self, all: Vec<Found>) -> Vec<Found> {
+        let mut by_mark = FxHashMap::<NodeId, Vec<usize>>::default();
+        for (index, place) in self.places().iter().enumerate() {
+            by_mark.entry(place.mark).or_default().push(index);
+        }
+        let with_own = |found: Found| {
+            let own = by_mark
+                .get(&found.node)
+                .filter(|_| found.kind == Kind::Paragraph);
+            std::iter::once(found).chain(own.into_iter().flatten().map(move |&place| Found {
+                kind: Kind::Placeholder,
+                place,
+                ..found
+            }))
+        };
+        all.into_iter().flat_map(with_own).collect()
     }
 
     pub fn paragraph(&self, found: &Found) -> Option<&Paragraph> {
@@ -203,6 +234,9 @@ impl<'a> ElementReader<'a> {
     /// The text of any element, a line for each of its paragraphs.
     pub fn text(&self, found: &Found) -> String {
         let node = self.document.node(found.node);
+        if found.kind == Kind::Placeholder {
+            return self.places()[found.place].text.clone();
+        }
         if found.kind == Kind::ContentControl {
             return crate::text::inline::text_of_control(self.document, Control(node), self.view).0;
         }
@@ -247,6 +281,9 @@ impl<'a> ElementReader<'a> {
     }
 
     pub fn id(&self, found: &Found) -> String {
+        if found.kind == Kind::Placeholder {
+            return self.places()[found.place].id.clone();
+        }
         self.paragraph(found).map_or_else(
             || element_id(self.document, found.node),
             |paragraph| self.document.paragraph_id(paragraph, self.view).to_string(),
@@ -262,6 +299,11 @@ impl<'a> ElementReader<'a> {
                 text: Some(crate::error::excerpt(&self.text(found), 500)),
                 tag: Control(node).tag().map(str::to_owned),
                 title: Control(node).title().map(str::to_owned),
+                ..Details::default()
+            },
+            Kind::Placeholder => Details {
+                text: Some(crate::error::excerpt(&self.text(found), 500)),
+                name: self.places()[found.place].name.clone(),
                 ..Details::default()
             },
             Kind::Section => {

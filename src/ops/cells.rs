@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
+use super::blocks;
 use super::operation::{Operation, Outcome};
 use super::tables::{InTable, geometry};
-use super::{blocks, words};
 use crate::compose::blocks::NewBlock;
 use crate::compose::paragraphs::NewParagraph;
 use crate::document::grid::Cell;
@@ -28,7 +28,7 @@ pub struct SetCellText {
 impl Operation for SetCellText {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let content = View::Final.blocks(editor.node(cell_node(editor, &self.target)?));
-        let paragraph = words::set_text(editor, &content, &self.text)?;
+        let paragraph = crate::compose::rewording::set_text(editor, &content, &self.text)?;
         Ok(Outcome::of(editor, &[paragraph.mark]))
     }
 }

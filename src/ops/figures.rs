@@ -6,9 +6,7 @@ use super::operation::{Operation, Outcome};
 use crate::compose::figures::{Placement, Width, check_title};
 use crate::document::chart::{Cell, ChartData};
 use crate::document::drawing::{Drawing, FigureKind, Wrap};
-use crate::document::paths::has_path;
 use crate::document::view::View;
-use crate::edit::inline::pictures::{PictureFile, fitting, scaled};
 use crate::edit::{Editor, refusal};
 use crate::error::{Code, Result};
 use crate::resolve::styles::Styles;
@@ -82,36 +80,14 @@ impl SetImage {
         Ok(())
     }
 
-    /// A new picture keeps its own proportions, and fits where the old one was.
     fn change(&self, editor: &mut Editor, drawing: NodeId, floats: bool) -> Result<()> {
-        let own = Drawing(editor.node(drawing));
-        let (figure, takes_svg) = (own.figures().next(), !own.is_legacy());
-        let old = figure.and_then(|own| own.size()).map(<[f32; 2]>::from);
-        // Word describes a picture by the path of its file, which tells of the old one.
-        let names_old_file =
-            self.file.is_some() && figure.is_some_and(|it| has_path(it.description()));
-        let limits = editor.document.package.limits;
-        let file = (self.file.as_ref())
-            .map(|name| PictureFile::new(name, editor.outside()?.bytes(name)?, &limits))
-            .transpose()?;
-        let size = file.as_ref().map(|file| file.size).or(old);
-        let size = size
-            .filter(|_| file.is_some() || self.width.is_some())
-            .map(|size| {
-                let usual = old.map_or(1.0, |old| fitting(size, old));
-                scaled(size, self.width.map_or(usual, |width| width.0 / size[0]))
-            });
-        if let Some((file, size)) = file.zip(size) {
-            let files = editor.add_picture(file, size, takes_svg, drawing)?;
-            editor.document.swap_picture(drawing, &files);
-        }
+        editor.refit_picture(
+            drawing,
+            self.file.as_deref(),
+            self.width.map(|own| own.0),
+            self.alt.as_deref(),
+        )?;
         let document = &mut editor.document;
-        if let Some(size) = size {
-            document.resize_drawing(drawing, size);
-        }
-        if let Some(alt) = self.alt.as_deref().or(names_old_file.then_some("")) {
-            document.describe_drawing(drawing, alt);
-        }
         if let Some(wrap) = self.wrap {
             document.wrap_drawing(drawing, wrap);
         }

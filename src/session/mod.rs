@@ -3,6 +3,7 @@
 pub mod output;
 mod outside;
 mod pictures;
+pub mod workers;
 
 use std::rc::Rc;
 use std::time::SystemTime;

@@ -57,7 +57,7 @@ enum Report {
     Changes,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Options {
     format: Option<Format>,
@@ -70,6 +70,7 @@ pub struct Options {
 }
 
 /// A file to write, checked before any work is done.
+#[derive(Clone)]
 pub struct Output {
     pub name: Name,
     pub format: Format,
@@ -98,11 +99,18 @@ impl Output {
     }
 
     /// What becomes of the pending changes, where the output is a Word file without any.
-    fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<Verdict> {
         match (self.format, self.options.view?) {
             (Format::Docx, View::Final) => Some(Verdict::Accept),
             (Format::Docx, View::Original) => Some(Verdict::Reject),
             _ => None,
+        }
+    }
+
+    pub fn tracing(&self, trace: EditTrace) -> Self {
+        Output {
+            trace,
+            ..self.clone()
         }
     }
 }
@@ -126,6 +134,15 @@ pub struct Delivery {
     artifact: Artifact,
     #[serde(skip_serializing_if = "Option::is_none")]
     comments_left_out: Option<usize>,
+}
+
+struct Prepared {
+    /// What is written in place of the document.
+    report: Option<Document>,
+    /// `None` for a Word file.
+    rendered: Option<Rendered>,
+    /// Of comments.
+    left_out: Option<usize>,
 }
 
 impl Session {
@@ -180,7 +197,7 @@ impl Session {
 
     /// Refuses an output that may not be replaced, before any work is done for it.
     pub fn check_output(&mut self, source: Option<&Checkout>, output: &Output) -> Result<()> {
-        let (is_required, workspace) = (self.settings.require_tracking, self.workspace()?);
+        let workspace = self.workspace()?;
         if output.options.report.is_some()
             && source.is_some_and(|source| source.file == output.name)
         {
@@ -193,8 +210,13 @@ impl Session {
             ));
         }
         workspace.check_write(source, &output.name, output.claim)?;
-        let is_source =
-            output.claim.owns_source && source.is_some_and(|source| source.file == output.name);
+        self.check_traceable(source.map(|own| &own.file), output)
+    }
+
+    /// A host that requires tracking lets no file be replaced by another document.
+    pub fn check_traceable(&mut self, input: Option<&Name>, output: &Output) -> Result<()> {
+        let (is_required, workspace) = (self.settings.require_tracking, self.workspace()?);
+        let is_source = output.claim.owns_source && input == Some(&output.name);
         if is_required
             && !is_source
             && workspace.folder.try_read(&output.name)?.is_some()
@@ -335,14 +357,14 @@ impl Session {
         ))
     }
 
-    /// Writes `document`, which comes from `source`. As a Word file, `document` becomes what is written.
-    pub fn write(
+    /// Does all that comes before writing. As a Word file, `document` becomes what is to be written.
+    fn prepare(
         &mut self,
         source: Option<&Checkout>,
         document: &mut Document,
         output: &Output,
         warnings: &mut Warnings,
-    ) -> Result<(Delivery, Written)> {
+    ) -> Result<Prepared> {
         let name = &output.name;
         let mut report = output
             .options
@@ -380,6 +402,56 @@ impl Session {
                 self.handled_file = Some(name.clone());
             }
         }
+        Ok(Prepared {
+            report,
+            rendered,
+            left_out,
+        })
+    }
+
+    /// What `write` would write, for another thread to do so.
+    pub fn content(
+        &mut self,
+        source: &Checkout,
+        mut document: Document,
+        output: &Output,
+        warnings: &mut Warnings,
+    ) -> Result<Rendered> {
+        let Prepared {
+            report, rendered, ..
+        } = self.prepare(Some(source), &mut document, output, warnings)?;
+        if let Some(mut rendered) = rendered {
+            warnings.extend(std::mem::take(&mut rendered.warnings));
+            return Ok(rendered);
+        }
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        report.unwrap_or(document).write(
+            &mut bytes,
+            Container::of(&output.name.extension()).unwrap_or(Container::Zip),
+        )?;
+        Ok(Rendered {
+            bytes: bytes.into_inner(),
+            pages: None,
+            warnings: Warnings::default(),
+            files: Vec::new(),
+        })
+    }
+
+    /// Writes `document`, which comes from `source`. As a Word file, `document` becomes what is written.
+    pub fn write(
+        &mut self,
+        source: Option<&Checkout>,
+        document: &mut Document,
+        output: &Output,
+        warnings: &mut Warnings,
+    ) -> Result<(Delivery, Written)> {
+        let name = &output.name;
+        let Prepared {
+            report,
+            rendered,
+            left_out,
+        } = self.prepare(source, document, output, warnings)?;
+        let document = report.as_ref().unwrap_or(document);
         if let Some(rendered) = rendered
             .as_ref()
             .filter(|_| output.format == Format::Markdown)

@@ -42,7 +42,7 @@ impl Outside for Surroundings {
 
 impl Session {
     /// An editor that can read other files, and lay out pages.
-    pub(super) fn editor(&mut self, document: &Document, authorship: Authorship) -> Result<Editor> {
+    pub fn editor(&mut self, document: &Document, authorship: Authorship) -> Result<Editor> {
         let surroundings = Surroundings {
             folder: self.workspace()?.folder.clone(),
             fonts: self.settings.fonts.clone(),

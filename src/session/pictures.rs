@@ -24,7 +24,7 @@ pub fn pictures_folder(file: &Name) -> (&str, String) {
 
 impl Session {
     /// None is written unless all may be. Those of an earlier export go, as the document may have lost them for a reason.
-    pub(super) fn write_pictures(
+    pub fn write_pictures(
         &mut self,
         source: Option<&Checkout>,
         output: &Output,

@@ -10,8 +10,8 @@ use serde_json::Value;
 #[cfg(feature = "drafts")]
 use super::drafts;
 use super::{
-    CustomTool, Reply, Toolbox, capabilities, check, combine, compare, convert, create, files,
-    inspect, pages, review, transform,
+    CustomTool, Reply, Toolbox, batch, capabilities, check, combine, compare, convert, create,
+    files, inspect, pages, review, transform,
 };
 use crate::error::{Result, nearest};
 use crate::schema;
@@ -86,6 +86,7 @@ toolset! {
         "document_transform" => transform::transform,
         "document_convert" => convert::convert,
         "document_create" => create::create,
+        "document_batch" => batch::batch,
         "document_compare" => compare::compare,
         "document_combine" => combine::combine,
         "document_check" => check::check,
@@ -102,7 +103,7 @@ toolset! {
         "read_selection" => review::locate::read_selection,
         "read_page" => pages::read_page,
         "read_pages" => pages::read_pages,
-        "find_text" => review::locate::find_text,
+        "find_text" => review::find::find_text,
         "read_comments" => review::annotations::read_comments,
         "read_changes" => review::annotations::read_changes,
         "add_comment" => review::edit::add_comment,

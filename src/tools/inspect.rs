@@ -168,6 +168,9 @@ fn choose(reader: &ElementReader, mut all: Vec<Found>, filter: &Filter) -> Resul
         .filter(|text| !text.is_empty())
         .map(|text| Matcher::new(text, options, &reader.document.package.limits))
         .transpose()?;
+    if filter.kinds.contains(&Kind::Placeholder) {
+        all = reader.with_placeholders(all);
+    }
     all.retain(|found| {
         (filter.kinds.is_empty() || filter.kinds.contains(&found.kind))
             && filter

@@ -1,5 +1,6 @@
 //! The tools: thin handlers, and what they keep between calls.
 
+mod batch;
 mod capabilities;
 mod catalog;
 mod check;
@@ -128,12 +129,8 @@ impl Reply {
     fn json(value: &impl Serialize) -> Result<Self> {
         serde_json::to_string(value)
             .map(Reply::Json)
-            .map_err(|cause| internal(&cause.to_string()))
+            .map_err(|cause| Error::internal(&cause.to_string()))
     }
-}
-
-fn internal(cause: &str) -> Error {
-    Code::InternalError.error(format!("the server failed: {cause}"), "This is a fault in the server, and nothing was written. Try another way, and please report it.")
 }
 
 impl Toolbox {
@@ -206,13 +203,7 @@ impl Toolbox {
             if panic.is::<Stopped>() {
                 return Err(limits.exceeded(Limit::CallSeconds));
             }
-            Err(internal(
-                panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref().copied())
-                    .unwrap_or("a panic"),
-            ))
+            Err(Error::of_panic(&*panic))
         });
         // A failed transform must not turn the review tools back to its input.
         if let Some(file) = self.session.handled_file.take().filter(|_| result.is_ok()) {

@@ -68,7 +68,7 @@ struct Transformed {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct StepResult {
+pub(super) struct StepResult {
     op: &'static str,
     count: usize,
     ids: Vec<String>,
@@ -117,7 +117,7 @@ pub fn list_operations(definition: &mut Definition) {
     }
 }
 
-fn run(editor: &mut Editor, steps: &[Step]) -> Result<Vec<StepResult>> {
+pub(super) fn run(editor: &mut Editor, steps: &[Step]) -> Result<Vec<StepResult>> {
     let mut results = Vec::new();
     for (index, step) in steps.iter().enumerate() {
         crate::progress::check();
@@ -151,7 +151,7 @@ impl Transformed {
     }
 }
 
-fn decode(session: &Session, operations: Vec<Value>) -> Result<Vec<Step>> {
+pub(super) fn decode(session: &Session, operations: Vec<Value>) -> Result<Vec<Step>> {
     session
         .settings
         .limits
@@ -220,7 +220,7 @@ fn refuse_retry(source: &Checkout, output: &Output) -> Result<()> {
     ))
 }
 
-fn trace(steps: &[Step], is_tracked: bool) -> EditTrace {
+pub(super) fn trace(steps: &[Step], is_tracked: bool) -> EditTrace {
     match steps.iter().all(Step::leaves_a_trace) {
         false => EditTrace::Untrackable,
         true if is_tracked || steps.iter().all(Step::is_always_seen) => EditTrace::Tracked,

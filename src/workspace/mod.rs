@@ -28,7 +28,7 @@ pub struct Handle {
 
 /// A file, as it was when last read or written.
 #[derive(Debug, Clone, PartialEq)]
-struct Seen {
+pub struct Seen {
     name: Name,
     content: Fingerprint,
 }
@@ -354,5 +354,15 @@ impl Workspace {
         let mut bytes = std::io::Cursor::new(Vec::new());
         document.write(&mut bytes, Container::Zip).ok()?;
         crate::opening::open(Snapshot::Bytes(bytes.into_inner().into()), self.limits).ok()
+    }
+
+    /// The file that a document was read from, as it was then.
+    pub fn seen(&self, source: &Checkout) -> Seen {
+        self.opens[source.open].file.clone()
+    }
+
+    /// For a workspace that has given out no handle, and is done with the documents that it has read.
+    pub fn forget_all(&mut self) {
+        self.opens.clear();
     }
 }

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::BufWriter;
 
-use super::folder::Name;
+use super::folder::{Company, Name};
 use super::history::{History, Provenance, nothing_to_undo};
-use super::{Checkout, Workspace, stale};
+use super::{Checkout, Seen, Workspace, stale};
 use crate::error::{Code, Error, Result};
 use crate::package::{Fingerprint, Snapshot};
 
@@ -42,18 +42,35 @@ pub struct Written {
     pub(super) content: Fingerprint,
 }
 
+/// What the rules ask of the document that a write comes from.
+#[derive(Clone, Copy)]
+struct Basis<'b> {
+    /// As the caller knows it.
+    file: &'b Name,
+    read: &'b Seen,
+    shown_in: &'b [Seen],
+}
+
 impl Workspace {
+    fn basis<'b>(&'b self, source: Option<&'b Checkout>) -> Option<Basis<'b>> {
+        source.map(|own| Basis {
+            file: &own.file,
+            read: &self.opens[own.open].file,
+            shown_in: &self.opens[own.open].shown_in,
+        })
+    }
+
     /// Whether the file holds an earlier state of the document that is to be written.
     fn carries_on(
         &self,
-        source: Option<&Checkout>,
+        source: Option<Basis>,
         name: &Name,
         claim: Claim,
         content: Option<Fingerprint>,
     ) -> bool {
         source.filter(|_| claim.owns_source).is_some_and(|source| {
-            let mut shown = self.opens[source.open].shown_in.iter();
-            source.file == *name
+            let mut shown = source.shown_in.iter();
+            *source.file == *name
                 || shown.any(|seen| seen.name == *name && Some(seen.content) == content)
         })
     }
@@ -61,14 +78,14 @@ impl Workspace {
     /// Refuses to replace `content` if that loses work. Otherwise, says where the new content comes from.
     fn approve(
         &self,
-        source: Option<&Checkout>,
+        source: Option<Basis>,
         name: &Name,
         claim: Claim,
         content: Option<Fingerprint>,
         known: Provenance,
     ) -> Result<Provenance> {
         let read = source
-            .map(|source| &self.opens[source.open].file)
+            .map(|source| source.read)
             .filter(|seen| seen.name == *name);
         if read.is_some_and(|seen| Some(seen.content) != content) {
             return Err(stale(format!(
@@ -126,7 +143,8 @@ impl Workspace {
             Some(history) => (history.fingerprint, history.provenance()),
             None => (self.folder.fingerprint(name), Provenance::default()),
         };
-        self.approve(source, name, claim, content, known).map(drop)
+        self.approve(self.basis(source), name, claim, content, known)
+            .map(drop)
     }
 
     /// Whether we made the file, and nobody else has changed it since.
@@ -143,7 +161,37 @@ impl Workspace {
         claim: Claim,
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Written> {
-        let (mut staged, new) = self.folder.stage(name, fill)?;
+        self.write_from(self.basis(source), name, claim, Company::Alone, fill)
+    }
+
+    /// Writes one of a batch's files, which another thread has made from `input`.
+    pub fn write_one_of_many(
+        &self,
+        input: &Seen,
+        name: &Name,
+        claim: Claim,
+        bytes: &[u8],
+    ) -> Result<Written> {
+        let basis = Basis {
+            file: &input.name,
+            read: input,
+            shown_in: &[],
+        };
+        self.write_from(Some(basis), name, claim, Company::Batch, |file| {
+            std::io::Write::write_all(file, bytes)
+                .map_err(|cause| Error::io(&format!("write {name}"), cause))
+        })
+    }
+
+    fn write_from(
+        &self,
+        source: Option<Basis>,
+        name: &Name,
+        claim: Claim,
+        company: Company,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+    ) -> Result<Written> {
+        let (mut staged, new) = self.folder.stage(name, company, fill)?;
         let mut written = Written {
             size: new.size(),
             replaced: false,
@@ -183,7 +231,7 @@ impl Workspace {
             None => return self.folder.read(name).and(Err(nothing_to_undo(name))),
         };
         let restore = |content: &Snapshot| {
-            self.folder.stage(name, |file| {
+            self.folder.stage(name, Company::Alone, |file| {
                 content
                     .copy_to(file.get_ref())
                     .map_err(|cause| Error::io(&format!("restore {name}"), cause))

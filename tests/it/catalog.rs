@@ -147,6 +147,14 @@ fn real_replies_fit_the_response_schemas() {
         ("read_page", json!({ "pageNumber": 1 })),
         ("read_pages", json!({ "from": 1, "to": 2 })),
         ("read_comments", json!({})),
+        (
+            "document_batch",
+            json!({ "inputFiles": "contract.docx", "outputFile": "many/{name}.html", "combinedFile": "all.docx" }),
+        ),
+        (
+            "find_text",
+            json!({ "query": "the", "files": "contract.docx", "context": "row" }),
+        ),
         ("read_changes", json!({})),
         ("find_text", json!({ "query": "the", "limit": 2 })),
         ("scroll", json!({ "paraId": id })),

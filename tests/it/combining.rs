@@ -59,16 +59,40 @@ fn laws(server: &mut Server, seed: u64) -> Result<bool, String> {
         .rev()
         .take(2)
         .collect();
-    let block = |edit: &Value| {
-        edit["target"]
-            .as_str()
-            .filter(|path| !ending.contains(path))
-            .and_then(|path| path.split(']').next().map(str::to_owned))
+    let block = |selector: &Value| match selector.as_str() {
+        Some(path) if ending.contains(&path) => "end".to_owned(),
+        Some(path) => path.split(']').next().unwrap().to_owned(),
+        None => "/body/tbl[0".to_owned(),
     };
+    let blocks = |edit: &Value| {
+        let single = ["target", "through", "destination"]
+            .iter()
+            .filter_map(|key| edit.get(key));
+        let mut all: Vec<String> = single
+            .chain(edit["targets"].as_array().into_iter().flatten())
+            .map(block)
+            .collect();
+        all.extend(all.is_empty().then(|| "end".into()));
+        // New lists are numbered in the order that they come.
+        let shared = [
+            ("setHeader", "/header[0"),
+            ("setFooter", "/footer[0"),
+            ("applyList", "lists"),
+        ];
+        all.extend(
+            shared
+                .iter()
+                .filter(|(op, _)| edit["op"] == *op)
+                .map(|(_, own)| own.to_string()),
+        );
+        all
+    };
+    let overlap =
+        |one: &Value, other: &Value| blocks(one).iter().any(|own| blocks(other).contains(own));
     for author in AUTHORS {
         // Most authors keep to a block of their own, so that the second law applies.
         let patience = if seed.is_multiple_of(4) { 0 } else { 20 };
-        let is_apart = |edit: &Value| done.iter().all(|other| block(other) != block(edit));
+        let is_apart = |edit: &Value| done.iter().all(|other| !overlap(other, edit));
         let edits = std::iter::repeat_with(|| operation(&mut rng, &paragraphs)).enumerate();
         let edit = edits
             .filter(|(tries, edit)| *tries >= patience || is_apart(edit))
@@ -104,7 +128,7 @@ fn laws(server: &mut Server, seed: u64) -> Result<bool, String> {
         return Err(failure("rejecting", &base, &rejected));
     }
     // The same change by two authors appears once, so two edits of one block can overlap without a conflict.
-    let shares_block = (0..3).any(|index| block(&done[index]) == block(&done[(index + 1) % 3]));
+    let shares_block = (0..3).any(|index| overlap(&done[index], &done[(index + 1) % 3]));
     // So can edits that reach beyond their block.
     let mut deleting: Vec<Value> = AUTHORS
         .iter()

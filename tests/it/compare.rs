@@ -70,6 +70,13 @@ fn check(server: &mut Server, seed: u64) -> Result<(), String> {
             Ok(_) => {}
             Err(_) => continue,
         }
+        // No revision deletes a body's last paragraph, so none leaves a control at its end.
+        if server
+            .part("revised.docx", "word/document.xml")
+            .contains("</w:sdt><w:sectPr")
+        {
+            break;
+        }
         done.push(edit["op"].clone());
         server
             .try_call("document_compare", arguments("revised.docx"))
@@ -80,8 +87,15 @@ fn check(server: &mut Server, seed: u64) -> Result<(), String> {
         ] {
             let [expected, found] =
                 [expected, server.settled("redline.docx", accept)].map(without_list_numbers);
-            let [expected, found] =
-                [expected, found].map(|own| if accept { without_anchors(&own) } else { own });
+            // Of a paragraph and its twin, either may be taken for the old one.
+            let anchors_move = accept || done.contains(&json!("cloneBlock"));
+            let [expected, found] = [expected, found].map(|own| {
+                if anchors_move {
+                    without_anchors(&own)
+                } else {
+                    own
+                }
+            });
             if found != expected {
                 return Err(format!(
                     "seed {seed}: accept is {accept}, after {done:?}\n{expected}\n--- but\n{found}\n--- from\n{original}"

@@ -9,6 +9,10 @@ pub fn play(server: &mut Server, script: &str) -> Vec<Value> {
         "contract.docx",
         include_bytes!("../../examples/contract.docx"),
     );
+    server.put(
+        "customers.csv",
+        include_bytes!("../../examples/customers.csv"),
+    );
     let results: Vec<Value> = script
         .lines()
         .map(|line| server.exchange(line)["result"].clone())
@@ -108,6 +112,68 @@ fn fill() {
             "☒ The order renews each year."
         ]
     );
+}
+
+#[test]
+fn merge_and_folder_review() {
+    let mut server = Server::start(&[]);
+    let results = play(&mut server, include_str!("../../examples/merge.jsonl"));
+    assert_eq!(
+        results[2]["structuredContent"]["combined"]["artifact"]["pages"],
+        3
+    );
+    assert!(has(
+        server.texts("out/letters/00562 Sample & Partners, LLP.docx"),
+        "1 seat at EUR 24.00 a month, or EUR 288.00 a year"
+    ));
+    let results = play(
+        &mut server,
+        include_str!("../../examples/folder-review.jsonl"),
+    );
+    assert!(results[2].to_string().contains("The law of Spain governs"));
+    assert!(has(
+        server.markup("out/reviewed/north.docx"),
+        "{--six--}{++twelve++} months"
+    ));
+}
+
+#[test]
+fn written_documents() {
+    for (script, file, wanted) in [
+        (
+            include_str!("../../examples/board-report.jsonl"),
+            "board-report",
+            "Table 2 on page 3",
+        ),
+        (
+            include_str!("../../examples/paper.jsonl"),
+            "paper",
+            "Table 1. Service at a load of ten",
+        ),
+        (include_str!("../../examples/cv.jsonl"), "cv", "\t20"),
+        (
+            include_str!("../../examples/restyle.jsonl"),
+            "restyled",
+            "Travel and expenses policy",
+        ),
+        (
+            include_str!("../../examples/translate.jsonl"),
+            "notice-arabic",
+            "إشعار بالرسوم الجديدة",
+        ),
+    ] {
+        let mut server = Server::start(&[]);
+        assert!(play(&mut server, script).len() <= 4);
+        assert!(
+            has(server.texts(&format!("out/{file}.docx")), wanted),
+            "{file}"
+        );
+        assert!(
+            server
+                .bytes(&format!("out/{file}.pdf"))
+                .starts_with(b"%PDF")
+        );
+    }
 }
 
 #[test]

@@ -207,7 +207,8 @@ fn no_argument_of_any_tool_leads_out_of_the_workspace() {
         .unwrap()
         .clone();
     let is_path = |name: &str| {
-        name.to_lowercase().ends_with("file") || ["directory", "files"].contains(&name)
+        name.to_lowercase().ends_with("file")
+            || ["directory", "files", "inputFiles"].contains(&name)
     };
     for path in [
         outside.path("in.docx").display().to_string(),
@@ -237,7 +238,7 @@ fn no_argument_of_any_tool_leads_out_of_the_workspace() {
                     .filter(|name| required(name))
                     .map(|name| (name.clone(), filler(name)))
                     .collect();
-                arguments[argument] = if argument == "files" {
+                arguments[argument] = if fields[argument]["type"] == "array" {
                     json!(["in.docx", path])
                 } else {
                     json!(path)

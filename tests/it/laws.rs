@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::support::docx::clause;
-use crate::support::oracle::changes_a_controls_kind;
+use crate::support::oracle::{changes_a_controls_kind, without_anchors};
 use crate::support::random::{
     assert_no_failures, document, operation, put_block_files, seeds, shuffled,
 };
@@ -46,6 +46,7 @@ fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
         .iter()
         .for_each(|file| server.put(file, &original));
     let rejected = server.settled("in.docx", false);
+    let mut has_copied_story = false;
     for _ in 0..6 {
         // The two files' new paragraphs have ids of their own, and so their things have other tokens.
         let start = rng.fork();
@@ -77,7 +78,9 @@ fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
         }
         match tracked {
             Ok(result) if changes_a_controls_kind(&result) => break,
-            Ok(_) => {}
+            Ok(result) => {
+                has_copied_story |= result["warnings"].to_string().contains("footer of its own")
+            }
             Err(_) => continue,
         }
         for (law, expected, accept) in [
@@ -85,6 +88,14 @@ fn check(server: &mut Server, seed: u64) -> Result<Vec<String>, String> {
             ("accepting", server.settled("direct.docx", true), true),
         ] {
             let found = server.settled("tracked.docx", accept);
+            // A bookmark can be in only one copy of a header, and Word has no revision for which a section shows.
+            let [expected, found] = [expected, found].map(|own| {
+                if has_copied_story && !accept {
+                    without_anchors(&own)
+                } else {
+                    own
+                }
+            });
             if found != expected {
                 let [expected, found] = differing(&expected, &found);
                 return Err(failure(law, &expected, &found));

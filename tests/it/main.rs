@@ -25,6 +25,7 @@ mod examples;
 mod faults;
 mod fields;
 mod files;
+mod folders;
 mod formatting;
 #[cfg(unix)]
 mod fuzz;
@@ -39,6 +40,7 @@ mod leaks;
 mod lists;
 mod live_things;
 mod markdown;
+mod merging;
 mod overwriting;
 mod pages;
 mod parts;

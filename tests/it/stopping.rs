@@ -95,3 +95,14 @@ fn cancelling_ends_a_custom_tools_program() {
         "begun"
     );
 }
+
+#[test]
+fn a_batch_that_runs_out_of_time_says_what_it_wrote() {
+    let mut server = Server::start(&["--limit", "callSeconds=2"]);
+    let operations = endless(&mut server)["operations"].clone();
+    server.put("brief.docx", &Docx::new(&p("a")).bytes());
+    let result = server.call("document_batch", json!({ "inputFiles": "*.docx", "outputFile": "out/{name}.docx", "operations": operations }));
+    assert_eq!(result["results"][1]["error"]["code"], "LIMIT_EXCEEDED");
+    assert_eq!(server.texts("out/brief.docx"), ["b"]);
+    assert!(!server.path("out/long.docx").exists());
+}

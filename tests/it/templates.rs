@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::docx::{field, formatted, hyperlink, simple_field};
 use crate::support::{Docx, Server, p, r, table, warning_codes};
 
 fn fill(values: Value) -> Value {
@@ -93,13 +94,13 @@ fn values_without_any_place_are_an_error_that_lists_the_places() {
     assert!(
         server
             .refuse(fill(json!({ "client": "x" })), "NO_MATCH")
-            .contains("[Name of the employer]")
+            .contains("Name of the employer")
     );
 }
 
 #[test]
-fn only_lists_of_objects_repeat_and_links_are_reported() {
-    let link = crate::support::docx::field(r#"HYPERLINK "mailto:{{email}}""#, "mail");
+fn only_lists_of_objects_repeat_and_links_count_as_unfilled() {
+    let link = field(r#"HYPERLINK "mailto:{{email}}""#, "mail");
     let mut server = Server::with_body(
         &[
             p("{{order.items.name}}"),
@@ -118,5 +119,250 @@ fn only_lists_of_objects_repeat_and_links_are_reported() {
     assert_eq!(
         result["results"][0]["unfilled"],
         json!(["names.first", "email"])
+    );
+}
+
+fn lines(texts: &[&str]) -> String {
+    texts
+        .iter()
+        .map(|text| p(&r(&text.replace('<', "&lt;"))))
+        .collect()
+}
+
+/// The texts of a template once it is filled, under both laws, with nothing left.
+#[track_caller]
+fn filled(body: &str, values: Value) -> Vec<String> {
+    let mut server = Server::with_body(body);
+    let result = server.edit(fill(values));
+    assert_eq!(result["results"][0]["unfilled"], json!([]));
+    server.texts("direct.docx")
+}
+
+#[test]
+fn each_syntax_runs_conditions_and_loops() {
+    let values = json!({ "paid": false, "people": [{ "name": "A" }, { "name": "B" }] });
+    for template in [
+        "{{#people}}{{name}};{{/people}}{{#paid}}yes{{/paid}}{{^paid}}no{{/paid}}",
+        "{#people}{name};{/}{#paid}yes{/paid}{^paid}no{/paid}",
+        "{#people}{name};{/}{#paid || people.length === 0}yes{/}{#!paid &amp;&amp; people.length > 0}no{/}",
+        "{{#each people}}{{this.name}};{{/each}}{{#if paid}}yes{{else}}no{{/if}}",
+        "{% for one in people %}{{ one.name }};{% endfor %}{% if paid %}yes{% else %}no{% endif %}",
+        "{FOR one IN people}{$one.name};{END-FOR one}{IF paid}yes{END-IF}{IF !paid}no{END-IF}",
+    ] {
+        assert_eq!(
+            filled(&lines(&[template]), values.clone()),
+            ["A;B;no"],
+            "{template}"
+        );
+    }
+}
+
+#[test]
+fn sections_nest_over_paragraphs_rows_and_cells() {
+    let body = lines(&[
+        "{%p for team in teams %}",
+        "{{ loop.index }}. {{ team.name }}",
+    ]) + &table(&[
+        "Who|Fee",
+        "{%tr for one in team.people %}|",
+        "{{ one.name }}|{{ one.fee * 2 }}",
+        "{%tr endfor %}|",
+    ]) + &lines(&[
+        "{%p if not team.people %}",
+        "Nobody",
+        "{%p endif %}",
+        "{%p endfor %}",
+        "End",
+    ]);
+    let teams = json!([{ "name": "Red", "people": [{ "name": "A", "fee": 1 }, { "name": "B", "fee": "2.25" }] }, { "name": "Blue", "people": [] }]);
+    assert_eq!(
+        filled(&body, json!({ "teams": teams })),
+        [
+            "1. Red", "Who", "Fee", "A", "2", "B", "4.5", "2. Blue", "Who", "Fee", "Nobody", "End"
+        ]
+    );
+    let body = table(&["Year|{%tc for year in years %}|{{ year }}|{%tc endfor %}"]) + &p("End");
+    assert_eq!(
+        filled(&body, json!({ "years": [2025, 2026] })),
+        ["Year", "2025", "2026", "End"]
+    );
+    let body = table(&["Item|Fee", "{#fees}{item}|{fee}{/fees}"]) + &p("End");
+    assert_eq!(
+        filled(
+            &body,
+            json!({ "fees": [{ "item": "a", "fee": 1 }, { "item": "b", "fee": 2 }] })
+        ),
+        ["Item", "Fee", "a", "1", "b", "2", "End"]
+    );
+}
+
+#[test]
+fn words_in_a_section_keep_their_look_however_word_has_typed_the_tags() {
+    let runs = [
+        r("{% if kind == “b"),
+        r("ig” %}"),
+        formatted("<w:b/>", "{{ name"),
+        r(" }}"),
+        r(" wins{% end"),
+        r("if %}."),
+    ];
+    let mut server = Server::with_body(&p(&runs.concat()));
+    server.edit(fill(json!({ "kind": "big", "name": "Zoë" })));
+    assert_eq!(server.markdown("direct.docx"), ["**Zoë** wins."]);
+}
+
+#[test]
+fn an_empty_list_in_a_letter_that_is_laid_out_in_a_table_takes_only_its_paragraph() {
+    let cell = lines(&["Dear {{name}},", "{{items.title}}", "Yours"]);
+    let body = format!(
+        r#"<w:tbl><w:tblPr/><w:tblGrid><w:gridCol w:w="9000"/></w:tblGrid><w:tr><w:tc>{cell}</w:tc></w:tr></w:tbl>"#
+    ) + &p("End");
+    assert_eq!(
+        filled(&body, json!({ "name": "A", "items": [] })),
+        ["Dear A,", "Yours", "End"]
+    );
+}
+
+#[test]
+fn a_section_without_a_value_is_false_and_is_named() {
+    let mut server = Server::with_body(&lines(&["{{name}}{{#late}} is late{{/late}}"]));
+    let result = server.edit(fill(json!({ "name": "A" })));
+    assert_eq!(server.texts("direct.docx"), ["A"]);
+    assert_eq!(warning_codes(&result), ["SECTION_UNSET"]);
+}
+
+#[test]
+fn a_faulty_template_is_refused_with_the_tag_and_its_paragraph() {
+    for (template, tag) in [
+        ("{{#rows}} open", "{{#rows}}"),
+        ("{% if name %} open", "{% if name %}"),
+        ("shut {% endfor %}", "{% endfor %}"),
+        ("{{ name | shout }}", "shout"),
+        ("{{ name * rows }}", "name * rows"),
+        ("{{ group }}", "group"),
+        (
+            "{% for a in range(9999) %}{% for b in range(9999) %}x{% endfor %}{% endfor %}",
+            "range(9999)",
+        ),
+    ] {
+        let mut server = Server::with_body(&lines(&["{{name}}", template]));
+        let (id, values) = (
+            server.ids("in.docx").remove(1),
+            json!({ "name": "A", "rows": [{ "a": 1 }], "group": { "a": 1 } }),
+        );
+        let arguments = json!({ "inputFile": "in.docx", "outputFile": "out.docx", "operations": [fill(values)] });
+        let error = server
+            .try_call("document_transform", arguments)
+            .expect_err(template)
+            .to_string();
+        assert!(error.contains(tag) && error.contains(&id), "{error}");
+        assert!(!server.path("out.docx").exists());
+    }
+}
+
+#[test]
+fn merge_fields_take_their_switches_and_decide_the_if_around_them() {
+    let mark = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
+    let code = |text: &str| {
+        format!(r#"<w:r><w:instrText xml:space="preserve">{text}</w:instrText></w:r>"#)
+    };
+    let choice = [
+        mark("begin"),
+        code(" IF "),
+        field("MERGEFIELD Due", "0"),
+        code(r#" > 1000 "Pay now" "No hurry" "#),
+        mark("separate"),
+        r("No hurry"),
+        mark("end"),
+    ];
+    let body = [
+        p(&(field(r#"MERGEFIELD Title \f " ""#, "«Title»")
+            + &simple_field(r"MERGEFIELD Last_Name \* Upper", "«Last_Name»"))),
+        p(&field("MERGEFIELD Street2", "«Street2»")),
+        p(&field(r##"MERGEFIELD Due \# "#,##0.00""##, "«Due»")),
+        p(&field(r#"MERGEFIELD Day \@ "d MMMM yyyy""#, "«Day»")),
+        p(&choice.concat()),
+    ];
+    let values = json!({ "Title": "Dr", "last name": "Müller", "Street2": "", "Due": "1234.5", "Day": "2026-03-01" });
+    assert_eq!(
+        filled(&body.concat(), values),
+        ["Dr MÜLLER", "1,234.50", "1 March 2026", "Pay now"]
+    );
+}
+
+#[test]
+fn date_pickers_and_repeating_sections_are_filled() {
+    let date = control(
+        r#"<w:tag w:val="start"/><w:showingPlcHdr/><w:date><w:dateFormat w:val="d MMMM yyyy"/><w:lid w:val="en-GB"/></w:date>"#,
+        "Pick",
+    );
+    let mut server = Server::with_body(&date);
+    for value in ["2026-03-01", "1 March 2026"] {
+        server.transform(
+            "in.docx",
+            &format!("{value}.docx"),
+            false,
+            json!([fill(json!({ "start": value }))]),
+        );
+        assert_eq!(server.texts(&format!("{value}.docx")), ["1 March 2026"]);
+        assert!(
+            server
+                .body(&format!("{value}.docx"))
+                .contains(r#"w:fullDate="2026-03-01T00:00:00Z""#)
+        );
+    }
+    let around = |properties: &str, content: &str| {
+        format!(
+            r#"<w:sdt xmlns:w15="http://schemas.microsoft.com/office/word/2012/wordml"><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"#
+        )
+    };
+    let item = around(
+        "<w15:repeatingSectionItem/>",
+        &control(r#"<w:tag w:val="name"/><w:showingPlcHdr/>"#, "Name"),
+    );
+    let body = around(r#"<w:tag w:val="people"/><w15:repeatingSection/>"#, &item) + &p("End");
+    assert_eq!(
+        filled(
+            &body,
+            json!({ "people": [{ "name": "A" }, { "name": "B" }] })
+        ),
+        ["A", "B", "End"]
+    );
+}
+
+#[test]
+fn addresses_pictures_and_markdown_are_values_too() {
+    let body = p(&hyperlink(r#"r:id="site""#, "Track it")) + &lines(&["{{note}} {{logo}}"]);
+    let mut server = Server::with(Docx::new(&body).related(
+        "site",
+        "hyperlink",
+        "https://example.com/?id=%7b%7border%7d%7d",
+    ));
+    server.put_picture("logo.png", 4, 4);
+    server.edit(fill(json!({ "order": "a&b c", "note": { "markdown": "**Now**" }, "logo": { "image": "logo.png", "alt": "Logo" } })));
+    let markdown = server.markdown("direct.docx");
+    assert_eq!(markdown[0], "[Track it](https://example.com/?id=a%26b%20c)");
+    assert!(markdown[1].starts_with("**Now** ![Logo]("), "{markdown:?}");
+}
+
+#[test]
+fn blanks_are_listed_and_one_without_a_name_is_filled_by_its_id() {
+    let mut server = Server::with_body(&lines(&[
+        "[Company Name] pays $________ on {{day}} [sic], see [1].",
+        "Signed: ________",
+    ]));
+    let blanks = server.elements("in.docx", "placeholder", "final");
+    let names: Vec<&Value> = blanks.iter().map(|own| &own["name"]).collect();
+    assert_eq!(json!(names), json!(["Company Name", null, "day", null]));
+    let result = server.edit(fill(
+        json!({ "company name": "Acme", blanks[1]["id"].as_str().unwrap(): "500" }),
+    ));
+    assert_eq!(
+        server.texts("direct.docx")[0],
+        "Acme pays $500 on {{day}} [sic], see [1]."
+    );
+    assert_eq!(
+        result["results"][0]["unfilled"],
+        json!(["day", blanks[3]["id"]])
     );
 }

@@ -148,3 +148,45 @@ fn take_start(pieces: &mut Vec<Piece>, mut length: usize) -> Vec<Piece> {
     }
     start
 }
+
+/// Runs `write` for a template's value, in which a token is text.
+fn for_value<T>(
+    editor: &mut Editor,
+    near: NodeId,
+    notes: &Notes,
+    write: impl FnOnce(&mut Editor, Context) -> T,
+) -> T {
+    within(editor, near, notes, true, |editor, context| {
+        write(
+            editor,
+            Context {
+                things: &Things::none(),
+                ..context
+            },
+        )
+    })
+}
+
+/// A template's value as blocks, unless it is just the words of one paragraph.
+pub fn value_blocks(
+    editor: &mut Editor,
+    text: &str,
+    look: &Look,
+    near: NodeId,
+) -> Result<Option<Vec<Element>>> {
+    let source = Source::parse(text, false, &mut editor.warnings);
+    if matches!(source.blocks[..], [] | [markdown::Block::Paragraph(_)]) {
+        return Ok(None);
+    }
+    for_value(editor, near, &source.notes, |editor, context| {
+        Writer::write(editor, look.clone(), context, &source.blocks)
+    })
+    .map(|own| Some(own).filter(|all| !all.is_empty()))
+}
+
+pub fn value_spans(editor: &mut Editor, text: &str, near: NodeId) -> Result<Vec<Span>> {
+    let (pieces, notes) = markdown::words(text.trim_matches(['\n', '\r']), &mut editor.warnings);
+    for_value(editor, near, &notes, |editor, context| {
+        context.spans(editor, &pieces)
+    })
+}

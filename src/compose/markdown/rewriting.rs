@@ -178,8 +178,8 @@ pub fn rewrite(
     pieces: &[Piece],
     context: &Context,
 ) -> Result<()> {
-    let mut reading = read(editor, paragraph);
-    let mut pairs = pair_up(&reading, pieces, context);
+    let reading = read(editor, paragraph);
+    let pairs = pair_up(&reading, pieces, context);
     let named = pairs
         .iter()
         .flatten()
@@ -193,6 +193,15 @@ pub fn rewrite(
     if context.notes.is_empty() && markdown::words(&own, &mut Default::default()).0 == pieces {
         return Ok(());
     }
+    for (piece, own) in pieces.iter().zip(&pairs) {
+        if let (Atom::Picture { description, .. }, Some(own)) = (&piece.atom, *own)
+            && matches!(&reading.tokens[own], Some(Atom::Picture { description: old, .. }) if old != description && !description.is_empty())
+        {
+            editor.change_drawing(reading.live[own].node, |editor, drawing| {
+                editor.refit_picture(drawing, None, None, Some(description))
+            })?;
+        }
+    }
     // An equation's linear text is no words to keep.
     let is_dropped =
         |own: &usize| reading.live[*own].kind == LiveKind::Equation && !pairs.contains(&Some(*own));
@@ -202,9 +211,9 @@ pub fn rewrite(
         .collect();
     if !dropped.is_empty() {
         editor.replace_whole(paragraph, dropped)?;
-        reading = read(editor, paragraph);
-        pairs = pair_up(&reading, pieces, context);
     }
+    let reading = read(editor, paragraph);
+    let pairs = pair_up(&reading, pieces, context);
     let mut plan = Plan::default();
     let parts = plan.parts(&reading, pieces, &pairs, 0..pieces.len(), 0);
     editor.arrange(paragraph, &parts)?;

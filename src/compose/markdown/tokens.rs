@@ -90,7 +90,7 @@ impl Things {
         let before = editor.document.before().clone();
         let reading = Reader::new(&before, View::Final).read(paragraph);
         let live = &reading.live[*index];
-        let mut markup = reading.stored.markup_of(&before, live);
+        let mut markup = reading.stored.markup_of(&before, live.pieces.clone());
         let is_reworded = !live.is_marked()
             && String::from_iter(content.iter().map(|span| &*span.text))
                 != reading.stored.text[live.text.clone()];
@@ -134,6 +134,11 @@ impl Things {
             inside.children = editor.runs(content, &base)?;
         }
         Ok(Span::of_markup(markup))
+    }
+
+    /// For text that is not the caller's own, and so can take nothing from the document.
+    pub fn none() -> Self {
+        Things(Vec::new().into())
     }
 }
 

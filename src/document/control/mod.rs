@@ -377,6 +377,22 @@ impl<'a> Control<'a> {
         properties.remove(&["w:showingPlcHdr"]);
         Element::new("w:sdt").with_children([properties, Element::new("w:sdtContent")])
     }
+
+    /// What it shows for a list's value, or for a date such as `2027-03-09`.
+    pub fn shown_for_answer(self, answer: &str) -> Option<String> {
+        let chosen = self
+            .choices()
+            .find(|(_, value)| *value == answer)
+            .map(|(shown, _)| shown.to_owned());
+        chosen.or_else(|| {
+            let (picture, language) = self.date_format().filter(|_| {
+                answer
+                    .get(..10)
+                    .is_some_and(|day| day.parse::<Date>().is_ok())
+            })?;
+            super::field::picture::date(picture, answer, Language::of_tag(language))
+        })
+    }
 }
 
 impl Document {

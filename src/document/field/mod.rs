@@ -164,4 +164,25 @@ impl Document {
     pub fn lock_field(&mut self, start: NodeId) {
         self.tree_of(start).set_attribute(start, "w:fldLock", "1");
     }
+
+    /// Cuts the tie to a merge's data source, which Word would ask for on opening.
+    pub fn end_mail_merge(&mut self) -> crate::error::Result<()> {
+        let Some(settings) = self
+            .part(super::PartKind::Settings)
+            .and_then(|root| root.child("w:mailMerge"))
+            .map(Node::id)
+        else {
+            return Ok(());
+        };
+        self.tree_of(settings).detach(settings);
+        let owner = self.package.name(settings.tree).to_owned();
+        self.package.load_relationships(&owner)?;
+        let sources = self.package.relationships(&owner).filter(|own| {
+            matches!(
+                own.kind(),
+                "mailMergeSource" | "mailMergeHeaderSource" | "recipientData"
+            )
+        });
+        self.release(&Vec::from_iter(sources.map(|own| own.node.id())))
+    }
 }

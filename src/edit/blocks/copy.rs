@@ -1,5 +1,6 @@
 //! Copies of blocks and rows, as the final view shows them, with ids of their own.
 
+use crate::document::blocks::Paragraph;
 use crate::document::section::section_break;
 use rustc_hash::FxHashSet;
 
@@ -77,7 +78,7 @@ impl Editor {
     }
 
     /// A table, a row or a note.
-    pub(in crate::edit) fn copy_item(&mut self, item: NodeId, home: NodeId) -> Result<NodeId> {
+    pub fn copy_item(&mut self, item: NodeId, home: NodeId) -> Result<NodeId> {
         let copy = self.document.tree_of(item).copy(item);
         self.make_distinct(copy, home)
     }
@@ -241,5 +242,27 @@ impl Editor {
             .children
             .iter_mut()
             .try_for_each(|child| self.adopt(child, origin, home))
+    }
+
+    /// Copies of the runs and holders that have some bytes of a paragraph's text, as they will be once changes are accepted.
+    pub fn copy_words(
+        &mut self,
+        paragraph: &Paragraph,
+        range: &std::ops::Range<usize>,
+    ) -> Result<Vec<Element>> {
+        let pieces = self.cut(paragraph, [range.start, range.end].into_iter())?;
+        let (mut own, live) = (pieces.covering(range), pieces.live(&self.document));
+        for thing in live
+            .iter()
+            .filter(|thing| range.start <= thing.text.start && thing.text.end <= range.end)
+        {
+            own = own.start.min(thing.pieces.start)..own.end.max(thing.pieces.end);
+        }
+        let holder = self.document.build(
+            paragraph.mark,
+            &Element::new("w:sdtContent").with_children(pieces.markup_of(&self.document, own)),
+        );
+        let copy = self.make_distinct(holder, paragraph.mark)?;
+        Ok(self.node(copy).to_element().children)
     }
 }

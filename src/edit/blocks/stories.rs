@@ -80,17 +80,7 @@ impl Editor {
             if let Some(reference) = slot.reference_in(self.node(section)).map(Node::id) {
                 self.detach(reference);
             }
-            let package = &self.document.package;
-            let mut relationships = package.relationships(self.document.main_name());
-            let known = relationships.find(|found| {
-                found
-                    .part()
-                    .is_some_and(|part| part.eq_ignore_ascii_case(package.name(story.tree)))
-            });
-            let reference = Element::new(slot.reference_name())
-                .with("w:type", slot.pages.name())
-                .with("r:id", known.map_or("", |found| found.id()));
-            drop(relationships);
+            let reference = self.story_reference(slot, story);
             self.document.add(section, &reference);
             inherited = wanted;
         }
@@ -223,5 +213,21 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// What a section names a header or a footer by.
+    pub(in crate::edit) fn story_reference(&self, slot: Slot, story: NodeId) -> Element {
+        let package = &self.document.package;
+        let is_its = |found: &crate::package::Relationship| {
+            found
+                .part()
+                .is_some_and(|part| part.eq_ignore_ascii_case(package.name(story.tree)))
+        };
+        let known = package
+            .relationships(self.document.main_name())
+            .find(is_its);
+        Element::new(slot.reference_name())
+            .with("w:type", slot.pages.name())
+            .with("r:id", known.map_or("", |found| found.id()))
     }
 }

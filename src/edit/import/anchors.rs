@@ -29,6 +29,9 @@ pub fn new_bookmarks<'s>(
         .map(|bookmark| bookmark.name)
         .filter(|name| *name != LAST_EDIT)
         .collect();
+    if theirs.is_empty() {
+        return FxHashMap::default();
+    }
     let own: FxHashSet<String> = target
         .bookmarks()
         .map(|bookmark| bookmark.name)

@@ -1,6 +1,7 @@
 //! Bringing content over from another document, with what it needs and with ids of its own.
 
 mod anchors;
+mod binding;
 mod comments;
 mod definitions;
 
@@ -19,6 +20,7 @@ use crate::text::PAGE_BREAK;
 use crate::warning::Warn;
 use crate::xml::{self, Element, Node, NodeId, TreeId};
 
+pub use binding::Binding;
 pub use comments::Comments;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::runs::Span;
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::control::{Binding, Control, ControlKind, Datum};
 use crate::document::metadata::Property;
@@ -207,7 +208,7 @@ impl Editor {
             return Ok(());
         }
         match (old.is_empty(), Control(self.node(id)).is_inline()) {
-            (true, true) => self.fill_control(&paragraph, id, &text)?,
+            (true, true) => self.fill_control(&paragraph, id, &[Span::plain(&text)])?,
             _ => {
                 let range = start..start + old.len();
                 let rewrite = Rewrite {

@@ -71,7 +71,7 @@ impl Editor {
     }
 
     /// Readies the controls around `node` for an edit of their content.
-    pub(in crate::edit) fn enter_controls(&mut self, node: NodeId) -> Result<()> {
+    pub fn enter_controls(&mut self, node: NodeId) -> Result<()> {
         self.check_unlocked(node)?;
         self.leave_placeholders(node);
         Ok(())
@@ -91,7 +91,7 @@ impl Editor {
         &mut self,
         paragraph: &Paragraph,
         control: NodeId,
-        text: &str,
+        spans: &[Span],
     ) -> Result<()> {
         let content = self.document.ensure(control, "w:sdtContent");
         self.enter_controls(content)?;
@@ -99,7 +99,7 @@ impl Editor {
             Some(own) => plain(Some(own), "w:rPr"),
             None => self.prevailing_format(paragraph),
         };
-        let runs = self.runs(&[Span::plain(text)], &format)?;
+        let runs = self.runs(spans, &format)?;
         if !runs.is_empty() {
             self.insert_runs(
                 Point {
@@ -272,5 +272,14 @@ impl Editor {
                 .at(offset)
                 .is_some_and(|index| self.check_unlocked(pieces.all[index].node).is_ok())
         })
+    }
+
+    /// Puts a copy of an item of a repeating section after it.
+    pub fn repeat_control(&mut self, item: NodeId) -> Result<NodeId> {
+        let copy = self.copy_item(item, item)?;
+        self.put_beside(copy, item, crate::document::blocks::Side::After);
+        self.mark_inserted(copy);
+        self.touched.blocks.push(copy);
+        Ok(copy)
     }
 }

@@ -139,4 +139,35 @@ impl Editor {
         self.untracked_effect("A form field's state was set");
         self.leave_no_trace("to set a legacy form field, for which Word has no tracked change");
     }
+
+    /// Puts runs in the place of a whole field. Each group comes with a part of the field, and goes in that one's paragraph.
+    pub fn unlink_field(
+        &mut self,
+        field: &Field,
+        groups: Vec<(NodeId, Vec<Element>)>,
+    ) -> Result<()> {
+        self.enter_controls(field.start)?;
+        let host = self.host_of(field).map(Node::id);
+        for (part, runs) in groups.into_iter().filter(|(_, runs)| !runs.is_empty()) {
+            let is_in_first = self.node(part).host().map(Node::id) == host;
+            let outermost = super::pieces::holders(self.node(part))
+                .filter(|holder| holder.is_simple_field())
+                .last()
+                .map_or(part, Node::id);
+            let point = self.point_by(
+                if is_in_first { field.start } else { outermost },
+                Side::Before,
+            );
+            self.insert_markup(point, &runs);
+        }
+        self.delete_inlines(&field.parts);
+        if self
+            .document
+            .attached(field.start)
+            .is_some_and(|own| own.is_simple_field() && own.descendant("w:r").is_none())
+        {
+            self.delete_inlines(&[field.start]);
+        }
+        Ok(())
+    }
 }

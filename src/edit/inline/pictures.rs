@@ -169,4 +169,43 @@ impl Editor {
         let owner = package.name(home.tree).to_owned();
         package.relate(&owner, &kind, &name, false)
     }
+
+    /// Changes a drawing where it stands. A new picture keeps its own proportions, and fits where the old one was.
+    pub fn refit_picture(
+        &mut self,
+        drawing: NodeId,
+        file: Option<&str>,
+        width: Option<f32>,
+        description: Option<&str>,
+    ) -> Result<()> {
+        let own = crate::document::drawing::Drawing(self.node(drawing));
+        let (figure, takes_svg) = (own.figures().next(), !own.is_legacy());
+        let old = figure.and_then(|own| own.size()).map(<[f32; 2]>::from);
+        // Word describes a picture by the path of its file, which tells of the old one.
+        let names_old_file = file.is_some()
+            && figure.is_some_and(|it| crate::document::paths::has_path(it.description()));
+        let limits = self.document.package.limits;
+        let file = file
+            .map(|name| PictureFile::new(name, self.outside()?.bytes(name)?, &limits))
+            .transpose()?;
+        let size = file.as_ref().map(|file| file.size).or(old);
+        let size = size
+            .filter(|_| file.is_some() || width.is_some())
+            .map(|size| {
+                let usual = old.map_or(1.0, |old| fitting(size, old));
+                scaled(size, width.map_or(usual, |width| width / size[0]))
+            });
+        if let Some((file, size)) = file.zip(size) {
+            let files = self.add_picture(file, size, takes_svg, drawing)?;
+            self.document.swap_picture(drawing, &files);
+        }
+        let document = &mut self.document;
+        if let Some(size) = size {
+            document.resize_drawing(drawing, size);
+        }
+        if let Some(alt) = description.or(names_old_file.then_some("")) {
+            document.describe_drawing(drawing, alt);
+        }
+        Ok(())
+    }
 }

@@ -140,23 +140,34 @@ pub fn format_of(piece: Node) -> Element {
 }
 
 impl Pieces {
-    /// The runs, equations and holders that make up a live thing, apart from the revisions around them.
-    pub fn markup_of(&self, document: &Document, live: &super::live::Live) -> Vec<Element> {
+    /// The runs, equations and holders that some of the pieces make up, apart from the revisions around them.
+    pub fn markup_of(&self, document: &Document, own: Range<usize>) -> Vec<Element> {
         let (mut units, mut latest) = (Vec::new(), None);
-        let is_own = |holder: &Node| {
-            self.all.iter().enumerate().all(|(index, piece)| {
-                live.pieces.contains(&index) || !document.node(piece.node).is_within(*holder)
+        let shown = |index: &usize| !self.all[*index].range.is_empty();
+        let beside = [
+            (0..own.start).rfind(shown),
+            (own.end..self.all.len()).find(shown),
+        ]
+        .into_iter()
+        .flatten();
+        let beside: Vec<Node> = beside
+            .map(|index| document.node(self.all[index].node))
+            .collect();
+        let is_cut = |index: usize| {
+            self.fields.iter().any(|field| {
+                field.pieces.contains(&index)
+                    && (field.pieces.start < own.start || own.end < field.pieces.end)
             })
         };
-        let around: Vec<Node> = holders(document.node(live.node))
-            .filter(|holder| holder.id() != live.node)
-            .collect();
-        for piece in &self.all[live.pieces.clone()] {
-            let node = document.node(piece.node);
-            let outermost = holders(node)
-                .filter(|holder| !around.contains(holder) && is_own(holder))
-                .last();
-            let unit = outermost.unwrap_or(node);
+        for index in own
+            .clone()
+            .filter(|index| self.all[*index].role != Role::FieldPart || !is_cut(*index))
+        {
+            let node = document.node(self.all[index].node);
+            let unit = holders(node)
+                .filter(|holder| !beside.iter().any(|other| other.is_within(*holder)))
+                .last()
+                .unwrap_or(node);
             if latest.replace(unit) != Some(unit) {
                 units.push(match unit.parent().is_some_and(|parent| parent.is("w:r")) {
                     true => crate::document::wml::run_of(&format_of(unit), [unit.to_element()]),

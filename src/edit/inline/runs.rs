@@ -493,6 +493,12 @@ impl Editor {
             point = self.point(control, Side::After);
         }
         self.enter_controls(point.parent)?;
+        self.insert_markup(point, inlines);
+        Ok(())
+    }
+
+    /// Like `insert_runs`, for what may be more than words: equations, holders, and runs that cite notes.
+    pub(super) fn insert_markup(&mut self, point: Point, inlines: &[Element]) {
         let point = self.outside_revisions(point);
         let new: Vec<NodeId> = inlines
             .iter()
@@ -503,6 +509,5 @@ impl Editor {
             self.mark_inlines_inserted(&new);
         }
         self.touched.inlines.extend(new);
-        Ok(())
     }
 }

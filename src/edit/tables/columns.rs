@@ -216,7 +216,7 @@ impl Editor {
         });
     }
 
-    fn delete_cell(&mut self, cell: NodeId) {
+    pub fn delete_cell(&mut self, cell: NodeId) {
         if self.goes_without_trace(cell) {
             return self.remove_cell(cell);
         }
@@ -274,5 +274,42 @@ impl Editor {
                 }
             }
         }
+    }
+
+    /// Puts a copy of a cell after another. The grid has to be fitted afterwards.
+    pub fn repeat_cell(&mut self, cell: NodeId, after: NodeId) -> Result<NodeId> {
+        let copy = self.copy_item(cell, cell)?;
+        self.put(copy, self.point_by_item(after, Side::After));
+        if self.tracks() {
+            self.revise(copy, "w:cellIns");
+        }
+        self.mark_inserted(copy);
+        Ok(copy)
+    }
+
+    /// Gives a table as many columns as its longest row has, in the proportions of those cells and at its old width.
+    pub fn fit_grid_to_cells(&mut self, table: NodeId) {
+        let grid = Grid::of(self.node(table), View::Final);
+        let Some(longest) = grid
+            .rows
+            .iter()
+            .max_by_key(|row| row.cells.last().map(|cell| cell.columns.end))
+        else {
+            return;
+        };
+        let own = |cell: &Cell| {
+            let width = self
+                .node(cell.node)
+                .find(&["w:tcPr", "w:tcW"])
+                .and_then(|own| own.number("w:w"))
+                .filter(|own| *own > 0);
+            vec![width.unwrap_or(1000) as f32 / cell.columns.len() as f32; cell.columns.len()]
+        };
+        let shares: Vec<f32> = longest.cells.iter().flat_map(own).collect();
+        let scale = grid.widths.iter().sum::<f32>().max(72.0) / shares.iter().sum::<f32>();
+        self.fit_widths(
+            table,
+            &Vec::from_iter(shares.iter().map(|share| share * scale)),
+        );
     }
 }

@@ -1,7 +1,6 @@
 //! Reading and finding text, and the cursor.
 
 use crate::inspect::wording::TextFormat;
-use crate::warning::Warn;
 use serde::{Deserialize, Serialize};
 
 use super::{Cursor, page_of, paragraph, quoted};
@@ -12,15 +11,12 @@ use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::error::{Code, Result, excerpt};
 use crate::inspect::lines::Lines;
-use crate::resolve::labels::Labels;
-use crate::text::matcher::Haystack;
 use crate::xml::Node;
 
 use crate::select::passages::surroundings;
 use crate::text::inline::Kind;
-use crate::text::matcher::{self, Matcher};
 use crate::text::outline::Outline;
-use crate::tools::{Budget, Reply, Toolbox, json_size};
+use crate::tools::{Budget, Reply, Toolbox};
 use crate::workspace::folder::Name;
 
 #[derive(Deserialize)]
@@ -69,136 +65,6 @@ pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<R
         "fromIndex",
     );
     Ok(Reply::Noted(page, document.blind_spots().sentences()))
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct FindText {
-    file: Option<String>,
-    query: String,
-    #[serde(default)]
-    case_sensitive: bool,
-    #[serde(default)]
-    regex: bool,
-    limit: Option<usize>,
-    #[serde(default)]
-    offset: usize,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Hit {
-    para_id: ParaId,
-    r#match: String,
-    before: String,
-    after: String,
-    count: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<String>,
-    path: String,
-    /// The kind of drawing that has the match, where the paragraph's own text does not.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    r#in: Option<&'static str>,
-    #[serde(flatten)]
-    rest: Option<Rest>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Rest {
-    next_offset: usize,
-    total: usize,
-}
-
-pub fn find_text(toolbox: &mut Toolbox, arguments: FindText) -> Result<Reply> {
-    let document = &toolbox.reviewed(arguments.file.as_deref())?.document;
-    let options = matcher::Options {
-        ignore_case: !arguments.case_sensitive,
-        regex: arguments.regex,
-        ..Default::default()
-    };
-    let (matcher, outline, labels) = (
-        Matcher::new(&arguments.query, options, &document.package.limits)?,
-        Outline::of(document, View::Final),
-        Labels::of(document, View::Final),
-    );
-    let has_figures = document.may_have_figure_words();
-    let in_figure = |paragraph: &Paragraph| {
-        let texts = paragraph.figure_texts(document, View::Final);
-        texts.iter().find_map(|text| {
-            let label = text.labels.iter().find(|label| matcher.occurs_in(label))?;
-            Some((text.kind, Haystack::from(label.text.clone())))
-        })
-    };
-    let found: Vec<_> = outline
-        .paragraphs()
-        .filter_map(|(position, paragraph)| {
-            match matcher.occurs_in(&paragraph.summary(document).haystack) {
-                true => Some((position, paragraph, None)),
-                false => Some((
-                    position,
-                    paragraph,
-                    Some(has_figures.then(|| in_figure(paragraph))??),
-                )),
-            }
-        })
-        .collect();
-    let hits = found
-        .iter()
-        .skip(arguments.offset)
-        .take(arguments.limit.unwrap_or(20).max(1))
-        .map(|&(position, paragraph, ref figure)| {
-            let summary = paragraph.summary(document);
-            let haystack = figure
-                .as_ref()
-                .map_or(&summary.haystack, |(_, label)| label);
-            let (text, ranges) = (&haystack.text, matcher.find(haystack));
-            let (before, after) = surroundings(text, &ranges[0], 40);
-            Hit {
-                para_id: document.paragraph_id(paragraph, View::Final),
-                r#match: excerpt(&text[ranges[0].clone()], 2_000),
-                before: before.into(),
-                after: after.into(),
-                count: ranges.len(),
-                label: labels
-                    .get(paragraph.mark)
-                    .map(|label| {
-                        if label.is_bullet {
-                            &label.text
-                        } else {
-                            &label.full
-                        }
-                    })
-                    .filter(|label| !label.is_empty())
-                    .cloned(),
-                path: outline.path(position),
-                r#in: figure.as_ref().map(|(kind, _)| *kind),
-                rest: None,
-            }
-        });
-    let mut budget = Budget::new(arguments.limit.is_some());
-    let mut hits: Vec<Hit> = hits
-        .take_while(|hit| budget.spend(json_size(hit)))
-        .collect();
-    let next_offset = arguments.offset.saturating_add(hits.len());
-    hits.last_mut()
-        .filter(|_| next_offset < found.len())
-        .into_iter()
-        .for_each(|last| {
-            last.rest = Some(Rest {
-                next_offset,
-                total: found.len(),
-            })
-        });
-    // Programs parse this reply, so it has a note only where some text could not be searched at all.
-    let unread = document
-        .blind_spots()
-        .clone()
-        .without(Warn::BindingNotUnderstood);
-    Ok(Reply::Noted(
-        Reply::json(&hits)?.into_text(),
-        unread.sentences(),
-    ))
 }
 
 #[derive(Deserialize)]

@@ -1,9 +1,8 @@
 //! The review tools: they work on one file, by paragraph id, and save it in place.
 
 pub mod annotations;
-
 pub mod edit;
-
+pub mod find;
 pub mod locate;
 
 use std::ops::Range;

@@ -1,7 +1,10 @@
 //! The one folder that the server may touch: confined paths, reading and listing.
 
 pub mod access;
+mod glob;
 mod writing;
+
+pub use writing::Company;
 
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
@@ -287,5 +290,18 @@ impl Folder {
         }
         names.sort_by(|a, b| b.cmp(a));
         Ok(names)
+    }
+
+    /// The same folder, for another thread.
+    pub fn twin(&self) -> Result<Self> {
+        let directory = self
+            .directory
+            .try_clone()
+            .map_err(|cause| Error::io("open the folder", cause))?;
+        Ok(Folder {
+            directory,
+            path: self.path.clone(),
+            sources: RefCell::default(),
+        })
     }
 }

@@ -59,6 +59,14 @@ fn patiently(name: &Name, action: impl Fn() -> io::Result<()>) -> Result<()> {
     }
 }
 
+/// Whether a write is one of many.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Company {
+    Alone,
+    /// A new file then waits neither for the disk nor for its folder to be listed. A power failure can lose it, and nothing older.
+    Batch,
+}
+
 /// A new content, whole and synced under a temporary name. Dropping it leaves the file as it was.
 pub struct Staged<'a> {
     folder: &'a Folder,
@@ -66,6 +74,7 @@ pub struct Staged<'a> {
     temporary: String,
     lock: Option<File>,
     is_placed: bool,
+    is_synced: bool,
 }
 
 impl Staged<'_> {
@@ -84,7 +93,11 @@ impl Drop for Staged<'_> {
     fn drop(&mut self) {
         // Neither failure changes what became of the file, so neither is reported.
         let _ = match self.is_placed {
-            true => self.lock.as_ref().map_or(Ok(()), File::sync_all),
+            true => self
+                .lock
+                .as_ref()
+                .filter(|_| self.is_synced)
+                .map_or(Ok(()), File::sync_all),
             false => self.folder.directory.remove_file(&self.temporary),
         };
     }
@@ -165,6 +178,7 @@ impl Folder {
     pub fn stage<'a>(
         &'a self,
         name: &'a Name,
+        company: Company,
         fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<(Staged<'a>, Snapshot)> {
         let failed = |cause| Error::io(&format!("write {name}"), cause);
@@ -173,7 +187,10 @@ impl Folder {
             self.directory.create_dir_all(folder).map_err(failed)?;
         }
         let lock = self.lock(folder)?;
-        self.remove_leftovers(folder, lock.is_some());
+        if company == Company::Alone {
+            self.remove_leftovers(folder, lock.is_some());
+        }
+        let is_synced = company == Company::Alone || self.directory.exists(name.path());
         let nanoseconds = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
@@ -187,6 +204,7 @@ impl Folder {
             ),
             lock,
             is_placed: false,
+            is_synced,
         };
         let metadata = |name: &Name| {
             self.directory
@@ -206,9 +224,10 @@ impl Folder {
         fill(&mut writer)?;
         writer
             .into_inner()
-            .map_err(|cause| failed(cause.into_error()))?
-            .sync_all()
-            .map_err(failed)?;
+            .map_err(|cause| failed(cause.into_error()))?;
+        if is_synced {
+            file.sync_all().map_err(failed)?;
+        }
         Ok((staged, Snapshot::take(file).map_err(failed)?))
     }
 

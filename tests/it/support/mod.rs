@@ -347,6 +347,9 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
+        // A failure is easier to study with its files.
+        self.folder
+            .disable_cleanup(std::env::var_os("KEEP_FILES").is_some());
         self.stop();
     }
 }

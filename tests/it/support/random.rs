@@ -90,7 +90,7 @@ impl Generator {
             14 => picture(["logo", "seal"][self.rng.usize(..2)]),
             15 => control(&format!(r#"<w:tag w:val="party"/><w:id w:val="{id}"/><w:text/>"#), &r(&text)),
             16 => "<m:oMath><m:f><m:num><m:r><m:t>x</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>".into(),
-            17 => r("{{party}} "),
+            17 => r(["{{party}} ", "{{#due}}late{{/due}} ", "{% for one in all %}{{ one }}, {% endfor %}", "{{fees.item}} "][self.rng.usize(..4)]),
             18 => chart("sales"),
             _ => {
                 let (start, end) = text.split_at(text.char_indices().nth(1).unwrap().0);
@@ -264,7 +264,7 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
     let turned: Vec<&str> = worded["text"].as_str().unwrap().split(' ').rev().collect();
     let choices = [
         json!({ "op": "replaceElementText", "target": worded["path"], "text": turned.join(" ") }),
-        json!({ "op": "fillTemplate", "values": { "party": text, "terms": words(rng) } }),
+        json!({ "op": "fillTemplate", "values": { "party": text, "terms": words(rng), "due": rng.bool(), "all": vec![words(rng); rng.usize(..3)], "fees": vec![json!({ "item": text }); rng.usize(..3)] } }),
         json!({ "op": "setHeader", "text": format!("{text} {{page}}") }),
         json!({ "op": "setFooter", "target": target, "blocks": blocks }),
         json!({ "op": "updateFields" }),
@@ -334,9 +334,11 @@ pub fn operation(rng: &mut Rng, paragraphs: &[Value]) -> Value {
     chosen
 }
 
-/// Set `LAW_SEEDS` to try more.
+/// Set `LAW_SEEDS` to try others, such as `1000` or `34..35`.
 pub fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("LAW_SEEDS").map_or(150, |count| count.parse().unwrap())
+    let wanted = std::env::var("LAW_SEEDS").unwrap_or("150".into());
+    let (start, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 /// Panics with the shortest few.

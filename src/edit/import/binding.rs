@@ -1,0 +1,270 @@
+//! Whole documents, one after another, each in sections of its own. The cost of adding one does not grow with those before it.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Comments, Import, Origin};
+use crate::document::Document;
+use crate::document::blocks::Side;
+use crate::document::field::{Code, code_stretches, rewrite_code};
+use crate::document::numbering::list_place;
+use crate::document::section::{Pages, Slot, section_break};
+use crate::document::view::View;
+use crate::edit::Editor;
+use crate::edit::properties::plain;
+use crate::error::Result;
+use crate::resolve::styles::Styles;
+use crate::xml::{Element, Node, NodeId};
+
+/// What has been bound so far.
+#[derive(Default)]
+pub struct Binding {
+    /// The paragraph that can end the latest section.
+    last: Option<NodeId>,
+    /// The reference to each header and footer, by a digest of its content.
+    stories: FxHashMap<u64, Element>,
+    /// The slots in which some section shows a story, which later ones would inherit.
+    shown: Vec<Slot>,
+}
+
+fn digest(source: &Document, story: Option<Node>, slot: Slot) -> u64 {
+    let part = |node: Node, id: &str| {
+        let own = source.package.relationship(node.id().tree, id)?;
+        Some((
+            own.target().to_owned(),
+            own.part().and_then(|name| source.package.checksum(&name)),
+        ))
+    };
+    let described = |node: Node| {
+        let attributes = node
+            .attributes()
+            .filter(|(name, _)| !crate::document::wml::is_incidental(name));
+        let attributes = attributes.map(|(name, value)| {
+            (
+                name,
+                value,
+                crate::document::wml::is_relationship(name).then(|| part(node, value)),
+            )
+        });
+        crate::text::diff::hash((
+            node.name(),
+            node.text(),
+            node.children().count(),
+            Vec::from_iter(attributes),
+        ))
+    };
+    crate::text::diff::hash((
+        slot.reference_name(),
+        slot.pages.name(),
+        Vec::from_iter(story.into_iter().flat_map(Node::descendants).map(described)),
+    ))
+}
+
+/// Makes a letter's "page 1 of 2" count that letter's pages.
+fn count_own_pages(source: &mut Document) {
+    for stretch in code_stretches(&source.package) {
+        if Code::parse(&stretch.text).name == "NUMPAGES" {
+            let text = stretch
+                .text
+                .to_ascii_uppercase()
+                .find("NUMPAGES")
+                .map(|start| {
+                    [
+                        &stretch.text[..start],
+                        "SECTIONPAGES",
+                        &stretch.text[start + 8..],
+                    ]
+                    .concat()
+                });
+            text.into_iter()
+                .for_each(|text| rewrite_code(&mut source.package, &stretch, &text));
+        }
+    }
+}
+
+impl Editor {
+    /// Adds a document to the end of this one, whose body `empty_body` has emptied before the first. Nothing is tracked.
+    pub fn bind(&mut self, binding: &mut Binding, mut source: Document) -> Result<()> {
+        let is_single = source.sections(View::Final).len() <= 1;
+        if is_single {
+            count_own_pages(&mut source);
+        }
+        let (source, body) = (&source, self.document.body().id());
+        let (trailing, mut import) = (
+            self.document.ensure(body, "w:sectPr"),
+            Import::new(source, &self.document, Origin::Stranger, &[]),
+        );
+        let ending = self.node(trailing).to_element();
+        match binding.last {
+            Some(last) => {
+                let properties = self.document.ensure(last, "w:pPr");
+                self.document.add(properties, &ending);
+            }
+            None => self
+                .children(body)
+                .into_iter()
+                .filter(|own| *own != trailing)
+                .for_each(|own| self.detach(own)),
+        }
+        let blocks =
+            self.import_blocks(&mut import, &Vec::from_iter(source.body().children()), body)?;
+        blocks
+            .iter()
+            .for_each(|(_, copy)| self.put_beside(*copy, trailing, Side::Before));
+        self.number_afresh(&mut import)?;
+        let mut sections: Vec<Option<Node>> =
+            source.sections(View::Final).into_iter().map(Some).collect();
+        sections.extend(source.last_section().is_none().then_some(None));
+        for (index, section) in sections.into_iter().enumerate() {
+            let mut setup = self.bound_section(binding, &mut import, section, index)?;
+            if is_single && source.may_contain("w:footnoteReference") {
+                let mut notes = setup
+                    .child("w:footnotePr")
+                    .cloned()
+                    .unwrap_or(Element::new("w:footnotePr"));
+                notes.children.extend(
+                    notes
+                        .child("w:numRestart")
+                        .is_none()
+                        .then(|| Element::valued("w:numRestart", "eachSect")),
+                );
+                setup.put(notes);
+            }
+            let holder = section
+                .and_then(Node::host)
+                .and_then(|own| import.counterparts.get(&own.id()).copied());
+            let holder = match holder {
+                Some(own) => {
+                    let properties = self.document.ensure(own, "w:pPr");
+                    self.document.ensure(properties, "w:sectPr")
+                }
+                None => {
+                    self.children(trailing)
+                        .into_iter()
+                        .for_each(|own| self.detach(own));
+                    trailing
+                }
+            };
+            setup
+                .children
+                .iter()
+                .for_each(|own| _ = self.document.add(holder, own));
+        }
+        let last = blocks
+            .last()
+            .map(|(_, copy)| *copy)
+            .filter(|own| self.node(*own).is("w:p") && section_break(self.node(*own)).is_none());
+        binding.last = Some(last.unwrap_or_else(|| {
+            let paragraph = self.build(body, &Element::new("w:p"));
+            self.put_beside(paragraph, trailing, Side::Before);
+            paragraph
+        }));
+        self.import_anchors(&mut import, Comments::All)
+    }
+
+    /// A style's list would count on from the document before, so each paragraph names its own document's.
+    fn number_afresh(&mut self, import: &mut Import) -> Result<()> {
+        let (source, styles) = (import.source, Styles::new(import.source));
+        for paragraph in source
+            .body()
+            .content()
+            .filter(|own| own.is("w:p") && own.find(&["w:pPr", "w:numPr", "w:numId"]).is_none())
+        {
+            if let Some((list, &copy)) = styles
+                .list_membership(paragraph, View::Final)
+                .zip(import.counterparts.get(&paragraph.id()))
+            {
+                let (place, indent) = (
+                    list_place(self.import_list(import, list.num_id)?, list.level),
+                    styles.paragraph(paragraph, View::Final),
+                );
+                self.update_properties(copy, |own| {
+                    own.put(place);
+                    // A list that a paragraph names outranks its style's indent.
+                    let first = if indent.indent_first_line < 0.0 {
+                        "w:hanging"
+                    } else {
+                        "w:firstLine"
+                    };
+                    let twips = |points: f32| crate::units::Unit::Twip.count(points);
+                    own.put(
+                        Element::new("w:ind")
+                            .with("w:left", twips(indent.indent_left))
+                            .with("w:right", twips(indent.indent_right))
+                            .with(first, twips(indent.indent_first_line.abs())),
+                    );
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The setup of the source's section at `index`, with references to the headers and footers that it shows.
+    fn bound_section(
+        &mut self,
+        binding: &mut Binding,
+        import: &mut Import,
+        section: Option<Node>,
+        index: usize,
+    ) -> Result<Element> {
+        let (source, body) = (import.source, self.document.body().id());
+        let mut setup = self.imported(
+            import,
+            plain(section, "w:sectPr"),
+            source.body().id().tree,
+            body,
+        )?;
+        if index == 0 {
+            let mut numbers = setup
+                .child("w:pgNumType")
+                .cloned()
+                .unwrap_or(Element::new("w:pgNumType"));
+            numbers.set(
+                "w:start",
+                numbers.attribute("w:start").unwrap_or("1").to_owned(),
+            );
+            setup.put(numbers);
+            setup
+                .children
+                .retain(|own| own.name != "w:type" || own.attribute("w:val") == Some("oddPage"));
+        }
+        let has_even_pages = [&self.document, source].map(|own| own.setting("w:evenAndOddHeaders"));
+        for slot in Slot::all().filter(|slot| slot.pages != Pages::Even || has_even_pages[0]) {
+            let pages = if slot.pages == Pages::Even && !has_even_pages[1] {
+                Pages::Default
+            } else {
+                slot.pages
+            };
+            let story = source
+                .stories(View::Final, Slot { pages, ..slot })
+                .nth(index)
+                .and_then(|(_, own)| own)
+                .map(|own| source.node(own));
+            if !binding.shown.contains(&slot) {
+                if story.is_none() {
+                    continue;
+                }
+                binding.shown.push(slot);
+            }
+            let key = digest(source, story, slot);
+            if let Entry::Vacant(place) = binding.stories.entry(key) {
+                let root = self.document.add_part(slot.kind)?;
+                let mut blocks = self.import_without_sections(
+                    import,
+                    &Vec::from_iter(story.into_iter().flat_map(Node::children)),
+                    root,
+                )?;
+                blocks.extend(
+                    blocks
+                        .is_empty()
+                        .then(|| self.build(root, &Element::new("w:p"))),
+                );
+                blocks.into_iter().for_each(|own| self.append(own, root));
+                place.insert(self.story_reference(slot, root));
+            }
+            setup.children.push(binding.stories[&key].clone());
+        }
+        Ok(setup)
+    }
+}

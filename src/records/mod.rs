@@ -1,0 +1,242 @@
+//! The records of a mail merge, from a CSV file, a JSON file or a workbook.
+
+mod delimited;
+mod workbook;
+
+use std::io::Read;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::{Code, Error, Result};
+use crate::limits::{Limit, Limits};
+use crate::package::Snapshot;
+use crate::template::{Values, loosely};
+use crate::warning::{Warn, Warnings};
+
+/// A header is looked for among this many rows.
+const MOST_TITLE_ROWS: usize = 30;
+
+/// Each is its values, or why it is no record.
+pub type Records = Vec<std::result::Result<Values, String>>;
+
+/// A row that is not empty, with its number in the file. A cell is its text, or why it has none.
+struct Row {
+    number: u64,
+    cells: Vec<std::result::Result<String, String>>,
+}
+
+impl Row {
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cells
+            .iter()
+            .flatten()
+            .map(|text| text.trim())
+            .filter(|text| !text.is_empty())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.cells
+            .iter()
+            .all(|cell| cell.as_ref().is_ok_and(|text| text.trim().is_empty()))
+    }
+}
+
+fn unreadable(cause: impl Into<String>, hint: &str) -> Error {
+    Code::InvalidArguments.error(cause, hint)
+}
+
+pub fn of_json(items: Vec<serde_json::Value>) -> Records {
+    let record = |item| match item {
+        serde_json::Value::Object(members) => Values::try_from(members),
+        _ => Err("it is not an object".into()),
+    };
+    items.into_iter().map(record).collect()
+}
+
+/// An array of objects, an object that holds just that, or one object on each line.
+fn json(text: &str) -> Result<Records> {
+    let all = serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect::<std::result::Result<Vec<serde_json::Value>, _>>();
+    let mut all =
+        all.map_err(|cause| unreadable(format!("it is not JSON: {cause}"), "Mend it there."))?;
+    Ok(of_json(match &mut all[..] {
+        [serde_json::Value::Array(items)] => std::mem::take(items),
+        [serde_json::Value::Object(members)]
+            if members.len() == 1 && members.values().all(|own| own.is_array()) =>
+        {
+            members
+                .values_mut()
+                .filter_map(|own| own.as_array_mut())
+                .flat_map(std::mem::take)
+                .collect()
+        }
+        _ => all,
+    }))
+}
+
+/// How many of a row's cells name something that the template wants.
+fn score(row: &Row, wanted: &FxHashSet<String>) -> usize {
+    row.texts()
+        .filter(|text| wanted.contains(&loosely(text)))
+        .count()
+}
+
+/// The row with the most of the template's names or, failing that, the first that is as full as any.
+fn header(rows: &[Row], wanted: &FxHashSet<String>) -> Option<usize> {
+    let rank = |index: &usize| {
+        (
+            score(&rows[*index], wanted),
+            if score(&rows[*index], wanted) > 0 {
+                0
+            } else {
+                rows[*index].texts().count()
+            },
+        )
+    };
+    (0..rows.len().min(MOST_TITLE_ROWS)).rev().max_by_key(rank)
+}
+
+fn records(rows: &[Row], wanted: &FxHashSet<String>) -> Result<Records> {
+    let Some((head, body)) = header(rows, wanted).and_then(|index| rows[index..].split_first())
+    else {
+        return Ok(Vec::new());
+    };
+    let mut names: Vec<String> = head
+        .cells
+        .iter()
+        .map(|cell| {
+            cell.as_deref()
+                .unwrap_or("")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
+        .collect();
+    names.truncate(
+        names
+            .iter()
+            .rposition(|name| !name.is_empty())
+            .map_or(0, |last| last + 1),
+    );
+    let mut seen = FxHashSet::default();
+    if let Some(twice) = names
+        .iter()
+        .find(|name| !name.is_empty() && !seen.insert(loosely(name)))
+    {
+        return Err(unreadable(
+            format!(
+                "its header, in row {}, has the column `{twice}` twice",
+                head.number
+            ),
+            "Rename one of them.",
+        ));
+    }
+    let record = |row: &Row| {
+        let fault = |cause: &str| format!("row {} {cause}", row.number);
+        if row
+            .cells
+            .iter()
+            .skip(names.len())
+            .flatten()
+            .any(|text| !text.trim().is_empty())
+        {
+            return Err(fault(&format!(
+                "has more cells than the header's {}, so one may have a separator without quotes around it",
+                names.len()
+            )));
+        }
+        if row.cells.len() < names.len() {
+            return Err(fault(&format!(
+                "has {} cells, and the header has {}",
+                row.cells.len(),
+                names.len()
+            )));
+        }
+        let named = names
+            .iter()
+            .zip(&row.cells)
+            .filter(|(name, _)| !name.is_empty());
+        let cells = named.map(|(name, cell)| match cell {
+            Ok(text) => Ok((name.clone(), text.trim().replace("\r\n", "\n"))),
+            Err(cause) => Err(fault(&format!("has {cause} in the column `{name}`"))),
+        });
+        cells
+            .collect::<std::result::Result<Vec<_>, _>>()
+            .map(|own| Values::of_row(own.into_iter()))
+    };
+    // A list that was printed, or pasted together, repeats its header.
+    Ok(body
+        .iter()
+        .filter(|row| !row.texts().eq(head.texts()))
+        .map(record)
+        .collect())
+}
+
+/// `wanted` are the names in the template. They tell a header from a title above it, and one sheet from another.
+pub fn read(
+    content: Snapshot,
+    extension: &str,
+    wanted: &[String],
+    limits: Limits,
+    warnings: &mut Warnings,
+) -> Result<Records> {
+    let wanted: FxHashSet<String> = wanted
+        .iter()
+        .flat_map(|name| [loosely(name), loosely(name.split('.').next().unwrap_or(""))])
+        .collect();
+    if matches!(extension, "xlsx" | "xlsm") {
+        let sheets = workbook::sheets(content, limits)?;
+        let rank = |rows: &[Row]| {
+            header(rows, &wanted)
+                .map(|index| (score(&rows[index], &wanted), rows.len() > index + 1))
+        };
+        let Some((name, rows)) = sheets.iter().rev().max_by_key(|(_, rows)| rank(rows)) else {
+            return Ok(Vec::new());
+        };
+        if sheets
+            .iter()
+            .filter(|(_, own)| rank(own) == rank(rows))
+            .count()
+            > 1
+        {
+            warnings.add(
+                Warn::DataAssumed,
+                format!(
+                    "Several sheets could be meant. Only the first of them, `{name}`, was read."
+                ),
+            );
+        }
+        return records(rows, &wanted);
+    }
+    if !matches!(extension, "csv" | "tsv" | "txt" | "json" | "jsonl") {
+        return Err(Code::InvalidPath.error(
+            "it is not a CSV file, a JSON file or an .xlsx workbook",
+            "Save it as one of those.",
+        ));
+    }
+    limits.check(Limit::ZipEntryBytes, content.size())?;
+    let mut bytes = Vec::new();
+    content
+        .reader()
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::io("read it", cause))?;
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    let (text, encoding, is_damaged) = detector
+        .guess(None, chardetng::Utf8Detection::Allow)
+        .decode(&bytes);
+    if is_damaged || text.contains('\0') {
+        return Err(unreadable(
+            "it is not text in any one encoding",
+            "Save it as CSV UTF-8, or as .xlsx.",
+        ));
+    }
+    if !encoding.name().starts_with("UTF") {
+        warnings.add(Warn::DataAssumed, format!("The data is not UTF-8, and was read as {}. If its accents come out wrong, save it as CSV UTF-8.", encoding.name()));
+    }
+    match extension.starts_with("json") {
+        true => json(&text),
+        false => records(&delimited::rows(&text, &wanted)?, &wanted),
+    }
+}
