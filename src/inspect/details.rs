@@ -52,6 +52,7 @@ optional_fields!(Details {
     margins: [f32; 4],
     alt: String,
     name: String,
+    takes: String,
     tag: String,
     title: String,
     change: Revision,

@@ -304,6 +304,7 @@ impl<'a> ElementReader<'a> {
             Kind::Placeholder => Details {
                 text: Some(crate::error::excerpt(&self.text(found), 500)),
                 name: self.places()[found.place].name.clone(),
+                takes: self.places()[found.place].takes.clone(),
                 ..Details::default()
             },
             Kind::Section => {

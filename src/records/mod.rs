@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::error::{Code, Error, Result};
 use crate::limits::{Limit, Limits};
 use crate::package::Snapshot;
-use crate::template::{Values, loosely};
+use crate::template::{Values, loosely, number};
 use crate::warning::{Warn, Warnings};
 
 /// A header is looked for among this many rows.
@@ -97,11 +97,65 @@ fn header(rows: &[Row], wanted: &FxHashSet<String>) -> Option<usize> {
     (0..rows.len().min(MOST_TITLE_ROWS)).rev().max_by_key(rank)
 }
 
-fn records(rows: &[Row], wanted: &FxHashSet<String>) -> Result<Records> {
-    let Some((head, body)) = header(rows, wanted).and_then(|index| rows[index..].split_first())
+/// Whether a row has only units, such as `$` or `(kg)`, above the numbers of the next.
+fn has_units(row: &Row, next: &Row) -> bool {
+    let pairs = || {
+        row.cells
+            .iter()
+            .flatten()
+            .map(|own| own.trim())
+            .zip(next.cells.iter().flatten())
+    };
+    let is_unit =
+        |own: &str| own.chars().count() <= 12 && !own.contains(|sign: char| sign.is_ascii_digit());
+    pairs().any(|(own, below)| own.is_empty() && !below.trim().is_empty())
+        && pairs().all(|(own, below)| own.is_empty() || is_unit(own) && number(below).is_some())
+}
+
+/// Whether a row has only a word for a total, and numbers.
+fn is_total(row: &Row) -> bool {
+    const WORDS: [&str; 10] = [
+        "total",
+        "totals",
+        "grandtotal",
+        "sum",
+        "summe",
+        "gesamt",
+        "totale",
+        "totaal",
+        "somme",
+        "合計",
+    ];
+    let (numbers, words): (Vec<&str>, Vec<&str>) =
+        row.texts().partition(|own| number(own).is_some());
+    !numbers.is_empty()
+        && matches!(words[..], [only] if WORDS.contains(&loosely(only).trim_end_matches(':')))
+}
+
+fn records(rows: &[Row], wanted: &FxHashSet<String>, warnings: &mut Warnings) -> Result<Records> {
+    let Some((head, mut body)) = header(rows, wanted).and_then(|index| rows[index..].split_first())
     else {
         return Ok(Vec::new());
     };
+    let mut skip = |row: &Row, what: &str| {
+        warnings.add(
+            Warn::DataAssumed,
+            format!("Row {} was taken for {what}, and is no record.", row.number),
+        )
+    };
+    if let [units, next, ..] = body
+        && has_units(units, next)
+    {
+        skip(units, "the columns' units");
+        body = &body[1..];
+    }
+    if let [before @ .., total] = body
+        && !before.is_empty()
+        && is_total(total)
+    {
+        skip(total, "a total");
+        body = before;
+    }
     let mut names: Vec<String> = head
         .cells
         .iter()
@@ -207,7 +261,7 @@ pub fn read(
                 ),
             );
         }
-        return records(rows, &wanted);
+        return records(rows, &wanted, warnings);
     }
     if !matches!(extension, "csv" | "tsv" | "txt" | "json" | "jsonl") {
         return Err(Code::InvalidPath.error(
@@ -237,6 +291,6 @@ pub fn read(
     }
     match extension.starts_with("json") {
         true => json(&text),
-        false => records(&delimited::rows(&text, &wanted)?, &wanted),
+        false => records(&delimited::rows(&text, &wanted)?, &wanted, warnings),
     }
 }

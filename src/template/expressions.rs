@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior, Value};
-use regex::Regex;
+use regex::{Regex, RegexSet};
 
-use super::values::{Scope, answer};
+use super::values::{LARGEST_EXACT, Scope, answer, number};
+use crate::error::excerpt;
 
 /// Instructions, for one expression.
 const FUEL: u64 = 100_000;
@@ -81,39 +82,54 @@ pub fn names(source: &str) -> Vec<String> {
 }
 
 /// A cell is text, and a template that reckons with one means its number, or its yes or no.
-fn typed(value: Value, source: &str) -> Value {
-    static RECKONS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"[<>*/+]|\s[-%]\s|[=!]=\s*-?\d|\|\s*(round|abs|sum|format)\b|[df%]\}.*\.format\(",
-        )
-        .expect("it is a valid pattern")
+fn typed(value: Value, name: &str, source: &str) -> Result<Value, String> {
+    static USES: LazyLock<RegexSet> = LazyLock::new(|| {
+        // The name itself is `@`.
+        RegexSet::new([
+            r#"@\s*([*/]|[<>]=?\s*-?\d|[-%]\s)|([*/]|\d\s*[<>]=?|\s-)\s*@|@\s*\|\s*(round|abs)\b"#,
+            r"[<>*/+]|\s[-%]\s|[=!]=\s*-?\d|\|\s*(round|abs|sum|format|float|int)\b|[df%]\}.*\.format\(|[dfi]['\x22]\s*%",
+            r#"@\s*([=!]=|\+)\s*["']|["']\s*([=!]=|\+)\s*@|@\s*~|~\s*@|\bin\s+@|@\s+(not\s+)?in\b|@\s*[\[.]"#,
+            r"\b(if|not|and|(?i:true|false))\b",
+        ]).expect("they are valid patterns")
     });
-    static LOGICAL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\b(if|not|and|(?i:true|false))\b").expect("it is a valid pattern")
-    });
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"[=!]=\s*["']|\bin\b"#).expect("it is a valid pattern"));
     let Some(text) = value.as_str().map(str::trim) else {
-        return value;
+        return Ok(value);
     };
-    let has_leading_zero = text.len() > 1 && text.starts_with('0') && !text.starts_with("0.");
-    if RECKONS.is_match(source)
-        && !has_leading_zero
-        && text.ends_with(|own: char| own.is_ascii_digit())
-        && let Some(number) = text
-            .parse::<i64>()
-            .ok()
-            .map(Value::from)
-            .or(text.parse::<f64>().ok().map(Value::from))
-    {
-        return number;
+    let is_part = |own: char| own.is_alphanumeric() || own == '_';
+    let mut marked = source.replace('@', " ");
+    for (start, _) in source.rmatch_indices(name) {
+        if !source[..start].ends_with(is_part) && !source[start + name.len()..].starts_with(is_part)
+        {
+            marked.replace_range(start..start + name.len(), "@");
+        }
     }
-    let is_no =
+    let found = USES.matches(&marked);
+    let [is_operand, may_be_number, is_text, may_be_answer] =
+        [0, 1, 2, 3].map(|index| found.matched(index));
+    let is_code =
+        text.len() > 1 && text.starts_with('0') && text.bytes().all(|own| own.is_ascii_digit());
+    match number(text).or(text.is_empty().then_some(0.0).filter(|_| is_operand)) {
+        Some(own) if is_operand || may_be_number && !is_text && !is_code => {
+            return Ok(if own.fract() == 0.0 && own.abs() < LARGEST_EXACT {
+                Value::from(own as i64)
+            } else {
+                own.into()
+            });
+        }
+        None if is_operand => {
+            return Err(format!(
+                "`{name}` is \"{}\", which is not a number",
+                excerpt(text, 80)
+            ));
+        }
+        _ => {}
+    }
+    let is_answer =
         answer(&value) == Some(false) && !text.is_empty() || text.eq_ignore_ascii_case("true");
-    match is_no && LOGICAL.is_match(source) && !QUOTED.is_match(source) {
+    Ok(match is_answer && may_be_answer && !is_text {
         true => Value::from(text.eq_ignore_ascii_case("true")),
         false => value,
-    }
+    })
 }
 
 /// The error is the cause, in a caller's words.
@@ -162,7 +178,7 @@ pub fn evaluate(source: &str, scope: &Scope) -> Result<Evaluated, String> {
                     replaced(
                         known,
                         path.split('.').skip(1).collect(),
-                        typed(value, source),
+                        typed(value, path, source)?,
                     ),
                 );
             }

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Filler;
-use super::values::{Filling, Scope};
+use super::values::{Filling, Scope, number};
 use crate::document::blocks::Block;
-use crate::document::field::{Locale, compare};
+use crate::document::field::{Amount, Locale, compare};
 use crate::document::view::View;
 use crate::edit::Span;
 use crate::edit::inline::pieces::format_of;
@@ -230,7 +230,15 @@ impl Filler<'_> {
         let holds = <[String; 3]>::try_from(condition)
             .ok()
             .and_then(|[left, operator, right]| {
-                compare(&left, &operator, &right, self.locale(field).decimal)
+                let decimal = self.locale(field).decimal;
+                // The data may write its numbers otherwise than the document does.
+                let local = |side: String| match number(&side)
+                    .filter(|_| Amount::of(&side, decimal).is_none())
+                {
+                    Some(own) => own.to_string().replace('.', &decimal.to_string()),
+                    None => side,
+                };
+                compare(&local(left), &operator, &local(right), decimal)
             });
         let holds = holds.ok_or_else(|| {
             self.misfit(
@@ -281,10 +289,7 @@ impl Filler<'_> {
                 } else {
                     text
                 };
-                let number = text
-                    .parse::<f64>()
-                    .ok()
-                    .filter(|own| own.is_finite() && field.code.formats_number());
+                let number = number(&text).filter(|_| field.code.formats_number());
                 let has_picture = ['*', '#', '@'].into_iter().any(|own| field.code.has(own));
                 let text = match &if has_picture {
                     field.code.formatted(&text, number, self.locale(field))

@@ -30,7 +30,7 @@ pub use places::{Place, mismatch, places};
 use plan::Planner;
 use story::Leaf;
 use values::{Filling, Scope};
-pub use values::{Values, loosely};
+pub use values::{Values, loosely, number};
 
 /// What a fill has used and done so far.
 #[derive(Default)]

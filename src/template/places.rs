@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::expressions::names;
 use super::story::{blank_id, tags_of};
-use super::tags::{Kind, Tag, tags};
+use super::tags::{Head, Kind, Tag, tags};
 use super::words::with_braces;
 use crate::document::Document;
+use crate::document::control::ControlKind;
 use crate::document::field::FormField;
 use crate::document::view::View;
 use crate::edit::inline::live::LiveKind;
@@ -25,6 +26,8 @@ pub struct Place {
     pub name: Option<String>,
     /// As it reads.
     pub text: String,
+    /// What its value has to be, unless any text will do.
+    pub takes: Option<String>,
     /// A checkbox or a repeating section can be filled, and looks finished as it is.
     pub looks_blank: bool,
 }
@@ -72,6 +75,13 @@ fn wanted(tag: &Tag) -> Vec<Option<String>> {
     }
 }
 
+const BOOLEAN: &str = "true or false";
+
+fn one_of<'c>(choices: impl Iterator<Item = &'c str>) -> Option<String> {
+    let all = Vec::from_iter(choices);
+    (!all.is_empty()).then(|| format!("one of: {}", excerpt(&all.join(" | "), 400)))
+}
+
 /// Those of one paragraph are together, in the order of the paragraphs.
 pub fn places(document: &Document) -> Vec<Place> {
     let (outline, has_addresses, mut places) = (
@@ -116,6 +126,11 @@ pub fn places(document: &Document) -> Vec<Place> {
                     id: blank_id(&id, text, position),
                     name,
                     text: text[tag.range.clone()].to_owned(),
+                    takes: match &tag.kind {
+                        Kind::Open(Head::For { .. }) => Some("an array".into()),
+                        Kind::Open(Head::Section(_)) => Some("true, false or an array".into()),
+                        _ => None,
+                    },
                     looks_blank: true,
                 };
                 places.extend(wanted(tag).into_iter().map(place));
@@ -152,6 +167,12 @@ pub fn places(document: &Document) -> Vec<Place> {
                 id: element_id(document, control.id()),
                 name,
                 text,
+                takes: match control.kind() {
+                    _ if control.is_repeating_section() => Some("an array of objects".into()),
+                    ControlKind::Checkbox => Some(BOOLEAN.into()),
+                    ControlKind::Date => Some("a date".into()),
+                    _ => one_of(control.choices().map(|(shown, _)| shown)),
+                },
                 looks_blank,
             });
         }
@@ -175,6 +196,11 @@ pub fn places(document: &Document) -> Vec<Place> {
                 .and_then(FormField::shown)
                 .unwrap_or(&field.text)
                 .to_owned(),
+            takes: form.and_then(|own| {
+                own.is_checked()
+                    .map(|_| BOOLEAN.into())
+                    .or(one_of(own.entries()))
+            }),
             looks_blank: match form {
                 Some(form) => form.shown().is_none() && field.text.trim().is_empty(),
                 // One in the code of a link has its value as its result.

@@ -206,8 +206,14 @@ fn add_blanks(text: &str, stretch: Range<usize>, tags: &mut Vec<Tag>) {
         }
     }
     found.sort_by_key(|(range, _)| range.start);
+    let is_doubled = |range: &Range<usize>| {
+        own[..range.start].ends_with('[')
+            && own[range.start..].starts_with('[')
+            && own[range.end..].starts_with(']')
+    };
     tags.extend(found.into_iter().map(|(range, kind)| Tag {
-        range: range.start + stretch.start..range.end + stretch.start,
+        range: range.start + stretch.start - usize::from(is_doubled(&range))
+            ..range.end + stretch.start + usize::from(is_doubled(&range)),
         kind,
         unit: None,
     }));

@@ -7,8 +7,10 @@ use minijinja::Value;
 use minijinja::value::ValueKind;
 use serde::Deserialize;
 
+use crate::document::field::{Amount, exact};
+
 /// Beyond this, a JSON number has lost digits before it gets here.
-const LARGEST_EXACT: f64 = 9e15;
+pub const LARGEST_EXACT: f64 = 9e15;
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "serde_json::Map<String, serde_json::Value>")]
@@ -206,6 +208,20 @@ pub fn answer(value: &Value) -> Option<bool> {
         }
         _ => None,
     }
+}
+
+/// The number that a cell shows, with any currency and grouping. Where it can be read either way, the point is the decimal sign.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let shown = || {
+        Amount::of(text, '.')
+            .filter(|_| !text.starts_with("0,"))
+            .or(Amount::of(text, ','))
+    };
+    text.parse()
+        .ok()
+        .or_else(|| Some(exact(shown()?.value)))
+        .filter(|own: &f64| own.is_finite())
 }
 
 /// The same for `First name`, `first_name` and `FirstName`.

@@ -45,6 +45,10 @@ fn a_list_reads_alike_however_it_was_saved() {
             "unicode.txt",
             wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ),
+        (
+            "summed.csv",
+            format!("{}Total,1568,\n", clean.replace("Day\n", "Day\n,(code),\n")).into_bytes(),
+        ),
         ("list.json", json.as_bytes().to_vec()),
     ] {
         let (texts, result) = merged(&mut server, file, &bytes);

@@ -297,6 +297,10 @@ fn date_pickers_and_repeating_sections_are_filled() {
         "Pick",
     );
     let mut server = Server::with_body(&date);
+    assert_eq!(
+        server.elements("in.docx", "placeholder", "final")[0]["takes"],
+        "a date"
+    );
     for value in ["2026-03-01", "1 March 2026"] {
         server.transform(
             "in.docx",
@@ -364,5 +368,32 @@ fn blanks_are_listed_and_one_without_a_name_is_filled_by_its_id() {
     assert_eq!(
         result["results"][0]["unfilled"],
         json!(["day", blanks[3]["id"]])
+    );
+}
+
+#[test]
+fn a_cells_text_is_a_number_only_where_a_template_reckons_with_it() {
+    let template = lines(&[
+        r##"{{ fee * 2 }} {% if fee > 100 and zip == "90210" %}big{% else %}small{% endif %} {{ "#" + zip }} [[fee]]"##,
+    ]);
+    for (fee, wanted) in [
+        ("$1,250.50", "2501.0 big"),
+        ("1.250,50 €", "2501.0 big"),
+        ("75,25", "150.5 small"),
+        ("50%", "1.0 small"),
+        ("", "0 small"),
+    ] {
+        assert_eq!(
+            filled(&template, json!({ "fee": fee, "zip": "90210" })),
+            [format!("{wanted} #90210 {fee}")]
+        );
+    }
+    let error = Server::with_body(&template).refuse(
+        fill(json!({ "fee": "n/a", "zip": "1" })),
+        "INVALID_ARGUMENTS",
+    );
+    assert!(
+        error.contains(r#"`fee` is "n/a", which is not a number"#),
+        "{error}"
     );
 }
