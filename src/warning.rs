@@ -52,6 +52,7 @@ codes! {
     NameRemains "An author's name remains where changing it could do damage.",
     NoChange "The document was like that already.",
     ObjectsKept "A picture, note or page break stayed, though the new text did not have it.",
+    ObjectsMoved "A token took a note or a picture out of another paragraph.",
     OtherPagesDiffer "The first or the even pages have another header and footer.",
     OutlineShortened "Only some of the headings are listed.",
     ParagraphKept "A paragraph was emptied, since Word needs one there.",

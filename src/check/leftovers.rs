@@ -138,9 +138,12 @@ pub fn review(checker: &mut Checker) {
                 }
             }
         });
-        for (text, how) in found
+        for (text, (how, remedy)) in found
             .iter()
-            .zip(["hidden", "highlighted"])
+            .zip([
+                ("hidden", ""),
+                ("highlighted", " removeRunFormat takes that off."),
+            ])
             .filter(|(text, _)| !text.trim().is_empty())
         {
             checker.report_at(
@@ -148,7 +151,7 @@ pub fn review(checker: &mut Checker) {
                 Severity::Warning,
                 mark,
                 text,
-                format!("Some text is {how}."),
+                format!("Some text is {how}.{remedy}"),
             );
         }
     }

@@ -59,6 +59,8 @@ pub trait Outside {
 pub struct Deferred {
     /// A table of contents, a caption or a cross-reference is yet to be filled in.
     pub has_new_fields: bool,
+    /// The tables of contents no longer have the headings' labels.
+    pub has_new_labels: bool,
     pub references: Vec<Reference>,
     /// The note references and drawings that tokens have named, each with whether it also stays where it was.
     pub named: std::collections::BTreeMap<NodeId, bool>,

@@ -201,6 +201,7 @@ impl Operation for NumberHeadings {
         };
         let patterns = self.labels.clone().unwrap_or_else(usual);
         bind(editor, &patterns)?;
+        editor.deferred.has_new_labels = true;
         let (outline, styles) = (
             Outline::of(&editor.document, View::Final),
             Styles::new(&editor.document),

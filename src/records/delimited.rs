@@ -13,6 +13,7 @@ fn parted(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         .from_reader(text.as_bytes());
     let row = |record: csv::StringRecord| Row {
         number: record.position().map_or(0, |own| own.line()),
+        is_hidden: false,
         cells: record.iter().map(|cell| Ok(cell.to_owned())).collect(),
     };
     reader

@@ -22,6 +22,7 @@ pub type Records = Vec<std::result::Result<Values, String>>;
 /// A row that is not empty, with its number in the file. A cell is its text, or why it has none.
 struct Row {
     number: u64,
+    is_hidden: bool,
     cells: Vec<std::result::Result<String, String>>,
 }
 
@@ -156,6 +157,10 @@ fn records(rows: &[Row], wanted: &FxHashSet<String>, warnings: &mut Warnings) ->
         skip(total, "a total");
         body = before;
     }
+    if let Some(first) = body.iter().find(|row| row.is_hidden) {
+        let count = body.iter().filter(|row| row.is_hidden).count();
+        warnings.add(Warn::DataAssumed, format!("{count} hidden or filtered rows, from row {}, were left out. Show them in the workbook to merge them.", first.number));
+    }
     let mut names: Vec<String> = head
         .cells
         .iter()
@@ -222,7 +227,7 @@ fn records(rows: &[Row], wanted: &FxHashSet<String>, warnings: &mut Warnings) ->
     // A list that was printed, or pasted together, repeats its header.
     Ok(body
         .iter()
-        .filter(|row| !row.texts().eq(head.texts()))
+        .filter(|row| !row.is_hidden && !row.texts().eq(head.texts()))
         .map(record)
         .collect())
 }

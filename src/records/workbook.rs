@@ -153,7 +153,14 @@ impl Workbook {
                     cells.push(text);
                 }
             }
-            rows.extend(Some(Row { number, cells }).filter(|own| !own.is_empty()));
+            rows.extend(
+                Some(Row {
+                    number,
+                    cells,
+                    is_hidden: matches!(row.attribute("hidden"), Some("1" | "true")),
+                })
+                .filter(|own| !own.is_empty()),
+            );
         }
         // A workbook leaves out the empty cells at the end of a row.
         let width = rows

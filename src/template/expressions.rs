@@ -1,29 +1,15 @@
-//! Jinja's expressions and filters. They can read the values, and nothing else.
+//! Working out what a tag says, from the values in its scope.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use minijinja::{Environment, UndefinedBehavior, Value};
+use minijinja::Value;
 use regex::{Regex, RegexSet};
 
+use super::filters::{FUNCTIONS, JINJA};
 use super::values::{LARGEST_EXACT, Scope, answer, number};
 use crate::error::excerpt;
-
-/// Instructions, for one expression.
-const FUEL: u64 = 100_000;
-
-static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut jinja = Environment::new();
-    jinja.set_fuel(Some(FUEL));
-    jinja.set_undefined_behavior(UndefinedBehavior::Chainable);
-    jinja.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-    // Every value is text here, so there is nothing to escape.
-    ["e", "escape", "safe"]
-        .into_iter()
-        .for_each(|name| jinja.add_filter(name, |value: Value| value));
-    jinja
-});
 
 pub struct Evaluated {
     /// It is undefined where a name that it needs has no value.
@@ -37,7 +23,7 @@ pub struct Evaluated {
 pub fn is_name(source: &str) -> bool {
     static NOTATION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r#"[|(\["=<>+*~]|^'|\s[-/%']|\b(if|and|or|not|in|is)\s|^\d+$|^(?i:true|false|none)$"#,
+            r#"[|(\["=<>+*~]|^'|\s[-/%']|\b(if|and|or|not|in|is)\s|^[\d\s./-]+$|^(?i:true|false|none)$"#,
         )
         .expect("it is a valid pattern")
     });
@@ -47,10 +33,11 @@ pub fn is_name(source: &str) -> bool {
 /// Templates for JavaScript engines have its operators.
 fn in_jinja(source: &str) -> Cow<'_, str> {
     static FOREIGN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""[^"]*"|'[^']*'|[=!]==|&&|\|\||\B!(?:\b|\()|\.length\b\s*[<>=!]+"#)
+        Regex::new(r#""[^"]*"|'[^']*'|\$index|[=!]==|&&|\|\||\B!(?:\b|\()|\.length\b\s*[<>=!]+"#)
             .expect("it is a valid pattern")
     });
     FOREIGN.replace_all(source, |found: &regex::Captures| match &found[0] {
+        "$index" => "index".to_owned(),
         "&&" => " and ".to_owned(),
         "||" => " or ".to_owned(),
         own @ ("===" | "!==") => own[..2].to_owned(),
@@ -63,20 +50,35 @@ fn in_jinja(source: &str) -> Cow<'_, str> {
     })
 }
 
+/// The dotted names that an expression reads.
+fn variables(source: &str) -> Option<BTreeSet<String>> {
+    static SLICE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\[([^\[\]"']*:[^\[\]"']*)\]"#).expect("it is a valid pattern")
+    });
+    // The library overlooks what is sliced, and sees what is indexed.
+    let indexed = SLICE.replace_all(source, |found: &regex::Captures| {
+        let bounds = found[1].split(':').filter(|own| !own.trim().is_empty());
+        format!("[[{}]]", Vec::from_iter(bounds).join(","))
+    });
+    let all = JINJA
+        .compile_expression(&indexed)
+        .ok()?
+        .undeclared_variables(true);
+    Some(
+        all.into_iter()
+            .filter(|name| !FUNCTIONS.contains(&&**name))
+            .collect(),
+    )
+}
+
 /// The names of the values that a tag wants.
 pub fn names(source: &str) -> Vec<String> {
     let source = &*in_jinja(source);
-    match JINJA
-        .compile_expression(source)
-        .ok()
-        .filter(|_| !is_name(source))
-    {
-        Some(expression) => {
-            let all = BTreeSet::from_iter(expression.undeclared_variables(true));
-            all.into_iter()
-                .filter(|name| !name.starts_with("loop.") && !matches!(&**name, "range" | "dict"))
-                .collect()
-        }
+    match variables(source).filter(|_| !is_name(source)) {
+        Some(all) => all
+            .into_iter()
+            .filter(|name| !name.starts_with("loop."))
+            .collect(),
         None => vec![source.to_owned()],
     }
 }
@@ -160,7 +162,7 @@ pub fn evaluate(source: &str, scope: &Scope) -> Result<Evaluated, String> {
     let expression = JINJA.compile_expression(source).map_err(cause)?;
     let (mut read, mut missing) = (Vec::new(), Vec::new());
     let mut context: std::collections::BTreeMap<String, Value> = Default::default();
-    for name in BTreeSet::from_iter(expression.undeclared_variables(true)) {
+    for name in variables(source).unwrap_or_default() {
         let root = name.split('.').next().unwrap_or("");
         // The last step may be a method.
         let own = scope.get(&name).map(|own| (own, &*name)).or_else(|| {
@@ -182,7 +184,6 @@ pub fn evaluate(source: &str, scope: &Scope) -> Result<Evaluated, String> {
                     ),
                 );
             }
-            None if matches!(root, "range" | "dict") => {}
             None => missing.push(name),
         }
     }

@@ -267,7 +267,12 @@ impl Filler<'_> {
 
     fn merged(&mut self, field: &Field, name: &str, scope: &Scope) -> Result<Option<Filling>> {
         let Some((value, origin)) = scope.get(name) else {
-            return Ok(None);
+            return Ok(
+                super::salutations::composed(&field.code, scope).map(|(text, read)| {
+                    self.ledger.used.extend(read);
+                    Filling::Text(text)
+                }),
+            );
         };
         let misfit = |cause: &str, hint: &str| {
             self.misfit(

@@ -5,10 +5,12 @@
 
 mod controls;
 mod expressions;
+mod filters;
 mod merge;
 mod places;
 mod plan;
 mod program;
+mod salutations;
 mod sections;
 mod story;
 mod tags;
@@ -249,7 +251,7 @@ pub fn fill(editor: &mut Editor, values: &Values) -> Result<Filled> {
         unfilled: left.filter(|name| seen.insert(name.clone())).collect(),
         is_matched: names.iter().any(is_used)
             || names.is_empty() && ledger.sections > 0
-            || count > 0,
+            || count + ledger.repetitions > 0,
         unused: names.into_iter().filter(|name| !is_used(name)).collect(),
     })
 }

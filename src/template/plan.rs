@@ -6,6 +6,7 @@ use minijinja::Value;
 
 use super::Ledger;
 use super::expressions::{Evaluated, evaluate};
+use super::filters::Namespace;
 use super::program::Step;
 use super::sections::{Cause, Section, Spot, tag};
 use super::story::{Leaf, blank_id};
@@ -114,8 +115,7 @@ impl Planner<'_> {
     }
 
     fn evaluate(&mut self, spot: Spot, source: &str, scope: &Scope) -> Result<Evaluated> {
-        let hint =
-            "Send a value of the kind that it needs, or mend the tag. The filters are Jinja's own.";
+        let hint = "Send a value of the kind that it needs, or mend the tag. Expressions are MiniJinja's, with the filter `date`.";
         evaluate(source, &self.scope(spot.0, scope))
             .map_err(|cause| self.fault(spot, &format!("cannot be worked out: {cause}"), hint))
     }
@@ -155,7 +155,22 @@ impl Planner<'_> {
                 Step::Tag(spot) => match &tag(self.leaves, *spot).kind {
                     Kind::Set(name, source) => {
                         let (value, origin) = self.subject(*spot, source, &scope)?;
-                        scope = scope.with(name, value, &origin, false);
+                        let Some((outer, member)) = name.split_once('.') else {
+                            scope = scope.with(name, value, &origin, false);
+                            continue;
+                        };
+                        let space = scope
+                            .get(outer)
+                            .and_then(|(own, _)| own.downcast_object::<Namespace>());
+                        space
+                            .ok_or_else(|| {
+                                self.fault(
+                                    *spot,
+                                    "sets a member of what is no namespace",
+                                    "Make it first, with `set name = namespace()`.",
+                                )
+                            })?
+                            .set(member, value);
                     }
                     Kind::Comment => {}
                     _ => {
@@ -236,8 +251,21 @@ impl Planner<'_> {
                 let (value, origin) = self.subject(spot, source, scope)?;
                 let all = items(&value)
                     .unwrap_or_else(|| Vec::from_iter(is_true(&value).then_some(value)));
+                let numbered = |index: usize| scope.with("index", index.into(), "", false);
+                // That is docxtemplater's `{$index}`, unless a value has the name.
+                let outer = |index| {
+                    if scope
+                        .get("index")
+                        .is_some_and(|(_, origin)| !origin.is_empty())
+                    {
+                        scope.clone()
+                    } else {
+                        numbered(index)
+                    }
+                };
                 all.into_iter()
-                    .map(|item| scope.with(source, item, &origin, true))
+                    .enumerate()
+                    .map(|(index, item)| outer(index).with(source, item, &origin, true))
                     .collect()
             }
             Kind::Open(Head::For {

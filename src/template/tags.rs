@@ -7,6 +7,9 @@ use regex::Regex;
 
 use crate::text::blanks::{Blank, blanks};
 
+/// In bytes. More in brackets is optional wording, which only its id names.
+const LONGEST_NAME: usize = 600;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
     /// A name or an expression.
@@ -151,7 +154,8 @@ fn braced(source: &str) -> Kind {
         (Some('^'), _) => Kind::Open(Head::Unless(rest.into())),
         (Some('/'), _) => Kind::Close(rest.into()),
         (Some('!'), _) => Kind::Comment,
-        (Some('%' | '$'), _) => Kind::Value(rest.into()),
+        (Some('%'), _) => Kind::Value(format!("{rest}|image")),
+        (Some('$'), _) => Kind::Value(rest.into()),
         _ if source == "else" => Kind::Else(None),
         _ => Kind::Value(source.into()),
     }
@@ -178,8 +182,11 @@ fn prefixed(source: &str) -> (Option<Unit>, &str) {
 fn blank(kind: Blank, text: &str) -> Kind {
     let inner = text.trim_matches(['[', ']', '«', '»', '<', '>']).trim();
     Kind::Blank(
-        (kind != Blank::Line && inner.len() < text.len() && inner.contains(char::is_alphanumeric))
-            .then(|| inner.to_owned()),
+        (kind != Blank::Line
+            && inner.len() < text.len()
+            && inner.len() <= LONGEST_NAME
+            && inner.contains(char::is_alphanumeric))
+        .then(|| inner.to_owned()),
     )
 }
 
@@ -227,7 +234,7 @@ pub fn tags(text: &str) -> Vec<Tag> {
             r"\{%(?<statement>[^%](?:[^%]|%[^}])*?)%\}",
             r"(?<comment>\{#[^{}]*#\})",
             r"\{(?<command>(?:IF|FOR) [^{}]+|ELSE|END-IF|END-FOR[^{}]*)\}",
-            r"\{(?<single>[#^][\w$ (!][^{}]*|/[^{}]*|[%$]?[\w.]+|[A-Za-z_][\w.]*-[\w.-]+)\}",
+            r"\{(?<single>[#^][\w$ (!][^{}]*|/[^{}]*|[%$]?[\w.]+|[A-Za-z_][\w.]*-[\w.-]+|\$?[A-Za-z_][\w.]*(?: [|/-] | ?[*+] ?)[\w\x22“][^{};]*)\}",
             r"(?<unclosed>\{[{%] ?[#/^]?[A-Za-z_][\w. ]{0,40}\}?)",
         ];
         Regex::new(&forms.join("|")).expect("it is a valid pattern")

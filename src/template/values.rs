@@ -235,7 +235,14 @@ pub fn loosely(name: &str) -> String {
 fn member(value: &Value, key: &str) -> Option<(Value, String)> {
     let exact = match value.kind() {
         ValueKind::Map => value.get_item(&key.into()).ok(),
-        ValueKind::Seq => value.get_item_by_index(key.parse().ok()?).ok(),
+        // What `groupby` gives is a pair with names.
+        ValueKind::Seq => key
+            .parse()
+            .map_or_else(
+                |_| value.get_attr(key),
+                |index| value.get_item_by_index(index),
+            )
+            .ok(),
         _ => None,
     };
     if let Some(own) = exact.filter(|own| !own.is_undefined()) {

@@ -70,7 +70,7 @@ struct Transformed {
 #[serde(rename_all = "camelCase")]
 pub(super) struct StepResult {
     op: &'static str,
-    count: usize,
+    pub count: usize,
     ids: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comment_id: Option<i64>,

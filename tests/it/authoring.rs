@@ -345,3 +345,20 @@ fn a_template_gives_its_look_and_leaves_the_text_and_its_changes() {
         "INVALID_ARGUMENTS",
     );
 }
+
+#[test]
+fn numbering_the_headings_refreshes_the_contents() {
+    let mut server = Server::start(&[]);
+    let blocks = json!([{ "type": "toc" }, { "type": "markdown", "text": "# Scope" }]);
+    server.call(
+        "document_create",
+        json!({ "outputFile": "in.docx", "blocks": blocks }),
+    );
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!([{ "op": "numberHeadings" }]),
+    );
+    assert_eq!(server.texts("out.docx")[0], "1\tScope\t1");
+}

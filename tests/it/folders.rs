@@ -122,6 +122,10 @@ fn nobodys_file_is_replaced_and_a_read_only_server_has_no_batch() {
     let mut server = folder(&[]);
     let result = server.call("document_batch", longer("deals/old/c.docx", "deals/B.DOCX"));
     assert_eq!(result["results"][0]["error"]["code"], "OUTPUT_EXISTS");
+    assert_eq!(
+        server.call("document_batch", longer("deals/a.docx", "a.docx"))["results"][0]["counts"],
+        json!([1])
+    );
     let tools = folder(&["--read-only"]).request("tools/list", json!({}));
     assert!(
         tools.to_string().contains("find_text")

@@ -77,6 +77,7 @@ fn a_workbook_gives_what_its_cells_show_and_dates_in_iso() {
         format!("<row>{}</row><row/>", text("Customers")),
         format!("<row>{}</row>", ["Name", "Zip", "Day"].map(text).concat()),
         row("Müller, Zoë", r#"<c s="1"><v>1067</v></c>"#, 46082),
+        row("Filtered", &text("1"), 1).replace("<row>", r#"<row hidden="1">"#),
         row("Lost", r#"<c t="e"><v>#N/A</v></c>"#, 46082),
         row("Françoise Lefèvre", &text("00501"), 46387),
     ];
@@ -121,6 +122,7 @@ fn a_workbook_gives_what_its_cells_show_and_dates_in_iso() {
     );
     let (texts, result) = merged(&mut letter(), "list.xlsx", &bytes);
     assert_eq!(texts, LETTERS);
+    assert_eq!(warning_codes(&result), ["DATA_ASSUMED"]);
     assert!(
         result["results"][1]["error"]["message"]
             .as_str()

@@ -397,3 +397,50 @@ fn a_cells_text_is_a_number_only_where_a_template_reckons_with_it() {
         "{error}"
     );
 }
+
+#[test]
+fn expressions_give_what_their_own_engines_give() {
+    let values = json!({ "day": "2026-03-05", "items": [{ "kind": "a", "count": 1 }, { "kind": "b", "count": 2 }, { "kind": "a", "count": 3 }] });
+    for (template, wanted) in [
+        (
+            "{{ day[:4] }} {% for one in items[1:] %}{{ one.count }}{% endfor %}",
+            "2026 23",
+        ),
+        (
+            "{% set all = namespace(sum=0) %}{% for one in items %}{% set all.sum = all.sum + one.count %}{% endfor %}{{ all.sum }}",
+            "6",
+        ),
+        (
+            "{% for own in items|groupby('kind') %}{{ own.grouper }}{{ own.list|length }}{% endfor %}",
+            "a2b1",
+        ),
+        (
+            "{{ day|date('d MMMM yyyy') }}, {{ day.strftime('%d.%m.') }} {{ 10/4 }}",
+            "5 March 2026, 05.03. 2.5",
+        ),
+        (
+            "{#items}{$index}{kind | upper}{count*2} {/}",
+            "0A2 1B4 2A6 ",
+        ),
+    ] {
+        assert_eq!(filled(&lines(&[template]), values.clone()), [wanted]);
+    }
+}
+
+#[test]
+fn greetings_and_addresses_are_made_of_a_records_columns() {
+    let greeting = r#"GREETINGLINE \f "&lt;&lt;_BEFORE_ Dear >>&lt;&lt;_TITLE0_ >>&lt;&lt;_LAST0_>> &lt;&lt;_AFTER_ ,>>" \e "Dear Sir or Madam,""#;
+    let body = p(&field(
+        r#"ADDRESSBLOCK \c 2 \e "Ireland""#,
+        "«AddressBlock»",
+    )) + &p(&field(greeting, "«GreetingLine»"));
+    let record = |name: &str| json!({ "Title": "", "Surname": name, "Address 1": "1 Quay", "Address 2": "", "Town": "Cork", "Country": "Ireland" });
+    assert_eq!(
+        filled(&body, record("Doe")),
+        ["Doe\n1 Quay\nCork", "Dear Doe,"]
+    );
+    assert_eq!(
+        filled(&body, record("")),
+        ["1 Quay\nCork", "Dear Sir or Madam,"]
+    );
+}

@@ -11,7 +11,9 @@ use crate::edit::inline::pieces::format_of;
 use crate::edit::{Editor, Span};
 use crate::error::{Code, Error, Result, excerpt};
 use crate::markdown::{Atom, Holder};
+use crate::select::ids::element_id;
 use crate::text::outline::Outline;
+use crate::warning::Warn;
 use crate::xml::{Element, NodeId};
 
 /// Every token of the document as the batch found it, with its paragraph and its position there.
@@ -151,6 +153,11 @@ pub fn remove_departed(editor: &mut Editor) -> Result<()> {
                 .attached(node)
                 .is_some_and(|own| View::Final.reaches(own))
         {
+            let paragraph = editor
+                .node(node)
+                .host()
+                .map(|own| element_id(&editor.document, own.id()));
+            editor.warnings.add(Warn::ObjectsMoved, format!("A token took its note or picture out of paragraph {}. If another one was meant, undo this, and copy the token from a read in format markdown.", paragraph.unwrap_or_default()));
             editor.delete_drawing(node)?;
         }
     }

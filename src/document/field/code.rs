@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 /// For each kind of field, the letters of its switches that stand alone and of those that take an argument.
 #[rustfmt::skip]
 const SWITCHES: &[(&str, &str, &str)] = &[
+    ("ADDRESSBLOCK", "d", "cefl"),
+    ("GREETINGLINE", "", "efl"),
     ("AUTONUM", "", "s"), ("AUTONUMLGL", "e", "s"),
     ("CREATEDATE", "hs", ""), ("DATE", "hls", ""), ("PRINTDATE", "hs", ""), ("SAVEDATE", "hs", ""),
     ("HYPERLINK", "hmn", "lot"),

@@ -25,6 +25,13 @@ pub struct Work<'w> {
     pub is_combined: bool,
 }
 
+#[derive(Default)]
+pub struct Done {
+    pub filled: Option<Filled>,
+    /// Of each operation.
+    pub counts: Vec<usize>,
+}
+
 pub struct Made {
     pub input: Seen,
     /// Every file that it draws on.
@@ -34,7 +41,7 @@ pub struct Made {
     pub content: Option<Rendered>,
     /// The result as a Word file, for the combined one.
     pub whole: Option<Vec<u8>>,
-    pub filled: Option<Filled>,
+    pub done: Done,
     pub warnings: Warnings,
 }
 
@@ -43,16 +50,19 @@ fn finds_nothing(error: &crate::error::Error) -> bool {
         || error.code() == Code::InvalidTarget && !error.diagnostic.message.contains("malformed")
 }
 
-fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<Option<Filled>> {
+fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<Done> {
     let filled = record
         .map(|values| template::fill(editor, values))
         .transpose()?;
     if filled.as_ref().is_some_and(|own| !own.is_matched) {
         return Err(template::mismatch(editor.document.before()));
     }
-    transform::run(editor, steps)?;
+    let counts = transform::run(editor, steps)?
+        .iter()
+        .map(|own| own.count)
+        .collect();
     crate::ops::following::follow_references(editor, false)?;
-    Ok(filled)
+    Ok(Done { filled, counts })
 }
 
 impl Work<'_> {
@@ -64,7 +74,7 @@ impl Work<'_> {
         authorship: &Authorship,
         record: Option<&Values>,
         steps: &[Step],
-    ) -> Result<std::result::Result<Edited<Option<Filled>>, String>> {
+    ) -> Result<std::result::Result<Edited<Done>, String>> {
         let mut attempt = |steps: &[Step]| {
             session.edit(&source.document, authorship.clone(), |editor| {
                 edit(editor, record, steps)
@@ -101,7 +111,7 @@ impl Work<'_> {
             .collect::<Result<Vec<_>>>()?;
         let authorship =
             session.authorship(self.author, self.track, source.document.tracks_changes())?;
-        let (document, mut warnings, filled, mut unchanged): (Document, _, _, _) =
+        let (document, mut warnings, done, mut unchanged): (Document, _, _, _) =
             match self.edited(session, source, &authorship, record, &steps)? {
                 Ok(Edited {
                     document,
@@ -111,7 +121,7 @@ impl Work<'_> {
                 Err(reason) => (
                     source.document.clone(),
                     Warnings::default(),
-                    None,
+                    Done::default(),
                     Some(reason),
                 ),
             };
@@ -161,7 +171,7 @@ impl Work<'_> {
             unchanged,
             content,
             whole: whole.map(std::io::Cursor::into_inner),
-            filled,
+            done,
             warnings,
         })
     }

@@ -38,6 +38,9 @@ struct Outcome {
     record: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_file: Option<Name>,
+    /// Of each operation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    counts: Vec<usize>,
     /// Why it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     unchanged: Option<String>,
@@ -83,6 +86,7 @@ impl Tally {
             input_file: job.input.clone(),
             record: job.record.map(|(number, _)| number),
             output_file: None,
+            counts: Vec::new(),
             unchanged: None,
             error: None,
             unfilled: Vec::new(),
@@ -101,9 +105,7 @@ impl Tally {
                 outcome.unchanged = Some(excerpt(&reason, 200));
             }
             Ok(Made {
-                mut warnings,
-                filled,
-                ..
+                mut warnings, done, ..
             }) => {
                 self.written += 1;
                 // These are the same for every file.
@@ -111,7 +113,8 @@ impl Tally {
                     .extend(warnings.take(&[Warn::FontSubstituted, Warn::SectionUnset]));
                 (outcome.output_file, outcome.warnings) =
                     (output.map(|own| own.name.clone()), warnings);
-                if let Some(mut filled) = filled {
+                outcome.counts = done.counts;
+                if let Some(mut filled) = done.filled {
                     self.unused
                         .get_or_insert_with(|| filled.unused.clone())
                         .retain(|name| filled.unused.contains(name));
