@@ -68,9 +68,13 @@ impl Comparison<'_> {
             for name in ["w:pPr", "w:rPr"] {
                 let old = self.recorder.editor.node(own).child(name).map(Node::id);
                 if let Some(wanted) = self.changed(old, theirs.child(name), name, own)? {
-                    self.recorder
-                        .editor
-                        .update_child(own, name, |own| *own = wanted);
+                    match is_style {
+                        true => self
+                            .recorder
+                            .editor
+                            .update_child(own, name, |own| *own = wanted),
+                        false => self.recorder.editor.set_defaults(own, name, wanted)?,
+                    }
                 }
             }
         }

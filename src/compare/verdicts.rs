@@ -326,8 +326,6 @@ impl<'d> Judge<'d> {
                     .find(Style(owner).kind(), Style(owner).name())
                     .map(|own| own.0);
             }
-            "w:rPrDefault" => return sheet.default_holders()[0],
-            "w:pPrDefault" => return sheet.default_holders()[1],
             "w:body" => return Some(self.returned.body()),
             "w:pPr" => return self.owner(owner.parent()?)?.properties(),
             _ => {}

@@ -362,3 +362,58 @@ fn numbering_the_headings_refreshes_the_contents() {
     );
     assert_eq!(server.texts("out.docx")[0], "1\tScope\t1");
 }
+
+#[test]
+fn other_defaults_are_tracked_in_the_base_style() {
+    let styled = |run: &str, paragraph: &str| {
+        let defaults = format!(
+            "<w:docDefaults><w:rPrDefault><w:rPr>{run}</w:rPr></w:rPrDefault><w:pPrDefault><w:pPr>{paragraph}</w:pPr></w:pPrDefault></w:docDefaults>"
+        );
+        Docx::new(&p("Words")).part("styles", &(defaults + r#"<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/></w:style>"#))
+    };
+    let mut server = Server::with(styled(
+        r#"<w:b/><w:sz w:val="22"/>"#,
+        r#"<w:spacing w:before="80" w:after="160"/>"#,
+    ));
+    server.put(
+        "house.docx",
+        &styled(
+            r#"<w:rFonts w:ascii="Arial"/>"#,
+            r#"<w:spacing w:after="40"/>"#,
+        )
+        .bytes(),
+    );
+    server.transform(
+        "in.docx",
+        "tracked.docx",
+        true,
+        json!([{ "op": "applyTemplate", "file": "house.docx" }]),
+    );
+    server.call("document_compare", json!({ "originalFile": "in.docx", "revisedFile": "house.docx", "outputFile": "redline.docx" }));
+    let look = |server: &mut Server, file: &str| {
+        let own = server.call(
+            "document_inspect",
+            json!({ "inputFile": file, "detail": "full" }),
+        )["elements"][0]
+            .take();
+        [own["format"].clone(), own["runs"].clone()]
+    };
+    for file in ["tracked.docx", "redline.docx"] {
+        assert!(
+            !server
+                .part(file, "word/styles.xml")
+                .split("</w:docDefaults>")
+                .next()
+                .unwrap()
+                .contains("Change")
+        );
+        for (accept, twin) in [(false, "in.docx"), (true, "house.docx")] {
+            server.settled(file, accept);
+            assert_eq!(
+                look(&mut server, "settled.docx"),
+                look(&mut server, twin),
+                "{file}"
+            );
+        }
+    }
+}

@@ -153,7 +153,7 @@ impl<'s> Import<'s> {
         }
     }
 
-    /// The styles and the defaults that both documents have: each one in `target`, with the source's.
+    /// The styles and then the defaults that both documents have: each one in `target`, with the source's.
     pub fn twin_definitions(&self, target: &Document) -> Vec<(NodeId, Node<'s>)> {
         let (known, own) = (&self.definitions, target.style_sheet());
         let styles = known
@@ -167,7 +167,7 @@ impl<'s> Import<'s> {
             .into_iter()
             .zip(known.source_styles.default_holders());
         let defaults = defaults.filter_map(|(own, theirs)| Some((own?.id(), theirs?)));
-        defaults.chain(styles).collect()
+        styles.chain(defaults).collect()
     }
 }
 
@@ -283,7 +283,11 @@ impl Editor {
                 .into_iter()
                 .for_each(|name| _ = self.document.ensure(defaults, name));
         }
-        for (own, theirs) in import.twin_definitions(&self.document) {
+        let (styles, defaults): (Vec<_>, Vec<_>) = import
+            .twin_definitions(&self.document)
+            .into_iter()
+            .partition(|(_, theirs)| theirs.is("w:style"));
+        for (own, theirs) in styles {
             let part = theirs.id().tree;
             for name in ["w:pPr", "w:rPr"] {
                 let wanted = self.imported(import, plain(theirs.child(name), name), part, root)?;
@@ -311,6 +315,18 @@ impl Editor {
             .filter(|own| own.kind() != StyleKind::Numbering)
         {
             self.import_style(import, style.id())?;
+        }
+        for ((own, theirs), name) in defaults
+            .into_iter()
+            .flat_map(|pair| [(pair, "w:pPr"), (pair, "w:rPr")])
+        {
+            let wanted = self.imported(
+                import,
+                plain(theirs.child(name), name),
+                theirs.id().tree,
+                root,
+            )?;
+            self.set_defaults(own, name, wanted)?;
         }
         Ok(())
     }

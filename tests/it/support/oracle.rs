@@ -37,22 +37,36 @@ pub fn content(bytes: &[u8]) -> String {
     };
     let mut description = package.story(MAIN, package.trees[MAIN].root_element());
     // A style that an edit added stays after a rejection, so only the default one is compared.
-    let default = package
-        .elements("word/styles.xml")
-        .find(|own| attribute(*own, "styleId") == Some("Normal"));
-    for properties in default
+    // It counts with the defaults under it, since a tracked change of those is made in it.
+    let is_base = |own: &Node| {
+        own.tag_name().name().ends_with("PrDefault") || attribute(*own, "styleId") == Some("Normal")
+    };
+    let holders = package
+        .trees
+        .get("word/styles.xml")
         .into_iter()
+        .flat_map(|own| own.descendants())
+        .filter(is_base);
+    let mut look = BTreeMap::new();
+    for properties in holders
         .flat_map(|own| own.children())
         .filter(|own| own.tag_name().name().ends_with("Pr"))
     {
-        description += &Story {
-            package: &package,
-            part: "word/styles.xml",
-            format: String::new(),
-            text: String::new(),
-            waiting: String::new(),
+        for property in properties.descendants().skip(1) {
+            let names = property
+                .ancestors()
+                .take_while(|own| *own != properties.parent().unwrap());
+            let path = Vec::from_iter(names.map(|own| own.tag_name().name())).join(" in ");
+            look.insert((path.clone(), ""), "");
+            look.extend(
+                property
+                    .attributes()
+                    .map(|own| ((path.clone(), own.name()), own.value())),
+            );
         }
-        .properties(properties);
+    }
+    for ((path, name), value) in look {
+        description += &format!(" {path}:{name}={value}");
     }
     for leftover in package.leftovers() {
         description += &format!("\nleft over: {leftover}");
