@@ -386,6 +386,19 @@ impl Filler<'_> {
                 .collect(),
             all,
         };
+        if let Some(field) = fields
+            .all
+            .iter()
+            .find(|own| matches!(&*own.code.name, "NEXT" | "NEXTIF" | "SKIPIF"))
+        {
+            let hint = "Choose the records before the call. For several on one page, take the field out, and repeat a row over a list with {{#name}}…{{/name}}.";
+            return Err(self.misfit(
+                &format!("{{{}}}", field.source.trim()),
+                field.start,
+                "goes on to another record, and a fill has only one",
+                hint,
+            ));
+        }
         let mut is_merge_left = None;
         for (index, field) in fields.all.iter().enumerate() {
             let mut around = std::iter::successors(field.parent, |own| fields.all[*own].parent);

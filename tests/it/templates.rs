@@ -444,3 +444,14 @@ fn greetings_and_addresses_are_made_of_a_records_columns() {
         ["1 Quay\nCork", "Dear Sir or Madam,"]
     );
 }
+
+#[test]
+fn a_sheet_of_labels_is_refused_rather_than_filled_with_one_name() {
+    let name = p(&field("MERGEFIELD Name", "«Name»"));
+    let mut server = Server::with_body(&[&*name, &p(&field("NEXT", "")), &name].concat());
+    assert!(
+        server
+            .refuse(fill(json!({ "Name": "A" })), "INVALID_ARGUMENTS")
+            .contains("{NEXT}")
+    );
+}
