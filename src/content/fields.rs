@@ -51,6 +51,7 @@ struct Field {
     /// Its own, or else that of a field around it.
     link: Option<Rc<Destination>>,
     has_result: bool,
+    is_contents: bool,
     /// What is still to be shown in place of the stored result.
     fresh: Option<String>,
 }
@@ -62,6 +63,10 @@ impl Fields {
 
     pub fn link(&self) -> Option<Rc<Destination>> {
         self.0.open().last()?.data.link.clone()
+    }
+
+    pub fn in_contents(&self) -> bool {
+        self.0.open().iter().any(|field| field.data.is_contents)
     }
 
     /// A field that is never closed must not hide the rest of its story.
@@ -96,6 +101,7 @@ impl Fields {
             is_deleted,
             link,
             has_result: false,
+            is_contents: false,
             fresh: None,
         });
         let mut fresh = |code: &Code| page.as_mut()?.shown_by(code, &locale);
@@ -106,6 +112,7 @@ impl Fields {
                 let own =
                     Link::followed_by(&code).and_then(|link| Destination::of(&link, warnings));
                 field.data.fresh = fresh(&code);
+                field.data.is_contents = code.name == "TOC";
                 field.data.link = own.or(field.data.link.take());
                 None
             }

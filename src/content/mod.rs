@@ -343,8 +343,15 @@ impl<'a> ContentReader<'a> {
     fn look(&mut self, inline: &Inline<'a>, mark: Node<'a>) -> Look<'a> {
         let owner = inline.run.unwrap_or(inline.node);
         let link = self.links.around(self.document, owner, &mut self.warnings);
+        // Word gives the entries of a table of contents the style of links, and shows them without it.
+        let is_entry = self.story.fields.in_contents()
+            && self.styles.is_named(owner, self.view, &["Hyperlink"]);
         Look {
-            format: self.styles.run(owner, mark, self.view),
+            format: if is_entry {
+                self.styles.unstyled_run(owner, mark, self.view)
+            } else {
+                self.styles.run(owner, mark, self.view)
+            },
             change: self.review.change(inline.pending, owner),
             commented: !self.story.open_comments.is_empty(),
             link: link.or_else(|| self.story.fields.link()),

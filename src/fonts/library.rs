@@ -59,6 +59,12 @@ pub struct Font {
     pub(super) glyphs: RefCell<GlyphTable>,
 }
 
+impl Font {
+    pub fn is_japanese(&self) -> bool {
+        self.is_east_asian && self.look.language == Some(super::look::Language::Japanese)
+    }
+}
+
 impl Library {
     pub fn new(extra_folder: Option<PathBuf>) -> Self {
         Library {

@@ -52,6 +52,8 @@ pub struct Blocks {
     released: std::cell::Cell<usize>,
     /// The block that has to start the next page.
     pub deferred: std::cell::Cell<Option<usize>>,
+    /// In a cell, those of the paragraphs before and after it.
+    pub outer_styles: std::cell::Cell<Option<[Option<NodeId>; 2]>>,
     /// The endnotes that have been cited follow.
     pub ends_with_notes: bool,
 }
@@ -97,6 +99,10 @@ impl Blocks {
 
     pub fn first(&self) -> Option<Block> {
         self.read.borrow().front().cloned()
+    }
+
+    pub fn last(&self) -> Option<Block> {
+        self.read.borrow().back().cloned()
     }
 
     /// Of the blocks that have been read.

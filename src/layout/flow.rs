@@ -136,7 +136,7 @@ impl Filled {
 
 pub struct Flow<'s, 'a> {
     pub setter: &'s mut Setter<'a>,
-    blocks: &'s Blocks,
+    pub blocks: &'s Blocks,
     pub area: Area,
     pub items: Vec<Item>,
     pub floats: Vec<Float>,

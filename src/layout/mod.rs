@@ -9,6 +9,7 @@ mod borders;
 pub mod display;
 mod drawing;
 mod excerpt;
+mod fallback;
 mod floats;
 mod flow;
 mod frames;

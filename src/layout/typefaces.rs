@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::scripts::{Slot, is_east_asian, is_hangul, is_kana};
 use crate::document::Document;
 use crate::document::symbols::is_symbolic;
-use crate::fonts::{Font, Hint, Library, Report, Request};
+use crate::fonts::{Font, Hint, Library, Metrics, Report, Request};
 use crate::resolve::format::RunFormat;
 use crate::xml::{Node, Tree};
 
@@ -55,6 +55,13 @@ impl<'a> Typefaces<'a> {
             .entry((family, bold, italic))
             .or_insert_with_key(find)
             .clone()
+    }
+
+    /// What `text` asks of its line, where `font` was chosen for it.
+    pub fn metrics(&mut self, font: &Font, format: &RunFormat, text: &str) -> Metrics {
+        super::fallback::family(font, format, text).map_or(font.metrics, |other| {
+            self.named(other.into(), false, false).metrics
+        })
     }
 
     /// The font for `text`, all of which belongs to `slot`.

@@ -290,6 +290,15 @@ impl<'a> Styles<'a> {
         self.characters(view.properties(run), paragraph, view)
     }
 
+    /// As if the run had no character style.
+    pub fn unstyled_run(&self, run: Node, paragraph: Node, view: View) -> RunFormat {
+        let mut format = self.characters(None, paragraph, view);
+        view.properties(run)
+            .into_iter()
+            .for_each(|own| format.apply(own, &self.theme));
+        format
+    }
+
     /// The format that a paragraph style, or else the default one, gives outside tables and lists.
     pub fn of_style(&self, id: Option<&str>) -> ParagraphFormat {
         let chain = self.chain(StyleKind::Paragraph, id);

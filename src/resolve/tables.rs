@@ -9,7 +9,7 @@ use super::styles::{Inherited, Styles};
 use crate::document::alignment::Alignment;
 use crate::document::blocks::container;
 use crate::document::color::Color;
-use crate::document::grid::{Cell, Grid};
+use crate::document::grid::{Cell, Grid, Row};
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::document::wml::is_on;
@@ -259,6 +259,22 @@ impl<'a> Styles<'a> {
             }
         }
         format
+    }
+
+    /// A row's own property of this name, or else the one that its table's style gives it.
+    pub fn row_property(&self, grid: &Grid, row: &Row, name: &str, view: View) -> Option<Node<'a>> {
+        let styling = self.styling(self.document.node(grid.table), view);
+        let regions = row
+            .cells
+            .first()
+            .and_then(|cell| styling.regions.get(&cell.node));
+        let styles = styling
+            .layers(regions.copied().unwrap_or(0))
+            .filter_map(|layer| layer.child("w:trPr"));
+        styles
+            .chain(view.properties(self.document.node(row.node)))
+            .filter_map(|own| own.child(name))
+            .last()
     }
 
     pub fn cell(&self, grid: &Grid, cell: &Cell, view: View) -> CellFormat {

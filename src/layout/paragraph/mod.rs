@@ -26,7 +26,7 @@ use crate::xml::NodeId;
 pub struct Paragraph {
     /// With every indent and space in points.
     pub format: ParagraphFormat,
-    style: Option<NodeId>,
+    pub style: Option<NodeId>,
     /// What the units stand for. A tab, a break or an inset has a character too.
     text: String,
     /// In reading order.
@@ -159,6 +159,7 @@ impl Paragraph {
             format.indent_first_line,
             format.indent_first_line,
         );
+        let label = self.label.map_or(0, |(count, _)| count);
         for unit in &self.units {
             match unit.kind {
                 Kind::LineBreak | Kind::ColumnBreak | Kind::PageBreak => (word, line) = (0.0, 0.0),
@@ -184,6 +185,14 @@ impl Paragraph {
                 });
             }
         }
-        widths.plus((format.indent_left + format.indent_right).max(0.0))
+        let indents = (format.indent_left + format.indent_right).max(0.0);
+        match self.units[label..].iter().any(|unit| unit.is_visible()) || label == 0 {
+            true => widths.plus(indents),
+            // A label with no text after it needs no room out to the indent, as Word's stored grids show.
+            false => Widths {
+                least: 0.0,
+                ..widths.plus(indents)
+            },
+        }
     }
 }

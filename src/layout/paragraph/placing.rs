@@ -11,6 +11,7 @@ use crate::layout::display::{Item, Mark, Point, Rect};
 use crate::layout::floats::Base;
 use crate::layout::flow::{FIT, Flow, Outcome, Position, Stop, Top};
 use crate::resolve::format::{Border, Sides};
+use crate::xml::NodeId;
 
 /// What a paragraph's neighbours leave of its spacing and borders.
 struct Edges {
@@ -22,7 +23,12 @@ struct Edges {
 }
 
 impl Paragraph {
-    fn edges(&self, [previous, next]: &[Option<Block>; 2], is_first: bool) -> Edges {
+    fn edges(
+        &self,
+        [previous, next]: &[Option<Block>; 2],
+        is_first: bool,
+        outer_styles: Option<[Option<NodeId>; 2]>,
+    ) -> Edges {
         let format = &self.format;
         let [above, below] = [previous, next].map(|block| match block {
             Some(Block::Paragraph(other)) => Some(&**other),
@@ -43,7 +49,10 @@ impl Paragraph {
         };
         let space = |side: usize, own: f32, other: Option<&Paragraph>, is_outermost: bool| {
             let met = other.or(in_table_below.as_deref().filter(|_| side == 1));
-            let same_style = met.is_some_and(|other| other.style == self.style);
+            let same_style = met
+                .map(|other| other.style)
+                .or(outer_styles.filter(|_| is_outermost).map(|own| own[side]))
+                == Some(self.style);
             let same_list =
                 self.label.is_some() && other.is_some_and(|other| other.label.is_some());
             let vanishes = format.contextual_spacing && same_style
@@ -93,7 +102,7 @@ impl Flow<'_, '_> {
             return Outcome::Broken(Stop::Page, at.clone());
         }
         let neighbours = self.neighbours(at.block);
-        let mut edges = paragraph.edges(&neighbours, at.block == 0);
+        let mut edges = paragraph.edges(&neighbours, at.block == 0, self.blocks.outer_styles.get());
         if from > 0 || paragraph.is_bare_break {
             (edges.before, edges.borders[0], edges.joins) = (0.0, None, false);
         }

@@ -83,7 +83,7 @@ pub(super) fn run(
         is_changed: change.is_some(),
     };
     let (metrics, position) = (
-        font.metrics,
+        setter.typefaces.metrics(&font, format, text),
         typography.position.clamp(-LARGEST_PAGE, LARGEST_PAGE),
     );
     let frame = typography

@@ -11,6 +11,7 @@ use crate::content::{Look, Span};
 use crate::document::color::Color;
 use crate::fonts::{FaceId, Features, Shaped};
 use crate::layout::display::{Mark, Point};
+use crate::layout::fallback::is_dingbat;
 use crate::layout::scripts::{self, Slot, is_combining, is_east_asian};
 use crate::layout::setter::Setter;
 use crate::resolve::format::{ParagraphFormat, RunFormat};
@@ -165,12 +166,17 @@ impl Builder {
         let is_small = |character: char| {
             format.small_caps && !format.caps && (character.is_lowercase() || character == ' ')
         };
-        let class = |character: char| (Slot::of(character, format), is_small(character));
+        let class = |character: char| {
+            (
+                Slot::of(character, format),
+                is_small(character),
+                is_dingbat(character),
+            )
+        };
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
-            let (slot, small) = class(first);
-            let differs =
-                |character: char| class(character) != (slot, small) && !is_combining(character);
+            let kind @ (slot, small, _) = class(first);
+            let differs = |character: char| class(character) != kind && !is_combining(character);
             let (piece, after) = rest.split_at(rest.find(differs).unwrap_or(rest.len()));
             let mut run = run(setter, look, slot, piece, self.background);
             run.source_offset = source_offset + text.len() - rest.len();

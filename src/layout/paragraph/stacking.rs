@@ -113,11 +113,13 @@ impl Paragraph {
                     site.measure,
                 );
                 let ending = line.ending;
-                if ending != Ending::Cut
-                    && (ending == Ending::Wrapped
-                        && self.format.alignment == crate::document::alignment::Alignment::Justify
-                        || line.end <= line.room.right + 1.0)
-                {
+                // A line that was squeezed, or whose last sign hangs, fits. One thing that is too wide does not.
+                let has_several = self.units[line.units.clone()]
+                    .iter()
+                    .filter(|own| own.is_visible())
+                    .nth(1)
+                    .is_some();
+                if ending != Ending::Cut && (has_several || line.end <= line.room.right + 1.0) {
                     lines.push(line);
                     if ending != Ending::Wrapped {
                         break;

@@ -15,6 +15,8 @@ use super::paragraph::Paragraph;
 use super::setter::{Setter, Surround};
 use crate::document::alignment::Alignment;
 use crate::document::grid::{self, Grid};
+use crate::document::styles::StyleKind;
+use crate::document::wml::is_on;
 use crate::resolve::format::{Border, ParagraphFormat};
 use crate::resolve::tables::{CellFormat, TableFormat};
 use crate::units::{LARGEST_PAGE, Unit};
@@ -169,8 +171,9 @@ impl<'a> Setter<'a> {
         let (document, view) = (self.reader.document, self.reader.view);
         let (grid, mut format) = (Grid::of(table, view), self.reader.styles.table(table, view));
         let properties = |row: &grid::Row| view.properties(document.node(row.node));
-        let asks = |row: &grid::Row, name: &str| {
-            properties(row).and_then(|own| own.flag(name)) == Some(true)
+        let asks = |setter: &Self, row: &grid::Row, name: &str| {
+            let property = setter.reader.styles.row_property(&grid, row, name, view);
+            property.is_some_and(|own| own.val().is_none_or(is_on))
         };
         if let Some(alignment) = grid
             .rows
@@ -187,6 +190,7 @@ impl<'a> Setter<'a> {
                 .iter()
                 .map(|cell| self.read_cell(&grid, cell))
                 .collect();
+            self.introduce_neighbours(&cells, rows.is_empty().then_some(table));
             let height = properties(row).and_then(|own| own.child("w:trHeight"));
             let rule = height.and_then(|height| height.attribute("w:hRule"));
             let least_height = height
@@ -197,7 +201,7 @@ impl<'a> Setter<'a> {
             rows.push(Row {
                 least_height,
                 is_exact: rule == Some("exact") && least_height > 0.0,
-                cannot_split: asks(row, "w:cantSplit"),
+                cannot_split: asks(self, row, "w:cantSplit"),
                 borders: [0.0; 2],
                 margins: [0, 2].map(|side| {
                     cells
@@ -214,7 +218,7 @@ impl<'a> Setter<'a> {
             header_rows: grid
                 .rows
                 .iter()
-                .take_while(|row| asks(row, "w:tblHeader"))
+                .take_while(|row| asks(self, row, "w:tblHeader"))
                 .count()
                 % rows.len().max(1),
             anchor: view
@@ -228,6 +232,34 @@ impl<'a> Setter<'a> {
         table.settle_borders();
         table.widths = table.content_widths();
         table
+    }
+
+    /// Contextual spacing reaches from cell to cell, and the mark at the end of each row counts as a paragraph in the
+    /// default style. The source is Word's PDFs. `first_of` is the table, for its first row.
+    fn introduce_neighbours(&self, cells: &[Cell], first_of: Option<Node>) {
+        let usual = self
+            .reader
+            .document
+            .style_sheet()
+            .default(StyleKind::Paragraph)
+            .map(|own| own.0.id());
+        let style = |block: Option<Block>| match block {
+            Some(Block::Paragraph(paragraph)) => paragraph.style,
+            _ => usual,
+        };
+        let above = first_of
+            .and_then(Node::previous)
+            .filter(|own| own.is("w:p"));
+        let start = above.map_or(usual, |own| {
+            self.reader.styles.style_of(own, self.reader.view)
+        });
+        for (index, cell) in cells.iter().enumerate() {
+            let before = index
+                .checked_sub(1)
+                .map_or(start, |own| style(cells[own].blocks.last()));
+            let after = style(cells.get(index + 1).and_then(|own| own.blocks.first()));
+            cell.blocks.outer_styles.set(Some([before, after]));
+        }
     }
 
     fn read_cell(&mut self, grid: &Grid, cell: &grid::Cell) -> Cell {
