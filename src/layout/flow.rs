@@ -9,8 +9,8 @@ use super::setter::Setter;
 use crate::warning::Warn;
 use crate::xml::NodeId;
 
-/// Rounding must not turn away what fits exactly.
-pub const FIT: f32 = 0.05;
+/// Word places lines on a grid of 600 to the inch, as its PDFs show, so it overlooks an excess of less than one step.
+pub const FIT: f32 = 72.0 / 600.0;
 
 /// Where to go on from.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -118,7 +118,8 @@ impl Flow<'_, '_> {
             _ if !self.is_empty => edges.before,
             (Top::Start, _) => edges.before,
             (Top::Section(spent), _) => beyond(spent),
-            _ if !format.page_break_before => 0.0,
+            // Since Word 2013, no page that a paragraph asks for starts with its space, as Word's PDFs show.
+            _ if !format.page_break_before || rules.is_modern && self.area.is_body() => 0.0,
             (_, Some(Block::Paragraph(above))) => beyond(above.format.space_after),
             _ => edges.before,
         };
@@ -154,11 +155,13 @@ impl Flow<'_, '_> {
             self.mark_sources(paragraph, 0..paragraph.units.len(), true, self.y);
             return Outcome::Whole;
         }
+        // The space after a cell's last paragraph is part of its row, so it has to fit too.
+        let ends_cell = self.area.is_cell() && neighbours[1].is_none();
         let count = self.count_fitting(
             paragraph,
             &bands,
             from,
-            extent(edges.borders[2]),
+            extent(edges.borders[2]) + if ends_cell { edges.after } else { 0.0 },
             holds_last,
         );
         let Some(last) = bands[..count].last() else {
@@ -257,14 +260,14 @@ impl Flow<'_, '_> {
         paragraph: &Paragraph,
         bands: &[Band],
         from: usize,
-        border: f32,
+        below: f32,
         holds_last: bool,
     ) -> usize {
         let (format, rules) = (&paragraph.format, self.setter.rules);
         let mut notes = vec![self.setter.footnotes.count()];
         for (index, band) in bands.iter().enumerate() {
-            let bottom = if border > 0.0 && index + 1 == bands.len() {
-                band.bottom() + border
+            let bottom = if below > 0.0 && index + 1 == bands.len() {
+                band.bottom() + below
             } else {
                 band.top + band.height.needed
             };
@@ -295,7 +298,8 @@ impl Flow<'_, '_> {
             fitting
         };
         if count < total {
-            if !format.setting.allows_widows {
+            // Before Word 2013, a row splits between any two lines, as Word's PDFs show.
+            if !format.setting.allows_widows && (rules.is_modern || !self.area.is_cell()) {
                 count -= usize::from(is_complete && count + 1 == total && count > 0);
                 count -= usize::from(from == 0 && count == 1);
             }
