@@ -25,15 +25,19 @@ static KANJI: LazyLock<FxHashSet<char>> = LazyLock::new(|| {
         .collect()
 });
 
+/// A Chinese character that Japanese fonts lack.
+pub fn is_foreign(character: char) -> bool {
+    matches!(character, '\u{4E00}'..='\u{9FFF}') && !KANJI.contains(&character)
+}
+
 pub fn is_dingbat(character: char) -> bool {
     matches!(character, '\u{2600}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}')
         && !COMMON.contains(character)
 }
 
-/// The font that some of `text` is set in, if that is not `font`. A run has only dingbats, or none.
+/// The font that `text` is set in, if that is not `font`. A run ends where that changes.
 pub fn family(font: &Font, format: &RunFormat, text: &str) -> Option<&'static str> {
-    let is_foreign = |own: char| matches!(own, '\u{4E00}'..='\u{9FFF}') && !KANJI.contains(&own);
-    if font.is_japanese() && text.contains(is_foreign) {
+    if font.is_japanese() && text.starts_with(is_foreign) {
         let is_simplified = format.typography.east_asian_language.as_deref() == Some("zh-CN");
         return Some(if is_simplified {
             "SimSun"

@@ -73,9 +73,14 @@ pub fn is_compressible(character: char) -> bool {
     "、。，．・：；「」『』（）【】〔〕［］｛｝〈〉《》".contains(character)
 }
 
-/// Western punctuation hangs only in text that has an East Asian language.
-pub fn may_hang(character: char, has_east_asian_language: bool) -> bool {
-    "、。，．｡､".contains(character) || has_east_asian_language && matches!(character, ',' | '.')
+/// Western punctuation hangs only in text that has an East Asian language, and none in text that has another.
+pub fn may_hang(character: char, has_east_asian_language: Option<bool>) -> bool {
+    match has_east_asian_language {
+        Some(false) => false,
+        known => {
+            "、。，．｡､".contains(character) || known.is_some() && matches!(character, ',' | '.')
+        }
+    }
 }
 
 /// Word breaks Western text only after spaces and dashes, and East Asian text wherever punctuation allows.

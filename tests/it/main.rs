@@ -42,6 +42,7 @@ mod live_things;
 mod markdown;
 mod merging;
 mod overwriting;
+mod page_rules;
 mod pages;
 mod parts;
 mod pdf;

@@ -90,7 +90,8 @@ struct Run {
     stretch: f32,
     raise: f32,
     color: Color,
-    has_east_asian_language: bool,
+    /// `None` where the document does not say.
+    has_east_asian_language: Option<bool>,
     decoration: Option<Rc<Decoration>>,
     /// Where it starts in the paragraph's `text`, and in the text of its source.
     start: usize,

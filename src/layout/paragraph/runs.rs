@@ -100,7 +100,7 @@ pub(super) fn run(
         has_east_asian_language: typography
             .east_asian_language
             .as_deref()
-            .is_some_and(|tag| matches!(tag.get(..2), Some("ja" | "ko" | "zh"))),
+            .map(|tag| matches!(tag.get(..2), Some("ja" | "ko" | "zh"))),
         decoration: (decoration != Decoration::default()).then(|| Rc::new(decoration)),
         start: 0,
         source_offset: 0,

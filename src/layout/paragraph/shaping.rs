@@ -11,7 +11,7 @@ use crate::content::{Look, Span};
 use crate::document::color::Color;
 use crate::fonts::{FaceId, Features, Shaped};
 use crate::layout::display::{Mark, Point};
-use crate::layout::fallback::is_dingbat;
+use crate::layout::fallback::{is_dingbat, is_foreign};
 use crate::layout::scripts::{self, Slot, is_combining, is_east_asian};
 use crate::layout::setter::Setter;
 use crate::resolve::format::{ParagraphFormat, RunFormat};
@@ -173,11 +173,26 @@ impl Builder {
                 is_dingbat(character),
             )
         };
-        let mut rest = text;
+        // `stretch` counts the bytes that are left of those in one class.
+        let (mut rest, mut stretch, mut is_japanese) = (text, 0, false);
         while let Some(first) = rest.chars().next() {
             let kind @ (slot, small, _) = class(first);
             let differs = |character: char| class(character) != kind && !is_combining(character);
-            let (piece, after) = rest.split_at(rest.find(differs).unwrap_or(rest.len()));
+            if stretch == 0 {
+                stretch = rest.find(differs).unwrap_or(rest.len());
+                is_japanese = slot == Slot::EastAsian
+                    && setter
+                        .typefaces
+                        .choose(format, slot, &rest[..stretch])
+                        .is_japanese();
+            }
+            let falls_back_otherwise =
+                |own: char| is_foreign(own) != is_foreign(first) && !is_combining(own);
+            let end = is_japanese
+                .then(|| rest[..stretch].find(falls_back_otherwise))
+                .flatten();
+            let (piece, after) = rest.split_at(end.unwrap_or(stretch));
+            stretch -= piece.len();
             let mut run = run(setter, look, slot, piece, self.background);
             run.source_offset = source_offset + text.len() - rest.len();
             run.size *= if small { SMALL_CAPS } else { 1.0 };
@@ -404,6 +419,10 @@ impl Paragraph {
             if is_ascii {
                 continue;
             }
+            // Word has rules for punctuation only in the East Asian languages. In its PDFs of text that is marked as another, a line can start with a full stop.
+            self.units[index].breaks |= scripts::is_compressible(after)
+                && self.run(&unit).has_east_asian_language == Some(false)
+                && is_east_asian(before);
             let is_letter =
                 |character: char| is_east_asian(character) && character.is_alphanumeric();
             let wants_gap = |western: char| {
