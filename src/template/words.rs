@@ -19,7 +19,7 @@ use crate::document::view::View;
 use crate::edit::Span;
 use crate::edit::inline::live::LiveKind;
 use crate::edit::inline::pictures::NewPicture;
-use crate::edit::inline::pieces::Pieces;
+use crate::edit::inline::pieces::{Pieces, format_of};
 use crate::error::Result;
 use crate::xml::NodeId;
 
@@ -305,12 +305,53 @@ impl Filler<'_> {
         }
     }
 
+    /// Where the places start whose highlight only says that they are blank: no other words beside them have one.
+    fn flagged(
+        &self,
+        paragraph: &Paragraph,
+        changes: &[(Range<usize>, Option<Filling>)],
+    ) -> Vec<usize> {
+        let document = &self.editor.document;
+        if !document.may_contain("w:highlight") {
+            return Vec::new();
+        }
+        let pieces = Pieces::of(document, paragraph);
+        let is_lit = |offset: usize| {
+            pieces.at(offset).is_some_and(|own| {
+                format_of(document.node(pieces.all[own].node))
+                    .child("w:highlight")
+                    .is_some()
+            })
+        };
+        let is_kept = |offset: &usize| {
+            changes
+                .get(changes.partition_point(|(range, _)| range.end <= *offset))
+                .is_none_or(|(range, _)| range.start > *offset)
+        };
+        let is_alone = |range: &Range<usize>| {
+            let before = pieces.text[..range.start].rfind(char::is_alphanumeric);
+            let after = pieces.text[range.end..]
+                .find(char::is_alphanumeric)
+                .map(|own| range.end + own);
+            ![before, after]
+                .into_iter()
+                .flatten()
+                .filter(is_kept)
+                .any(is_lit)
+        };
+        let places = changes
+            .iter()
+            .filter(|(range, filling)| filling.is_some() && is_lit(range.start) && is_alone(range));
+        places.map(|(range, _)| range.start).collect()
+    }
+
     fn replace(
         &mut self,
         paragraph: &Paragraph,
         changes: Vec<(Range<usize>, Option<Filling>)>,
     ) -> Result<()> {
         let (mut replacements, mut things, mut grown) = (Vec::new(), Vec::new(), 0);
+        let (flagged, mut unflagged) = (self.flagged(paragraph, &changes), Vec::new());
         for (range, filling) in changes {
             let text = match filling {
                 Some(Filling::Text(text)) => {
@@ -321,11 +362,9 @@ impl Filler<'_> {
                         self.spans(&other, paragraph.mark)?,
                         Pieces::of(&self.editor.document, paragraph),
                     );
-                    let look = pieces.at(range.start).map(|own| {
-                        crate::edit::inline::pieces::format_of(
-                            self.editor.node(pieces.all[own].node),
-                        )
-                    });
+                    let look = pieces
+                        .at(range.start)
+                        .map(|own| format_of(self.editor.node(pieces.all[own].node)));
                     things.push((
                         range.start.saturating_add_signed(grown),
                         self.editor.runs(
@@ -337,10 +376,18 @@ impl Filler<'_> {
                 }
                 None => String::new(),
             };
+            if !text.is_empty() && flagged.binary_search(&range.start).is_ok() {
+                let start = range.start.saturating_add_signed(grown);
+                unflagged.push(start..start + text.len());
+            }
             grown += text.len() as isize - range.len() as isize;
             replacements.push((range, Span::plain(text)));
         }
         self.editor.replace_whole(paragraph, replacements)?;
+        if !unflagged.is_empty() {
+            self.editor
+                .format_runs(paragraph, &unflagged, |own| own.remove(&["w:highlight"]))?;
+        }
         things
             .iter()
             .rev()

@@ -455,3 +455,22 @@ fn a_sheet_of_labels_is_refused_rather_than_filled_with_one_name() {
             .contains("{NEXT}")
     );
 }
+
+#[test]
+fn a_highlight_that_marks_only_a_blank_goes_with_it() {
+    let lit = |text: &str| formatted(r#"<w:b/><w:highlight w:val="yellow"/>"#, text);
+    let mut server =
+        Server::with_body(&(p(&(r("Pay ") + &lit("[fee]") + &r(" now"))) + &p(&lit("Mind {fee}"))));
+    server.edit(fill(json!({ "fee": "500" })));
+    assert_eq!(
+        server.markdown("direct.docx"),
+        ["Pay **500** now", "**Mind 500**"]
+    );
+    let body = server.body("direct.docx");
+    assert_eq!(
+        body.split_inclusive("</w:p>")
+            .map(|own| own.contains("highlight"))
+            .collect::<Vec<_>>(),
+        [false, true]
+    );
+}
