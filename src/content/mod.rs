@@ -4,6 +4,7 @@ mod drawings;
 mod fields;
 mod links;
 mod review;
+mod running;
 mod stories;
 pub mod tree;
 
@@ -36,6 +37,7 @@ pub use links::Destination;
 use links::Destinations;
 use review::Review;
 pub use review::{Change, ChangeKind, byline};
+pub use running::RunningHeads;
 
 pub struct Content<'a> {
     pub format: ParagraphFormat,
@@ -148,6 +150,8 @@ pub struct ContentReader<'a> {
     pub sections: Vec<Node<'a>>,
     notes: stories::Notes<'a>,
     review: Review<'a>,
+    /// It is known once the body is on its pages.
+    pub running_heads: Option<RunningHeads>,
     links: Destinations,
     story: StoryState,
     /// Set when reading for pages: what the page fields show.
@@ -167,6 +171,7 @@ impl<'a> ContentReader<'a> {
             sections: document.sections(view),
             notes: stories::Notes::default(),
             review: Review::new(document, view),
+            running_heads: None,
             links: Destinations::default(),
             story: StoryState::default(),
             page: None,
@@ -267,15 +272,22 @@ impl<'a> ContentReader<'a> {
         around: Option<Change<'a>>,
         content: &mut Content<'a>,
     ) {
-        let supplied =
-            self.story
-                .fields
-                .follow(inline, self.page.as_mut(), &mut self.warnings, || {
-                    let format =
-                        self.styles
-                            .run(inline.run.unwrap_or(inline.node), mark, self.view);
-                    crate::document::field::Locale::of(self.document, format.typography.language)
-                });
+        let supplied = self.story.fields.follow(
+            inline,
+            self.page.as_mut(),
+            &mut self.warnings,
+            || {
+                let format = self
+                    .styles
+                    .run(inline.run.unwrap_or(inline.node), mark, self.view);
+                crate::document::field::Locale::of(self.document, format.typography.language)
+            },
+            |code| {
+                self.running_heads
+                    .as_ref()?
+                    .shown_by(code, self.document, &self.styles, self.view)
+            },
+        );
         match inline.kind {
             _ if supplied.is_some() && !self.story.fields.in_code() => {}
             Kind::Marker | Kind::CommentReference => return self.marker(inline, mark, content),

@@ -12,6 +12,7 @@ pub mod color;
 pub mod comments;
 pub mod control;
 pub mod drawing;
+mod embedded_fonts;
 pub mod equation;
 pub mod field;
 pub mod file_type;

@@ -18,6 +18,8 @@ use super::{Face, FaceId, Features, Metrics, Report, Request, Shaped, Style, nam
 use crate::error::excerpt;
 
 const MOST_CACHED_FONTS: usize = 512;
+/// A face is kept for as long as the process runs, so documents may add only so much.
+const MOST_EMBEDDED_BYTES: usize = 64 << 20;
 /// Word keeps 31 characters of a name.
 const LONGEST_NAME: usize = 64;
 /// Letters in about their shares of English text.
@@ -35,6 +37,9 @@ struct State {
     shaper: Shaper,
     fonts: FxHashMap<(Vec<String>, Style, Look), Rc<Font>>,
     serial: u32,
+    /// The files that documents have carried, by a digest. A damaged one is `None`.
+    embedded: FxHashMap<u64, Option<Rc<Program>>>,
+    embedded_bytes: usize,
 }
 
 pub(super) struct Sources {
@@ -91,6 +96,8 @@ impl Library {
             shaper: Shaper::default(),
             fonts: FxHashMap::default(),
             serial: 0,
+            embedded: FxHashMap::default(),
+            embedded_bytes: 0,
         };
         self.state.get_or_init(|| start().into()).borrow_mut()
     }
@@ -119,6 +126,44 @@ impl Library {
         });
         state.fonts.insert(key, font.clone());
         font
+    }
+
+    /// In place of an absent font, the one whose `file` a document carries, with whether that is bold, and italic.
+    pub fn embedded(
+        &self,
+        request: &Request,
+        file: impl FnOnce() -> Option<(Vec<u8>, [bool; 2])>,
+    ) -> Option<Rc<Font>> {
+        let (usual, key) = (self.font(request), name_key(request.family));
+        let state = &mut *self.state();
+        // A symbol font's signs are mapped to Unicode before they get here.
+        if state.sources.catalog.has_family(&key)
+            || Bundled::named(&key).is_some()
+            || request.hint.charset == Some("02")
+        {
+            return None;
+        }
+        let (bytes, [bold, italic]) = file()?;
+        let digest = std::hash::BuildHasher::hash_one(
+            &std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default(),
+            (&bytes, bold, italic),
+        );
+        if !state.embedded.contains_key(&digest) {
+            state.embedded_bytes = Some(state.embedded_bytes + bytes.len())
+                .filter(|all| *all <= MOST_EMBEDDED_BYTES)?;
+        }
+        let parse =
+            || Program::parse(std::sync::Arc::new(bytes), 0, Style { bold, italic }).map(Rc::new);
+        let program = state.embedded.entry(digest).or_insert_with(parse).clone()?;
+        let style = Style {
+            bold: request.bold,
+            italic: request.italic,
+        };
+        state.serial = state.serial.wrapping_add(1);
+        Some(Rc::new(Font {
+            serial: state.serial,
+            ..state.sources.painted_by(&program, style, usual.look, 1.0)
+        }))
     }
 
     /// Appends glyphs in logical order. Every character is in some cluster, and a space is its own.

@@ -12,6 +12,7 @@ use crate::resolve::format::RunFormat;
 use crate::xml::{Node, Tree};
 
 pub struct Typefaces<'a> {
+    document: &'a Document,
     pub library: &'a Library,
     pub report: Report,
     /// The document's font table, which says what an absent font looks like.
@@ -20,9 +21,10 @@ pub struct Typefaces<'a> {
 }
 
 impl<'a> Typefaces<'a> {
-    pub fn new(document: &Document, library: &'a Library) -> Self {
+    pub fn new(document: &'a Document, library: &'a Library) -> Self {
         let names = document.package.related(document.main_name(), "fontTable");
         Typefaces {
+            document,
             library,
             report: Report::default(),
             table: names
@@ -44,12 +46,16 @@ impl<'a> Typefaces<'a> {
                 charset: said("w:charset"),
                 panose: said("w:panose1"),
             };
-            self.library.font(&Request {
+            let request = Request {
                 family,
                 bold,
                 italic,
                 hint,
-            })
+            };
+            let file = || self.document.embedded_font(entry?, bold, italic);
+            self.library
+                .embedded(&request, file)
+                .unwrap_or_else(|| self.library.font(&request))
         };
         self.known
             .entry((family, bold, italic))

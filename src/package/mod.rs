@@ -20,7 +20,7 @@ use std::rc::Rc;
 pub use archive::OLE_SIGNATURE;
 use archive::{Archive, Entry};
 pub use relationships::Relationship;
-pub use relationships::resolve;
+pub use relationships::{part_name, resolve};
 pub use snapshot::{Fingerprint, Snapshot};
 
 use crate::error::{Code, Result};

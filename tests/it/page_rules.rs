@@ -162,3 +162,115 @@ fn the_entries_of_a_table_of_contents_do_not_look_like_links() {
         [false, true]
     );
 }
+
+/// How many letters the header of each page has, if it is in `red_style`.
+fn header_lengths(docx: Docx, count: usize) -> Vec<u32> {
+    let mut server = Server::with(docx);
+    let length = |page| {
+        server
+            .paint(page, 72)
+            .bounds(RED)
+            .map_or(0, |[left, _, right, _]| (right - left + 3) / 6)
+    };
+    (1..=count).map(length).collect()
+}
+
+const RED_STYLE: &str = r#"<w:style w:type="paragraph" w:styleId="Red"><w:name w:val="Red"/><w:rPr><w:rFonts w:ascii="Courier New"/><w:color w:val="FF0000"/><w:sz w:val="20"/><w:shd w:val="clear" w:fill="FF0000"/></w:rPr></w:style>"#;
+
+fn on_new_page(style: &str, text: &str) -> String {
+    paragraph(
+        &format!(r#"<w:pStyle w:val="{style}"/><w:pageBreakBefore/>"#),
+        &r(text),
+    )
+}
+
+#[test]
+fn a_header_names_the_heading_of_its_page() {
+    let styles = RED_STYLE.to_owned()
+        + r#"<w:style w:type="paragraph" w:styleId="Heading1"><w:name w:val="heading 1"/></w:style>"#;
+    let body = [
+        p("Cover"),
+        on_new_page("Heading1", "Aim"),
+        on_new_page("", "More"),
+        on_new_page("Heading1", "Costs"),
+    ];
+    let header = paragraph(
+        r#"<w:pStyle w:val="Red"/>"#,
+        &field(r#"STYLEREF "Heading 1""#, "Stored words"),
+    );
+    assert_eq!(
+        header_lengths(
+            Docx::new(&body.concat())
+                .part("styles", &styles)
+                .headed(&header),
+            4
+        ),
+        [3, 3, 3, 5]
+    );
+}
+
+#[test]
+fn conditions_and_formulas_follow_the_page_number() {
+    let mark = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
+    let code = |text: &str| {
+        format!(r#"<w:r><w:instrText xml:space="preserve">{text}</w:instrText></w:r>"#)
+    };
+    let around = |parts: &[String], result: &str| {
+        mark("begin") + &parts.concat() + &mark("separate") + &r(result) + &mark("end")
+    };
+    let next = around(&[code("= "), field("PAGE", "7"), code(" + 8")], "15");
+    let header = around(
+        &[
+            code("IF "),
+            field("PAGE", "7"),
+            code(" &lt; "),
+            field("NUMPAGES", "7"),
+            code(" \"to"),
+            next,
+            code("\" \"\""),
+        ],
+        "Stored words",
+    );
+    let docx = Docx::new(&(p("a") + &on_new_page("", "b").repeat(2))).part("styles", RED_STYLE);
+    assert_eq!(
+        header_lengths(
+            docx.headed(&paragraph(r#"<w:pStyle w:val="Red"/>"#, &header)),
+            3
+        ),
+        [3, 4, 0]
+    );
+}
+
+#[test]
+fn a_font_that_the_document_embeds_is_used_and_a_damaged_one_is_not() {
+    let mut font = Vec::new();
+    std::io::Read::read_to_end(
+        &mut flate2::read::GzDecoder::new(
+            &include_bytes!("../../src/fonts/files/LiberationMono-Regular.ttf.gz")[..],
+        ),
+        &mut font,
+    )
+    .unwrap();
+    let key = (0..16).rev().cycle();
+    font.iter_mut()
+        .zip(key)
+        .take(32)
+        .for_each(|(byte, mask)| *byte ^= mask);
+    let table = r#"<w:font w:name="House"><w:embedRegular r:id="one" w:fontKey="{00010203-0405-0607-0809-0A0B0C0D0E0F}"/></w:font>"#;
+    let relationships = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="one" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/font" Target="fonts/one.odttf"/></Relationships>"#;
+    let width = |font: &[u8]| {
+        let docx = Docx::new(&p(&in_font(
+            "House",
+            r#"<w:shd w:val="clear" w:fill="FF0000"/>"#,
+            "ii",
+        )))
+        .part("fontTable", table);
+        let docx = docx
+            .raw("word/_rels/fontTable.xml.rels", relationships)
+            .raw("word/fonts/one.odttf", font);
+        let [left, _, right, _] = Server::with(docx).paint(1, 72).bounds(RED).unwrap();
+        right - left
+    };
+    assert!(width(&font).abs_diff(120) <= 1);
+    assert!(width(&font[..500]) < 70);
+}

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Draft, Pager};
+use crate::content::RunningHeads;
+use crate::document::PartKind;
 use crate::layout::borders::{self, thickness};
 use crate::layout::display::{Item, Mark, Page, Rect, visit_marks};
 use crate::layout::floats::Obstacle;
@@ -106,6 +108,38 @@ impl<'a> Pager<'_, 'a> {
         (room, obstacles)
     }
 
+    /// It is `None` unless a header or a footer asks for them.
+    fn running_heads(&self, drafts: &[Draft]) -> Option<RunningHeads> {
+        let reader = &self.setter.reader;
+        let (document, body) = (reader.document, reader.document.body());
+        let asks = |root: Node| {
+            let codes = root.descendants().filter_map(|own| {
+                own.simple_code()
+                    .or(own.is_field_code().then(|| own.text()))
+            });
+            String::from_iter(codes).to_uppercase().contains("STYLEREF")
+        };
+        document.parts().find(|(kind, root)| {
+            matches!(kind, PartKind::Header | PartKind::Footer) && asks(*root)
+        })?;
+        let mut paragraphs = FxHashMap::<_, Vec<_>>::default();
+        for (page, draft) in drafts.iter().enumerate() {
+            visit_marks(&draft.items, &mut |_, mark| {
+                if let Mark::Paragraph(own, words) = mark
+                    && !words.is_empty()
+                    && own.tree == body.id().tree
+                    && let Some(style) = reader.styles.style_of(document.node(*own), reader.view)
+                {
+                    paragraphs.entry(style).or_default().push((page, *own));
+                }
+            });
+        }
+        Some(RunningHeads {
+            paragraphs,
+            page: 0,
+        })
+    }
+
     pub(super) fn furnish(mut self) -> Vec<(Page, Span)> {
         let drafts = std::mem::take(&mut self.drafts);
         let (total, mut section_pages) = (drafts.len(), vec![0; self.parts.len()]);
@@ -115,8 +149,14 @@ impl<'a> Pager<'_, 'a> {
         let (mut pages, mut line) = (Vec::with_capacity(total), 0);
         // Each story has given its warnings once already.
         let warnings = self.setter.reader.warnings.clone();
-        for draft in drafts {
+        self.setter.reader.running_heads = self.running_heads(&drafts);
+        for (index, draft) in drafts.into_iter().enumerate() {
             self.turn_to(&draft);
+            self.setter
+                .reader
+                .running_heads
+                .iter_mut()
+                .for_each(|own| own.page = index);
             if let Some(numbers) = &mut self.setter.reader.page {
                 (numbers.pages, numbers.section_pages) = (total, section_pages[draft.part]);
             }
