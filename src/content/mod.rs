@@ -358,12 +358,13 @@ impl<'a> ContentReader<'a> {
         // Word gives the entries of a table of contents the style of links, and shows them without it.
         let is_entry = self.story.fields.in_contents()
             && self.styles.is_named(owner, self.view, &["Hyperlink"]);
+        let mut format = match is_entry {
+            true => self.styles.unstyled_run(owner, mark, self.view),
+            false => self.styles.run(owner, mark, self.view),
+        };
+        format.hidden |= inline.node.is_hidden_equation();
         Look {
-            format: if is_entry {
-                self.styles.unstyled_run(owner, mark, self.view)
-            } else {
-                self.styles.run(owner, mark, self.view)
-            },
+            format,
             change: self.review.change(inline.pending, owner),
             commented: !self.story.open_comments.is_empty(),
             link: link.or_else(|| self.story.fields.link()),

@@ -22,6 +22,9 @@ pub struct Rules {
     pub gutter_at_top: bool,
     pub has_even_headers: bool,
     pub decimal_sign: char,
+    /// Where words are hyphenated automatically, how much of a line may stay empty without that.
+    pub hyphenation_zone: Option<f32>,
+    pub hyphenates_capitals: bool,
 }
 
 impl Rules {
@@ -52,6 +55,12 @@ impl Rules {
             mirrors_margins: document.setting("w:mirrorMargins"),
             gutter_at_top: document.setting("w:gutterAtTop"),
             has_even_headers: document.setting("w:evenAndOddHeaders"),
+            hyphenation_zone: document.setting("w:autoHyphenation").then(|| {
+                setting("w:hyphenationZone")
+                    .and_then(|zone| zone.length("w:val", Unit::Twip))
+                    .unwrap_or(18.0)
+            }),
+            hyphenates_capitals: !document.setting("w:doNotHyphenateCaps"),
             decimal_sign: setting("w:decimalSymbol")
                 .and_then(|sign| sign.val()?.chars().next())
                 .unwrap_or('.'),

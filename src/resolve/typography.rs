@@ -126,6 +126,7 @@ pub struct Setting {
     pub tight_digits: bool,
     /// Korean, and Latin among East Asian text, may break inside a word.
     pub breaks_words: bool,
+    pub is_unhyphenated: bool,
     /// No punctuation hangs past the end of a line.
     pub contains_punctuation: bool,
     pub skips_line_numbers: bool,
@@ -146,6 +147,7 @@ impl Setting {
             "w:jc" => self.is_distributed = property.val() == Some("distribute"),
             "w:autoSpaceDE" => self.tight_letters = !on(property),
             "w:autoSpaceDN" => self.tight_digits = !on(property),
+            "w:suppressAutoHyphens" => self.is_unhyphenated = on(property),
             "w:wordWrap" => self.breaks_words = !on(property),
             "w:overflowPunct" => self.contains_punctuation = !on(property),
             "w:suppressLineNumbers" => self.skips_line_numbers = on(property),

@@ -274,3 +274,27 @@ fn a_font_that_the_document_embeds_is_used_and_a_damaged_one_is_not() {
     assert!(width(&font).abs_diff(120) <= 1);
     assert!(width(&font[..500]) < 70);
 }
+
+#[test]
+fn words_are_hyphenated_where_the_document_asks_and_the_paragraph_allows() {
+    // Seven letters fit on a line.
+    let height = |settings: &str, properties: &str| {
+        let text = in_font("Courier New", "", "an inside on");
+        top(
+            Docx::new(
+                &(paragraph(&format!("{properties}{}", exactly(100, "")), &text) + &marker("")),
+            )
+            .part("settings", settings),
+            1,
+        )
+    };
+    let on = "<w:autoHyphenation/>";
+    assert_eq!(
+        [
+            height("", ""),
+            height(on, ""),
+            height(on, "<w:suppressAutoHyphens/>")
+        ],
+        [300, 200, 300]
+    );
+}

@@ -55,3 +55,26 @@ fn hidden_text_is_left_out_and_an_unclosed_field_hides_nothing_after_its_paragra
     let html = String::from_utf8(server.bytes("out.html")).unwrap();
     assert!(html.contains("first") && html.contains("second") && !html.contains("secret"));
 }
+
+#[test]
+fn html_has_equations_as_mathml_and_their_words_as_text() {
+    let math = |properties: &str, text: &str| {
+        p(&format!(
+            "<m:oMath><m:rad><m:deg/><m:e><m:r><m:rPr><m:nor/></m:rPr>{properties}<m:t>{text}</m:t></m:r></m:e></m:rad></m:oMath>"
+        ))
+    };
+    let body = math("", "two words")
+        + &math("", "&lt;img src=x onerror=y/&gt;")
+        + &math("<w:rPr><w:vanish/></w:rPr>", "secret");
+    let mut server = Server::with_body(&body);
+    server.call(
+        "document_convert",
+        json!({ "inputFile": "in.docx", "outputFile": "out.html" }),
+    );
+    let html = String::from_utf8(server.bytes("out.html")).unwrap();
+    assert!(
+        html.contains("<mtext>two words</mtext>") && html.contains("onerror"),
+        "{html}"
+    );
+    assert!(!html.contains("<img") && !html.contains("secret"), "{html}");
+}

@@ -35,6 +35,14 @@ impl Node<'_> {
         matches!(self.name(), "m:oMath" | "m:oMathPara")
     }
 
+    /// Whether this is an equation with some hidden run. It is shown whole or not at all.
+    pub fn is_hidden_equation(self) -> bool {
+        self.is_equation()
+            && self
+                .descendants()
+                .any(|own| own.is("w:rPr") && own.flag("w:vanish") == Some(true))
+    }
+
     /// Whether this is an equation on a line of its own.
     pub fn is_display_equation(self) -> bool {
         self.is("m:oMathPara")

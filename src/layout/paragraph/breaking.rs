@@ -122,14 +122,24 @@ impl Paragraph {
         let shrinks = is_justified && measure.rules.is_modern;
         let (mut x, mut give, mut has_content) = (room.left, Give::default(), false);
         let mut chance: Option<(usize, f32)> = None;
+        let (zone, mut last_word_end) = (measure.rules.hyphenation_zone.unwrap_or(0.0), room.left);
         for (index, unit) in self.units.iter().enumerate().skip(from) {
             if unit.breaks && has_content {
                 let hyphen = Some(&self.units[index - 1])
                     .filter(|before| before.kind == Kind::SoftHyphen)
                     .map_or(0.0, |before| before.advance);
-                if chance.is_none() || hyphen == 0.0 || line.end + hyphen <= line.room.right + SLACK
+                let is_automatic = self.is_automatic_hyphen(index - 1);
+                let is_needless = is_automatic && line.room.right - last_word_end <= zone;
+                if chance.is_none() && !is_automatic
+                    || hyphen == 0.0
+                    || line.end + hyphen <= line.room.right + SLACK && !is_needless
                 {
                     chance = Some((index, line.end + hyphen));
+                    last_word_end = if is_automatic {
+                        last_word_end
+                    } else {
+                        line.end
+                    };
                 }
             }
             let overflows = match unit.kind {

@@ -3,6 +3,7 @@
 mod breaking;
 mod decorations;
 mod drawing;
+mod hyphenation;
 mod placing;
 mod reading;
 mod runs;
@@ -19,6 +20,7 @@ use super::host::Inset;
 use crate::content::Destination;
 use crate::document::alignment::Alignment;
 use crate::document::color::Color;
+use crate::document::numerals::Language;
 use crate::fonts::{FaceId, Font};
 use crate::resolve::format::{Border, ParagraphFormat, TabStop};
 use crate::xml::NodeId;
@@ -90,6 +92,7 @@ struct Run {
     stretch: f32,
     raise: f32,
     color: Color,
+    language: Language,
     /// `None` where the document does not say.
     has_east_asian_language: Option<bool>,
     decoration: Option<Rc<Decoration>>,
@@ -161,7 +164,7 @@ impl Paragraph {
             format.indent_first_line,
         );
         let label = self.label.map_or(0, |(count, _)| count);
-        for unit in &self.units {
+        for (index, unit) in self.units.iter().enumerate() {
             match unit.kind {
                 Kind::LineBreak | Kind::ColumnBreak | Kind::PageBreak => (word, line) = (0.0, 0.0),
                 Kind::Tab => {
@@ -175,7 +178,11 @@ impl Paragraph {
                     )
                 }
                 _ => {
-                    word = if unit.breaks { 0.0 } else { word } + unit.width();
+                    word = if unit.breaks && !self.is_automatic_hyphen(index.saturating_sub(1)) {
+                        0.0
+                    } else {
+                        word
+                    } + unit.width();
                     line += unit.width();
                 }
             }

@@ -78,6 +78,12 @@ impl<'a> Setter<'a> {
                 .take(count + 2)
                 .for_each(|unit| unit.breaks = false);
         }
+        if self.rules.hyphenation_zone.is_some()
+            && !paragraph.format.setting.is_unhyphenated
+            && !paragraph.is_bidirectional
+        {
+            paragraph.hyphenate(self);
+        }
         paragraph.line_pitch = self
             .section
             .line_pitch

@@ -97,6 +97,7 @@ pub(super) fn run(
         stretch: typography.scale.unwrap_or(1.0),
         raise: position + lift * size,
         color,
+        language: typography.language,
         has_east_asian_language: typography
             .east_asian_language
             .as_deref()

@@ -182,6 +182,14 @@ impl Writer<'_> {
     }
 
     fn piece(&mut self, span: &Span) {
+        if span
+            .node
+            .filter(|own| own.is_equation())
+            .and_then(|own| self.equation(own))
+            .is_some()
+        {
+            return;
+        }
         let mut note_link = |note, [from, to]: [&str; 2]| {
             // Links cannot nest.
             let tag = if span.look.link.is_some() {

@@ -4,6 +4,7 @@ mod css;
 mod figures;
 mod inline;
 mod markup;
+mod math;
 mod table;
 mod tabs;
 

@@ -188,7 +188,7 @@ fn pictures_text_boxes_equations_notes_and_headers_are_shown() {
         "<header><p>top",
         r#"<img alt="Logo" src="data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=">"#,
         "[picture: Logo]",
-        "(a+b)/2",
+        "<mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow>",
         ">1</a></sup>",
         "<p>boxed",
         "noted",
