@@ -15,6 +15,7 @@ macro_rules! codes {
 
 codes! {
     AlreadyInPlace "The content was at its destination, so nothing moved.",
+    AltTextMissing "A picture in a PDF/A file has no alternative text.",
     AnchorsLeft "Bookmarks and comments stayed behind when a paragraph moved to another part.",
     BindingNotUnderstood "A control is bound by a path that cannot be followed here, so its stored text is read.",
     BindingRemoved "A control was freed from its data, which would have replaced its new content.",

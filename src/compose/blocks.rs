@@ -256,7 +256,9 @@ impl<'g> Builder<'g> {
                     image.around(editor, Sequence::Figure, paragraph)?
                 }
                 NewBlock::Chart(chart) => {
-                    let paragraph = chart.block.paragraph(editor, gap)?;
+                    let paragraph = chart
+                        .block
+                        .paragraph(editor, gap, chart.caption.as_deref())?;
                     chart.around(editor, Sequence::Figure, paragraph)?
                 }
                 NewBlock::Document(joined) => {

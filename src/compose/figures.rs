@@ -151,7 +151,7 @@ impl NewChart {
         [width, usual.max(needed).min(room_height)]
     }
 
-    pub fn run(&self, editor: &mut Editor, gap: &Gap) -> Result<Element> {
+    fn run(&self, editor: &mut Editor, gap: &Gap, caption: Option<&str>) -> Result<Element> {
         let (title, kind) = (self.title.as_deref(), self.chart_type);
         check_title(title)?;
         let data = ChartData::of(&self.rows, kind.kind())?;
@@ -161,12 +161,17 @@ impl NewChart {
             .font_family
             .clone();
         let chart = (editor.document).add_chart(gap.container, kind, &data, title, &font)?;
-        let description = self.alt.as_deref().or(title).unwrap_or("");
+        let description = self.alt.as_deref().or(title).or(caption).unwrap_or("");
         Ok(editor.graphic_run(&Graphic::Chart(chart), size, description))
     }
 
-    pub fn paragraph(&self, editor: &mut Editor, gap: &Gap) -> Result<Element> {
-        let run = self.run(editor, gap)?;
+    pub fn paragraph(
+        &self,
+        editor: &mut Editor,
+        gap: &Gap,
+        caption: Option<&str>,
+    ) -> Result<Element> {
+        let run = self.run(editor, gap, caption)?;
         Ok(paragraph(editor, gap, run, Some(Placement::Center)))
     }
 }

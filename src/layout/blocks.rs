@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::frames::Frame;
 use super::paragraph::Paragraph;
 use super::setter::Setter;
+use super::structure::Role;
 use super::table::Table;
 use crate::content::Content;
 use crate::document::blocks::Block as Source;
@@ -124,7 +125,7 @@ impl Blocks {
         if unread.is_empty() && self.ends_with_notes && !setter.endnotes.is_empty() {
             read.push_back(Block::Separator);
             for note in std::mem::take(&mut setter.endnotes) {
-                read.extend(setter.read_story(note).into_read());
+                read.extend(setter.read_story(note, Role::Note).into_read());
             }
             return true;
         }

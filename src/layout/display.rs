@@ -5,6 +5,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::structure::ElementId;
 use crate::content::Destination;
 use crate::document::color::Color;
 use crate::fonts::Face;
@@ -56,6 +57,44 @@ pub enum Item {
     Group(Box<Group>),
     /// Paints nothing.
     Mark(Point, Mark),
+    Tag(Tag),
+}
+
+/// Says what the items up to its `End`, which is in the same list, belong to. Pairs nest.
+#[derive(Clone, Copy)]
+pub enum Tag {
+    Start(ElementId),
+    Artifact(Artifact),
+    End,
+}
+
+/// Text that is not read aloud.
+#[derive(Clone, Copy)]
+pub enum Artifact {
+    Header,
+    Footer,
+    /// A table's header rows, after their first page.
+    Repeat,
+    Leader,
+}
+
+impl Tag {
+    pub fn around(self, items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Item> {
+        let start = std::iter::once(Item::Tag(self));
+        start.chain(items).chain([Item::Tag(Tag::End)])
+    }
+}
+
+/// Adds `new` to `items`, as part of `element` if there is one.
+pub fn extend_tagged(
+    items: &mut Vec<Item>,
+    element: Option<ElementId>,
+    new: impl IntoIterator<Item = Item>,
+) {
+    match element {
+        Some(element) => items.extend(Tag::Start(element).around(new)),
+        None => items.extend(new),
+    }
 }
 
 #[derive(Clone)]

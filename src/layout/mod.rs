@@ -22,7 +22,9 @@ mod rules;
 mod scripts;
 mod section;
 mod setter;
+pub mod structure;
 mod table;
+mod tagging;
 mod typefaces;
 
 use std::rc::Rc;
@@ -36,13 +38,16 @@ use crate::error::Result;
 use crate::fonts::Library;
 use crate::warning::{Warn, Warnings};
 use display::{Heading, Mark, Page, Place, visit_marks};
+pub use paragraph::USUAL_LANGUAGE;
 use setter::Setter;
+use structure::Structure;
 
 pub struct Layout {
     /// At least one.
     pub pages: Vec<Page>,
     pub headings: Vec<Heading>,
     pub bookmarks: FxHashMap<String, Place>,
+    pub structure: Structure,
     pub warnings: Warnings,
 }
 
@@ -93,6 +98,7 @@ impl Layout {
             pages,
             headings,
             bookmarks,
+            structure: setter.tagger.structure,
             warnings,
         })
     }

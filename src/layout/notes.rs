@@ -8,6 +8,7 @@ use super::flow::{Area, FIT, Flow, Outcome, Position, Top};
 use super::host::Inset;
 use super::section::Span;
 use super::setter::Setter;
+use super::structure::Role;
 use crate::document::PartKind;
 use crate::document::color::Color;
 
@@ -148,7 +149,7 @@ impl Setter<'_> {
             .flat_map(|notes| notes.children())
             .find(|note| note.attribute("w:type") == Some("separator"));
         let height = own.map_or(12.0, |separator| {
-            let blocks = self.read_story(separator);
+            let blocks = self.read_story(separator, Role::Group);
             let Inset { descent, .. } = self.set_in_box(&blocks, RULE_LENGTH);
             descent
         });

@@ -1,12 +1,15 @@
 //! What one pass of layout carries from start to end.
 
 use super::blocks::Blocks;
+use super::display::Tag;
 use super::floats::Sheet;
 use super::flow::Area;
 use super::host::{Host, Inset};
 use super::notes::PageNotes;
 use super::rules::Rules;
 use super::section::{Section, Span};
+use super::structure::{ElementId, Role};
+use super::tagging::Tagger;
 use super::typefaces::Typefaces;
 use crate::content::{ContentReader, PageNumbers};
 use crate::document::Document;
@@ -26,6 +29,7 @@ const DEEPEST: usize = 32;
 pub struct Setter<'a> {
     pub reader: ContentReader<'a>,
     pub typefaces: Typefaces<'a>,
+    pub tagger: Tagger,
     pub rules: Rules,
     /// That of the text that is being read or placed.
     pub section: Section<'a>,
@@ -71,6 +75,7 @@ impl<'a> Setter<'a> {
         Setter {
             reader,
             typefaces: Typefaces::new(document, library),
+            tagger: Tagger::default(),
             rules,
             section,
             sheet: Sheet {
@@ -84,8 +89,13 @@ impl<'a> Setter<'a> {
         }
     }
 
-    /// Reads the blocks of `containers`, which lie within those that are being read.
-    pub fn read_within(&mut self, containers: &[Node<'a>], surround: Surround) -> Blocks {
+    /// Reads the blocks of `containers`, which lie within those that are being read, into `element`.
+    pub fn read_within(
+        &mut self,
+        containers: &[Node<'a>],
+        element: ElementId,
+        surround: Surround,
+    ) -> Blocks {
         if surround.depth >= DEEPEST {
             self.reader.warnings.add(
                 Warn::ContentOmitted,
@@ -109,17 +119,25 @@ impl<'a> Setter<'a> {
                 .flat_map(|container| view.blocks(*container))
                 .collect(),
         );
+        let place = self.tagger.enter(Some(element));
         blocks.read_all(self);
+        self.tagger.leave(place);
         self.surround = outer;
         blocks
     }
 
-    /// Reads a header, a note, a text box or a comment.
-    pub fn read_story(&mut self, container: Node<'a>) -> Blocks {
+    /// Reads a header, a note or a separator.
+    pub fn read_story(&mut self, container: Node<'a>, role: Role) -> Blocks {
+        let element = self.tagger.aside(role);
+        self.read_story_into(container, element)
+    }
+
+    pub fn read_story_into(&mut self, container: Node<'a>, element: ElementId) -> Blocks {
         let outer = self.reader.interrupt();
         let off_grid = matches!(container.name(), "w:hdr" | "w:ftr" | "w:comment");
         let blocks = self.read_within(
             &[container],
+            element,
             Surround {
                 background: None,
                 off_grid,
@@ -174,8 +192,13 @@ impl<'a> Host<'a> for Setter<'a> {
     }
 
     fn story(&mut self, container: Node<'a>, width: Option<f32>) -> Inset {
-        let blocks = self.read_story(container);
+        let element = self.tagger.aside(Role::TextBox);
+        let blocks = self.read_story_into(container, element);
         let width = width.unwrap_or_else(|| blocks.widths().most.min(LARGEST_PAGE));
-        self.set_in_box(&blocks, width)
+        let inset = self.set_in_box(&blocks, width);
+        Inset {
+            items: Tag::Start(element).around(inset.items).collect(),
+            ..inset
+        }
     }
 }

@@ -157,6 +157,16 @@ impl Encoded {
         Some(dots.round()).filter(|dots| *dots >= 36.0)
     }
 
+    /// Whether it is a JPEG in printers' inks.
+    pub fn is_cmyk(&self) -> bool {
+        let Ok(jpeg) = img_parts::jpeg::Jpeg::from_bytes(self.bytes.clone().into()) else {
+            return false;
+        };
+        // A frame's header has the precision, the height and the width, and then the number of components.
+        let mut segments = jpeg.segments().iter();
+        segments.any(|own| matches!(own.marker(), 0xC0..=0xC3) && own.contents().get(5) == Some(&4))
+    }
+
     pub fn decode(&self) -> Result<DynamicImage, Fault> {
         let pixels = self.reader().decode().map_err(Fault::damaged);
         crate::progress::check();

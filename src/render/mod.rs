@@ -15,7 +15,7 @@ use crate::warning::Warnings;
 pub use flow::flow_pdf;
 pub use html::html;
 pub use markdown::markdown;
-pub use paint::{page_png, pages_pdf};
+pub use paint::{PdfOptions, Standard, page_png, pages_pdf};
 
 pub struct Options {
     /// In place of the document's own.

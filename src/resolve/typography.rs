@@ -21,7 +21,10 @@ pub struct Typography {
     pub prefers_east_asian: bool,
     /// The language in which numbers are spelt.
     pub language: Language,
+    /// The same as it is written, such as `de-CH`.
+    pub language_tag: Option<Rc<str>>,
     pub east_asian_language: Option<Rc<str>>,
+    pub complex_language: Option<Rc<str>>,
     /// All of the run is set as a complex script.
     pub is_complex: bool,
     pub right_to_left: bool,
@@ -71,6 +74,10 @@ impl Typography {
             "w:lang" => {
                 if let Some(tag) = property.val() {
                     change!(language, Language::of_tag(tag));
+                    change!(language_tag, Some(tag.into()));
+                }
+                if let Some(language) = property.attribute("w:bidi") {
+                    change!(complex_language, Some(language.into()));
                 }
                 if let Some(language) = property.attribute("w:eastAsia") {
                     change!(east_asian_language, Some(language.into()));

@@ -67,6 +67,7 @@ pub struct Options {
     #[serde(default)]
     changed_only: bool,
     report: Option<Report>,
+    standard: Option<render::Standard>,
 }
 
 /// A file to write, checked before any work is done.
@@ -163,6 +164,16 @@ impl Session {
             return Err(Code::InvalidArguments.error(
                 "`changedOnly` is for the flow layout",
                 "Leave `layout` or `changedOnly` out.",
+            ));
+        }
+        if options.standard.is_some()
+            && (format != Format::Pdf
+                || options.changed_only
+                || matches!(options.layout, Some(Layout::Flow)))
+        {
+            return Err(Code::InvalidArguments.error(
+                "`standard` is for a PDF of pages",
+                "End `outputFile` in .pdf and leave `layout` and `changedOnly` out, or leave `standard` out.",
             ));
         }
         if options.report.is_some()
@@ -307,7 +318,12 @@ impl Session {
             _ => {
                 let layout = self.layout(shown, options.view)?;
                 warnings.extend(layout.warnings.clone());
-                render::pages_pdf(shown, &layout, &settings)?
+                let stem = std::path::Path::new(output.name.as_str()).file_stem();
+                let pdf = render::PdfOptions {
+                    standard: options.standard,
+                    name: &stem.unwrap_or_default().to_string_lossy(),
+                };
+                render::pages_pdf(shown, &layout, &settings, pdf)?
             }
         };
         Ok(Some((rendered, left_out)))

@@ -61,5 +61,6 @@ mod stopping;
 mod support;
 mod surface;
 mod tables;
+mod tags;
 mod templates;
 mod words;

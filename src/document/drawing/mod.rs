@@ -174,6 +174,19 @@ impl<'a> Drawing<'a> {
             .find_map(|node| node.attribute("id"))
     }
 
+    /// The alternative text of what shows of it. The path of a picture's file, which Word fills in, does not count.
+    pub fn description(self) -> Option<&'a str> {
+        let own = |node: Node<'a>| match node.name() {
+            name if name.starts_with("v:") => node.attribute("alt"),
+            "wp:docPr" => node.attribute("descr"),
+            _ => None,
+        };
+        self.elements()
+            .filter_map(|node| own(node).filter(|_| !self.hides(node)))
+            .map(str::trim)
+            .find(|text| !text.is_empty() && !super::paths::has_path(text))
+    }
+
     /// Whether its author has said that it needs no description.
     pub fn is_decorative(self) -> bool {
         let mut marks = self

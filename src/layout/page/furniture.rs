@@ -8,10 +8,11 @@ use super::{Draft, Pager};
 use crate::content::RunningHeads;
 use crate::document::PartKind;
 use crate::layout::borders::{self, thickness};
-use crate::layout::display::{Item, Mark, Page, Rect, visit_marks};
+use crate::layout::display::{Artifact, Item, Mark, Page, Rect, Tag, visit_marks};
 use crate::layout::floats::Obstacle;
 use crate::layout::flow::Area;
 use crate::layout::section::Span;
+use crate::layout::structure::Role;
 use crate::resolve::format::{Border, side};
 use crate::units::Unit;
 use crate::warning::Warn;
@@ -44,7 +45,7 @@ impl<'a> Pager<'_, 'a> {
 
     fn set_story(&mut self, root: Node<'a>, is_footer: bool) -> Story {
         let setter = &mut *self.setter;
-        let blocks = setter.read_story(root);
+        let blocks = setter.read_story(root, Role::Group);
         let (page, distance) = (
             setter.sheet.page,
             setter.section.distances[usize::from(is_footer)],
@@ -169,7 +170,8 @@ impl<'a> Pager<'_, 'a> {
                 } else {
                     story.items.clone()
                 };
-                items.push(Item::shifted(0.0, 0.0, own));
+                let artifact = Tag::Artifact([Artifact::Header, Artifact::Footer][end]);
+                items.extend(artifact.around([Item::shifted(0.0, 0.0, own)]));
             }
             self.page_borders(&draft, &mut items);
             let numbers = self.line_numbers(&draft, &mut line);

@@ -14,6 +14,7 @@ use crate::layout::display::{
 use crate::layout::flow::{Area, Position};
 use crate::layout::section::Span;
 use crate::layout::setter::Setter;
+use crate::layout::structure::Role;
 use crate::limits::Limit;
 use crate::resolve::format::{Border, Line, RunFormat};
 
@@ -114,11 +115,13 @@ impl Setter<'_> {
             } else {
                 ""
             };
-            let mut heading =
-                self.plain_paragraph(&(byline(comment.author(), comment.date()) + state), &format);
+            let parent = self.tagger.threads.get(&thread).copied();
+            let note = self.tagger.add(parent, Role::Note);
+            let byline = byline(comment.author(), comment.date()) + state;
+            let mut heading = self.plain_paragraph(&byline, &format, note);
             heading.format.space_before = if index > 0 { 6.0 } else { 0.0 };
             blocks.push(Block::Paragraph(Rc::new(heading)));
-            blocks.extend(self.read_story(comment.node).into_read());
+            blocks.extend(self.read_story_into(comment.node, note).into_read());
         }
         let blocks = Blocks::of(blocks);
         let height = self

@@ -7,7 +7,7 @@ use super::drawing::Placed;
 use super::{Kind, Paragraph, Run};
 use crate::document::color::Color;
 use crate::layout::borders;
-use crate::layout::display::{Item, Point, Rect};
+use crate::layout::display::{Item, Point, Rect, extend_tagged};
 use crate::layout::rules::Rules;
 use crate::resolve::format::{Border, Line as Style};
 
@@ -69,12 +69,13 @@ impl Paragraph {
             let bounds = Rect::new(x, baseline - ascent, width, ascent + run.descent);
             behind.extend(decoration.background.map(|color| Item::Fill(bounds, color)));
             borders::frame(bounds, [decoration.border; 4], &mut over);
-            over.extend(
-                decoration
-                    .link
-                    .as_ref()
-                    .map(|link| Item::Link(bounds, Rc::clone(link))),
-            );
+            if let Some(link) = &decoration.link {
+                extend_tagged(
+                    &mut over,
+                    run.element,
+                    [Item::Link(bounds, Rc::clone(link))],
+                );
+            }
             if let Some((kind, color)) = &decoration.underline {
                 underline(
                     run,

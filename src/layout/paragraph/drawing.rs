@@ -5,11 +5,12 @@ use unicode_bidi::{BidiInfo, Level};
 use super::breaking::{Ending, Line, Measure};
 use super::{Kind, Object, Paragraph, Unit};
 use crate::document::alignment::Alignment;
-use crate::layout::display::{Glyph, Item, Mark, Point, Text};
+use crate::layout::display::{Artifact, Glyph, Item, Mark, Point, Tag, Text, extend_tagged};
 use crate::layout::host::Inset;
 use crate::layout::scripts::{is_east_asian, is_hangul};
 use crate::layout::section::Span;
 use crate::layout::setter::Setter;
+use crate::layout::structure::Role;
 
 /// Keeps the offsets within one item in 16 bits.
 const MOST_GLYPHS: usize = 2000;
@@ -148,6 +149,7 @@ impl Paragraph {
                 unit.face,
                 unit.level,
                 run.color,
+                run.element,
                 [run.size, run.stretch, run.raise],
             ))
         };
@@ -165,7 +167,9 @@ impl Paragraph {
             let (first, unit) = (stretch[0], &self.units[stretch[0].index]);
             let run = self.run(unit);
             match (unit.kind, run.object.as_deref()) {
-                _ if key(&first).is_some() => items.extend(
+                _ if key(&first).is_some() => extend_tagged(
+                    items,
+                    run.element,
                     stretch
                         .chunks(MOST_GLYPHS)
                         .map(|stretch| self.text_item(setter, stretch, baseline)),
@@ -176,15 +180,19 @@ impl Paragraph {
                         .iter()
                         .find(|tab| tab.unit == first.index)
                         .and_then(|tab| tab.leader);
-                    items.extend(
-                        leader.and_then(|leader| self.leader(setter, leader, first, baseline)),
-                    );
+                    self.add_word_break(setter, first, baseline, items);
+                    let leader = leader.and_then(|own| self.leader(setter, own, first, baseline));
+                    if leader.is_some() {
+                        items.extend(Tag::Artifact(Artifact::Leader).around(leader));
+                    }
                 }
-                (_, Some(Object::Inset(inset))) => items.push(Item::shifted(
-                    first.x,
-                    baseline - run.raise,
-                    inset.items.clone(),
-                )),
+                (Kind::LineBreak | Kind::ColumnBreak | Kind::PageBreak, _) => {
+                    self.add_word_break(setter, first, baseline, items)
+                }
+                (_, Some(Object::Inset(inset))) => {
+                    let inset = Item::shifted(first.x, baseline - run.raise, inset.items.clone());
+                    extend_tagged(items, run.element, [inset]);
+                }
                 (_, Some(Object::Mark(mark))) => {
                     let y = if matches!(mark, Mark::Thread(_)) {
                         baseline + run.descent
@@ -238,6 +246,47 @@ impl Paragraph {
             glyphs: stretch.iter().map(glyph).collect(),
             text: text.into(),
         })
+    }
+
+    /// A tab or a break after a word becomes a space, since a reader of tags cannot see the gap.
+    fn add_word_break(&self, setter: &Setter, gap: Placed, baseline: f32, items: &mut Vec<Item>) {
+        let element = self.run(&self.units[gap.index]).element;
+        let mut before = self.units[..gap.index].iter().rev();
+        let word = before.find(|unit| unit.kind != Kind::Anchor);
+        let is_label =
+            element.is_some_and(|own| matches!(setter.tagger.structure[own].role, Role::Label));
+        let Some(word) = word.filter(|word| word.kind == Kind::Glyph && !is_label) else {
+            return;
+        };
+        let (run, library) = (self.run(word), setter.typefaces.library);
+        let mut shaped = Vec::new();
+        library.shape(
+            &run.font,
+            " ",
+            Default::default(),
+            &mut shaped,
+            &mut Default::default(),
+        );
+        let space = shaped.first().filter(|space| space.id != 0).map(|space| {
+            Item::Text(Text {
+                origin: Point {
+                    x: gap.x,
+                    y: baseline,
+                },
+                face: library.face(space.face),
+                size: run.size,
+                stretch: 1.0,
+                color: run.color,
+                glyphs: Box::new([Glyph {
+                    id: space.id,
+                    cluster: [0, 1],
+                    advance: 0.0,
+                    offset: Point::default(),
+                }]),
+                text: " ".into(),
+            })
+        });
+        extend_tagged(items, element, space);
     }
 
     /// Leaders on different lines line up, since each starts at a multiple of its width.

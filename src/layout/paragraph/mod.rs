@@ -4,6 +4,7 @@ mod breaking;
 mod decorations;
 mod drawing;
 mod hyphenation;
+mod phrases;
 mod placing;
 mod reading;
 mod runs;
@@ -17,6 +18,7 @@ use super::blocks::{Blocks, Widths};
 use super::display::{Mark, Point};
 use super::floats::Floating;
 use super::host::Inset;
+use super::structure::ElementId;
 use crate::content::Destination;
 use crate::document::alignment::Alignment;
 use crate::document::color::Color;
@@ -24,6 +26,7 @@ use crate::document::numerals::Language;
 use crate::fonts::{FaceId, Font};
 use crate::resolve::format::{Border, ParagraphFormat, TabStop};
 use crate::xml::NodeId;
+pub use phrases::USUAL_LANGUAGE;
 
 pub struct Paragraph {
     /// With every indent and space in points.
@@ -100,6 +103,7 @@ struct Run {
     start: usize,
     source_offset: usize,
     object: Option<Rc<Object>>,
+    element: Option<ElementId>,
 }
 
 #[derive(Default, PartialEq)]

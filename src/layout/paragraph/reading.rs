@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::phrases::{Phrases, title};
 use super::shaping::Builder;
 use super::{Kind, Object, Paragraph};
 use crate::content::{Content, Look, Piece, Span};
@@ -9,11 +10,11 @@ use crate::document::alignment::Alignment;
 use crate::document::revision::is_revision;
 use crate::document::section::section_break;
 use crate::document::view::View;
-use crate::error::excerpt;
-use crate::layout::display::{Item, Mark, Rect};
+use crate::layout::display::{Item, Mark, Rect, extend_tagged};
 use crate::layout::floats::Floating;
 use crate::layout::host::Inset;
 use crate::layout::setter::Setter;
+use crate::layout::structure::{ElementId, Role};
 use crate::layout::{drawing, math};
 use crate::resolve::format::{ParagraphFormat, RunFormat, TabStop};
 use crate::text::OBJECT;
@@ -48,7 +49,11 @@ impl<'a> Setter<'a> {
             .and_then(|_| self.reader.styles.list_level(mark, view));
         for (source, content) in joined {
             builder.begin_source(*source);
+            let (phrases, holder) = self.tag_paragraph(*source, content);
+            builder.phrases = phrases;
+            let place = self.tagger.enter(holder);
             self.read_content(content, &mut builder);
+            self.tagger.leave(place);
         }
         let has_label = !first
             .spans
@@ -106,8 +111,10 @@ impl<'a> Setter<'a> {
         &mut self,
         text: &str,
         format: &RunFormat,
+        parent: ElementId,
     ) -> Paragraph {
         let mut builder = Builder::new(self, ParagraphFormat::default(), format, None);
+        builder.phrases = Phrases::of(self.tagger.add(Some(parent), Role::Paragraph));
         builder.text(self, text, &Look::plain(format.clone()), 0);
         builder.finish(self)
     }
@@ -166,15 +173,13 @@ impl<'a> Setter<'a> {
             .heading
             .filter(|_| !content.is_blank() && self.surround.is_body())
         {
-            let words = content.spans.iter().map(|span| match span.piece {
-                Piece::Tab | Piece::LineBreak => " ",
-                Piece::NoteReference(..) => "",
-                ref piece => piece.text(),
-            });
-            builder.heading = Some(Mark::Heading(
-                level,
-                excerpt(words.collect::<String>().trim(), 200).into(),
-            ));
+            builder.heading = Some(Mark::Heading(level, title(content, |_| true).into()));
+        }
+        if let Some(paragraph) = builder.phrases.paragraph {
+            let threads = content.threads.iter();
+            self.tagger
+                .threads
+                .extend(threads.map(|(thread, _)| (*thread, paragraph)));
         }
         let mut threads = content.threads.iter().peekable();
         let alike = |one: &Span, next: &Span| {
@@ -188,7 +193,11 @@ impl<'a> Setter<'a> {
                 builder.anchor(Object::Mark(Mark::Thread(*thread)));
             }
             match spans {
-                [span] => self.read_span(span, builder),
+                [span] => {
+                    builder.phrases.fixed = self.own_element(span, &mut builder.phrases);
+                    self.read_span(span, builder);
+                    builder.phrases.fixed = None;
+                }
                 _ => {
                     let text: String = spans.iter().map(|span| span.piece.text()).collect();
                     builder.text(self, &text, &spans[0].look, spans[0].offset);
@@ -205,6 +214,28 @@ impl<'a> Setter<'a> {
                 },
             );
         }
+    }
+
+    /// The element of a span that is no part of a phrase.
+    fn own_element(&mut self, span: &Span<'a>, phrases: &mut Phrases) -> Option<ElementId> {
+        let role = match (&span.piece, span.node) {
+            (_, None) => return phrases.label,
+            (Piece::NoteReference(..), _) => Role::Reference,
+            (Piece::NoteNumber(..), _) => Role::Label,
+            (Piece::Text(text), Some(node)) if node.name().starts_with("m:") => {
+                Role::Formula(text.to_string())
+            }
+            (Piece::Drawing, Some(node)) => match self.figure_role(node) {
+                Some(Role::Figure(figure)) if figure.floats => {
+                    let element = self.tagger.aside(Role::Figure(figure));
+                    self.tagger.structure[element].paragraph = node.host().map(Node::id);
+                    return Some(element);
+                }
+                role => role.unwrap_or(Role::Group),
+            },
+            _ => return None,
+        };
+        Some(phrases.insert(&mut self.tagger, &span.look, role))
     }
 
     fn read_span(&mut self, span: &Span<'a>, builder: &mut Builder) {
@@ -250,7 +281,9 @@ impl<'a> Setter<'a> {
                 match self.reader.document.node(*note) {
                     _ if self.surround.in_note => {}
                     note if note.is("w:endnote") => self.endnotes.push(note),
-                    note => builder.anchor(Object::Footnote(Rc::new(self.read_story(note)))),
+                    note => {
+                        builder.anchor(Object::Footnote(Rc::new(self.read_story(note, Role::Note))))
+                    }
                 }
             }
             (piece, _) => builder.text(self, piece.text(), look, offset),
@@ -266,13 +299,17 @@ impl<'a> Setter<'a> {
             let extent = Item::extent(node.id(), Rect::new(-left, -top, size.0, size.1));
             drawing.items.push(extent);
             match drawing.anchor {
-                Some(anchor) => builder.anchor(Object::Float(Floating {
-                    anchor,
-                    width: drawing.width,
-                    height: drawing.height,
-                    overhang: drawing.overhang,
-                    items: drawing.items.into(),
-                })),
+                Some(anchor) => {
+                    let mut items = Vec::new();
+                    extend_tagged(&mut items, builder.phrases.fixed, drawing.items);
+                    builder.anchor(Object::Float(Floating {
+                        anchor,
+                        width: drawing.width,
+                        height: drawing.height,
+                        overhang: drawing.overhang,
+                        items: items.into(),
+                    }))
+                }
                 None => {
                     let items = vec![Item::shifted(left, -drawing.height - bottom, drawing.items)];
                     let inset = Inset {

@@ -106,5 +106,6 @@ pub(super) fn run(
         start: 0,
         source_offset: 0,
         object: None,
+        element: None,
     }
 }

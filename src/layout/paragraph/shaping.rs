@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
+use super::phrases::Phrases;
 use super::runs::run;
 use super::{Kind, Object, Paragraph, Run, Unit};
 use crate::content::{Look, Span};
@@ -27,6 +28,7 @@ pub struct Builder {
     pub paragraph: Paragraph,
     /// It goes with the first text, wherever a break puts that.
     pub heading: Option<Mark>,
+    pub phrases: Phrases,
     /// One for each run after the mark's.
     pending: Vec<Unshaped>,
     background: Option<Color>,
@@ -86,6 +88,7 @@ impl Builder {
         Builder {
             paragraph,
             heading: None,
+            phrases: Phrases::default(),
             pending: Vec::new(),
             background,
         }
@@ -128,13 +131,9 @@ impl Builder {
         span: &Span,
         object: Option<Object>,
     ) {
-        let run = run(
-            setter,
-            &span.look,
-            Slot::of(' ', &span.look.format),
-            "",
-            self.background,
-        );
+        let slot = Slot::of(' ', &span.look.format);
+        let mut run = run(setter, &span.look, slot, "", self.background);
+        run.element = self.phrases.next(&mut setter.tagger, &span.look, slot, " ");
         self.push(
             Run {
                 object: object.map(Rc::new),
@@ -151,6 +150,7 @@ impl Builder {
         self.push(
             Run {
                 source_offset: usize::MAX / 2,
+                element: self.phrases.paragraph,
                 ..run
             },
             Unshaped {
@@ -195,6 +195,7 @@ impl Builder {
             stretch -= piece.len();
             let mut run = run(setter, look, slot, piece, self.background);
             run.source_offset = source_offset + text.len() - rest.len();
+            run.element = self.phrases.next(&mut setter.tagger, look, slot, piece);
             run.size *= if small { SMALL_CAPS } else { 1.0 };
             let typography = &format.typography;
             let features = Features {

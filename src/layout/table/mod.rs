@@ -3,6 +3,7 @@
 mod columns;
 mod placing;
 mod rows;
+mod tagging;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use super::borders::thickness;
 use super::frames::table_anchor;
 use super::paragraph::Paragraph;
 use super::setter::{Setter, Surround};
+use super::structure::ElementId;
 use crate::document::alignment::Alignment;
 use crate::document::grid::{self, Grid};
 use crate::document::styles::StyleKind;
@@ -184,11 +186,13 @@ impl<'a> Setter<'a> {
         }
         format.indent = format.indent.clamp(-LARGEST_PAGE, LARGEST_PAGE);
         let mut rows = Vec::with_capacity(grid.rows.len());
-        for row in &grid.rows {
+        let elements = tagging::tag_table(&mut self.tagger, &grid);
+        for (row, elements) in grid.rows.iter().zip(elements) {
             let cells: Vec<Cell> = row
                 .cells
                 .iter()
-                .map(|cell| self.read_cell(&grid, cell))
+                .zip(elements)
+                .map(|(cell, element)| self.read_cell(&grid, cell, element))
                 .collect();
             self.introduce_neighbours(&cells, rows.is_empty().then_some(table));
             let height = properties(row).and_then(|own| own.child("w:trHeight"));
@@ -262,7 +266,7 @@ impl<'a> Setter<'a> {
         }
     }
 
-    fn read_cell(&mut self, grid: &Grid, cell: &grid::Cell) -> Cell {
+    fn read_cell(&mut self, grid: &Grid, cell: &grid::Cell, element: ElementId) -> Cell {
         let (styles, view) = (&self.reader.styles, self.reader.view);
         let mut format = styles.cell(grid, cell, view);
         format.margins = format
@@ -287,7 +291,7 @@ impl<'a> Setter<'a> {
                     in_cell: true,
                     ..outer
                 };
-                self.read_within(&self.reader.merged_parts(grid, cell), surround)
+                self.read_within(&self.reader.merged_parts(grid, cell), element, surround)
             }
         };
         Cell {

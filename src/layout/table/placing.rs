@@ -3,7 +3,7 @@
 use super::Table;
 use super::rows::{Fit, Rows};
 use crate::layout::anchor::{Anchor, Shift};
-use crate::layout::display::Item;
+use crate::layout::display::{Artifact, Item, Tag};
 use crate::layout::floats::{Floating, free_spans};
 use crate::layout::flow::{Area, Flow, Outcome, Position, Stop};
 use crate::layout::section::Span;
@@ -141,8 +141,10 @@ impl Flow<'_, '_> {
 impl Rows<'_, '_> {
     fn repeat_header(&mut self) {
         let saved = self.checkpoint();
+        self.tag(Tag::Artifact(Artifact::Repeat));
         let is_whole = (0..self.table.header_rows).all(|row| self.place(row, false) == Fit::Whole);
         self.close_merged();
+        self.tag(Tag::End);
         // Its notes were given with its first showing.
         self.setter.footnotes.truncate(saved.footnotes);
         if !is_whole || self.y > (self.area.top + self.area.bottom) / 2.0 {

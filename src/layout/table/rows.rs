@@ -2,7 +2,7 @@
 
 use super::{Cell, Row, Table};
 use crate::layout::borders::{self, thickness};
-use crate::layout::display::{Item, Rect, Transform};
+use crate::layout::display::{Item, Rect, Tag, Transform};
 use crate::layout::flow::{Area, AreaKind, FIT, Position, Top};
 use crate::layout::section::Span;
 use crate::layout::setter::Setter;
@@ -106,6 +106,11 @@ impl<'s, 'a> Rows<'s, 'a> {
         self.close_merged();
         let items = self.layers.into_iter().flatten().chain(self.closing.0);
         (self.y + self.closing.1, self.resumed, items.collect())
+    }
+
+    /// Adds a tag among the cells' content.
+    pub fn tag(&mut self, tag: Tag) {
+        self.layers[1].push(Item::Tag(tag));
     }
 
     fn bottom(&self) -> f32 {

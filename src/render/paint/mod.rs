@@ -9,7 +9,7 @@ mod svg;
 mod tests;
 mod walk;
 
-pub use pdf::pages_pdf;
+pub use pdf::{PdfOptions, Standard, pages_pdf};
 pub use png::page_png;
 pub use svg::svg_content;
 

@@ -62,6 +62,7 @@ fn pdf(page: Page) -> Rendered {
         pages: vec![page],
         headings: Vec::new(),
         bookmarks: Default::default(),
+        structure: Default::default(),
         warnings: Warnings::default(),
     };
     let options = Options {
@@ -70,7 +71,7 @@ fn pdf(page: Page) -> Rendered {
         now: SystemTime::UNIX_EPOCH,
         changed_only: false,
     };
-    pages_pdf(&document("", &[]), &layout, &options).unwrap()
+    pages_pdf(&document("", &[]), &layout, &options, Default::default()).unwrap()
 }
 
 /// The file, followed by each of its streams inflated.

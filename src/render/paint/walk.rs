@@ -4,7 +4,7 @@ use tiny_skia::{Path, PathBuilder};
 
 use crate::content::Destination;
 use crate::document::color::Color;
-use crate::layout::display::{Image, Ink, Item, Rect, Shape, Stroke, Text, Transform};
+use crate::layout::display::{Image, Ink, Item, Mark, Rect, Shape, Stroke, Tag, Text, Transform};
 
 /// Far beyond any page, and small enough that products of such numbers stay finite.
 const FARTHEST: f32 = 1e6;
@@ -21,6 +21,11 @@ pub trait Painter {
     fn image(&mut self, rect: tiny_skia::Rect, image: &Image, transform: Transform) -> bool;
 
     fn link(&mut self, _on_page: tiny_skia::Rect, _link: &Destination) {}
+
+    fn tag(&mut self, _tag: Tag) {}
+
+    /// The room that a paragraph, a cell or a drawing takes.
+    fn extent(&mut self, _on_page: tiny_skia::Rect) {}
 
     fn clipped(&mut self, on_page: &Path, paint: impl FnOnce(&mut Self));
 }
@@ -102,6 +107,11 @@ fn paint(painter: &mut impl Painter, item: &Item, transform: Transform) -> Optio
                     painter.clipped(&clip, |painter| walk(painter, &group.items, inner));
                 }
             }
+        }
+        Item::Tag(tag) => painter.tag(*tag),
+        Item::Mark(at, Mark::Extent(_, size)) => {
+            let rect = Rect::new(at.x, at.y, size.x, size.y);
+            painter.extent(paintable(&rect)?.transform(transform)?);
         }
         Item::Text(_) | Item::Shape(_) | Item::Mark(..) => {}
     }

@@ -39,9 +39,7 @@ impl Fonts {
 
     pub fn report(&self, warnings: &mut Warnings) {
         let unsound = self.known.values().filter(|(_, font)| font.is_none());
-        let names: BTreeSet<_> = unsound
-            .map(|(face, _)| name(face).unwrap_or("a font with no name".into()))
-            .collect();
+        let names: BTreeSet<_> = unsound.map(|(face, _)| name(face)).collect();
         if !names.is_empty() {
             let names = Vec::from_iter(names).join(", ");
             warnings.add(
@@ -52,7 +50,8 @@ impl Fonts {
     }
 }
 
-fn name(face: &Face) -> Option<String> {
-    let names = glyphs::font(face)?.localized_strings(StringId::FULL_NAME);
-    Some(names.english_or_first()?.to_string())
+pub fn name(face: &Face) -> String {
+    let names = glyphs::font(face).map(|font| font.localized_strings(StringId::FULL_NAME));
+    let name = names.and_then(|names| names.english_or_first());
+    name.map_or("a font with no name".into(), |name| name.to_string())
 }

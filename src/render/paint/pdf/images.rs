@@ -11,6 +11,7 @@ use krilla::image::{BitsPerComponent, CustomImage, Image, ImageColorspace};
 use resvg::usvg;
 use rustc_hash::FxHashMap;
 
+use super::Standard;
 use super::vectors::is_drawable;
 use crate::document::Document;
 use crate::package::picture::Fault;
@@ -21,20 +22,31 @@ use crate::warning::Warnings;
 pub struct Images<'a> {
     pictures: Pictures<'a>,
     known: FxHashMap<display::Image, Image>,
+    /// PDF/A has no CMYK without a printer's profile.
+    keeps_cmyk: bool,
+    draws_paths: bool,
 }
 
 impl<'a> Images<'a> {
-    pub fn new(document: &'a Document) -> Self {
+    pub fn new(document: &'a Document, standard: Option<Standard>) -> Self {
         Images {
             pictures: Pictures::new(document),
             known: FxHashMap::default(),
+            keeps_cmyk: standard != Some(Standard::Archival),
+            draws_paths: true,
         }
+    }
+
+    /// From now on an SVG is pixels, since PDF/A limits gradients and nesting. Returns whether that is news.
+    pub fn give_up_paths(&mut self) -> bool {
+        std::mem::take(&mut self.draws_paths)
     }
 
     /// An SVG that can be drawn as paths. One that is cropped would bring what is cut away along.
     pub fn vector(&mut self, wanted: &display::Image) -> Option<Arc<usvg::Tree>> {
         let tree = &self.pictures.svg(wanted)?.tree;
-        (wanted.crop == Crop::default() && is_drawable(tree.root())).then(|| tree.clone())
+        (self.draws_paths && wanted.crop == Crop::default() && is_drawable(tree.root()))
+            .then(|| tree.clone())
     }
 
     /// `size` is the one that it is shown at, in points.
@@ -52,7 +64,10 @@ impl<'a> Images<'a> {
         let image = self.pictures.load(&wanted.part, |found| {
             match found.format {
                 // krilla refuses a longer one.
-                ImageFormat::Jpeg if found.size.0.max(found.size.1) <= 1 << 14 => {
+                ImageFormat::Jpeg
+                    if found.size.0.max(found.size.1) <= 1 << 14
+                        && (self.keeps_cmyk || !found.is_cmyk()) =>
+                {
                     Image::from_jpeg(found.shown(wanted.crop)?.bytes.into(), false)
                 }
                 _ => Image::from_custom(

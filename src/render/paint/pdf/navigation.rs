@@ -42,12 +42,12 @@ pub fn target(layout: &Layout, link: &Destination) -> Option<Target> {
     })
 }
 
-pub fn outline(layout: &Layout) -> Option<Outline> {
+pub fn outline(layout: &Layout) -> Outline {
     let mut outline = Outline::new();
     for node in nested(layout, &layout.headings) {
         outline.push_child(node);
     }
-    (!layout.headings.is_empty()).then_some(outline)
+    outline
 }
 
 /// Each heading holds the deeper ones that follow it.

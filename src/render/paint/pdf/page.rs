@@ -6,26 +6,33 @@ use krilla::geom::{self, PathBuilder, Point, Size};
 use krilla::num::NormalizedF32;
 use krilla::paint::{Fill, FillRule, LineJoin, Stroke, StrokeDash};
 use krilla::surface::Surface;
+use krilla::tagging::BBox;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 use tiny_skia::{Path, PathSegment, Rect};
 
-use super::fonts::Fonts;
-use super::images::Images;
-use super::navigation;
+use super::marking::Marker;
+use super::standards::is_void;
+use super::{Press, fonts, navigation};
 use crate::content::Destination;
 use crate::document::color::Color;
+use crate::error::excerpt;
 use crate::fonts::LIBERATION_SANS;
-use crate::layout::Layout;
-use crate::layout::display::{self, Image, Ink, Shape, Text, Transform};
+use crate::layout::display::{self, Image, Ink, Shape, Tag, Text, Transform};
+use crate::layout::structure::{ElementId, Role};
 use crate::render::paint::glyphs::{BOLD_STROKE, distortion};
 use crate::render::paint::walk::Painter;
 
-pub struct Sheet<'a, 'd> {
+/// Each line of a link repeats its name.
+const LONGEST_LINK_NAME: usize = 200;
+
+pub struct Sheet<'a, 'p, 'd> {
     surface: Surface<'a>,
-    layout: &'a Layout,
-    fonts: &'a mut Fonts,
-    images: &'a mut Images<'d>,
-    links: Vec<Annotation>,
+    /// From 0.
+    page: usize,
+    press: &'a mut Press<'p, 'd>,
+    marker: Marker,
+    /// Each with its element.
+    links: Vec<(Option<ElementId>, Annotation)>,
     /// The bounds of each clip that is in force.
     clips: Vec<Rect>,
     /// Reused for every text.
@@ -122,47 +129,61 @@ fn spend_missing_glyph(surface: &mut Surface, font: Font) {
         .draw_glyphs(origin, &[glyph], font, "\0", 1.0, false);
 }
 
-impl<'a, 'd> Sheet<'a, 'd> {
-    pub fn new(
-        surface: Surface<'a>,
-        layout: &'a Layout,
-        fonts: &'a mut Fonts,
-        images: &'a mut Images<'d>,
-    ) -> Self {
+fn area(rect: Rect) -> Option<geom::Rect> {
+    geom::Rect::from_ltrb(rect.left(), rect.top(), rect.right(), rect.bottom())
+}
+
+impl<'a, 'p, 'd> Sheet<'a, 'p, 'd> {
+    pub fn new(surface: Surface<'a>, page: usize, press: &'a mut Press<'p, 'd>) -> Self {
         Sheet {
             surface,
-            layout,
-            fonts,
-            images,
+            page,
+            press,
+            marker: Marker::default(),
             links: Vec::new(),
             clips: Vec::new(),
             glyphs: Vec::new(),
         }
     }
 
-    pub fn finish(self) -> Vec<Annotation> {
+    pub fn finish(mut self) -> Vec<(Option<ElementId>, Annotation)> {
+        self.marker.close(&mut self.surface);
         self.links
     }
 
+    fn mark(&mut self, is_text: bool) {
+        self.marker
+            .mark(&mut self.surface, &mut self.press.tags, is_text);
+    }
+
     fn show(&mut self, text: &Text, font: Font, id: impl Fn(u16) -> u16, transform: Transform) {
-        if text.glyphs.iter().any(|glyph| id(glyph.id) == 0) {
+        let is_strict = self.press.audit.is_some();
+        if !is_strict && text.glyphs.iter().any(|glyph| id(glyph.id) == 0) {
             spend_missing_glyph(&mut self.surface, font.clone());
         }
         let shape = distortion(text);
         let across = 1.0 / (text.size * shape.sx);
         self.glyphs.clear();
-        self.glyphs.extend(text.glyphs.iter().map(|glyph| {
+        let mut skipped = 0.0;
+        self.glyphs.extend(text.glyphs.iter().filter_map(|glyph| {
+            if is_strict && is_void(text, glyph) {
+                skipped += glyph.advance;
+                return None;
+            }
             let [start, end] = glyph.cluster.map(usize::from);
-            KrillaGlyph {
+            Some(KrillaGlyph {
                 glyph_id: GlyphId::new(id(glyph.id).into()),
                 text_range: text.text.get(start..end).map_or(0..0, |_| start..end),
                 x_advance: glyph.advance * across,
-                x_offset: (glyph.offset.x - glyph.offset.y * shape.kx) * across,
+                x_offset: (skipped + glyph.offset.x - glyph.offset.y * shape.kx) * across,
                 y_offset: -glyph.offset.y / text.size,
                 y_advance: 0.0,
                 location: None,
-            }
+            })
         }));
+        if self.glyphs.is_empty() {
+            return;
+        }
         let placed = transform
             .pre_translate(text.origin.x, text.origin.y)
             .pre_concat(shape);
@@ -185,7 +206,7 @@ impl<'a, 'd> Sheet<'a, 'd> {
     /// As shapes, under invisible text that can still be searched.
     fn trace(&mut self, text: &Text, transform: Transform) {
         self.surface.set_stroke(bold_stroke(text, 1.0));
-        self.fonts.outlines.each(text, |outline, placed| {
+        self.press.fonts.outlines.each(text, |outline, placed| {
             draw(&mut self.surface, outline, transform.pre_concat(placed));
         });
         let invisible = Ink {
@@ -201,11 +222,24 @@ impl<'a, 'd> Sheet<'a, 'd> {
     }
 }
 
-impl Painter for Sheet<'_, '_> {
+impl Painter for Sheet<'_, '_, '_> {
     fn text(&mut self, text: &Text, transform: Transform) {
+        self.mark(true);
+        let font = self.press.fonts.embedded(&text.face);
+        if let Some(audit) = &mut self.press.audit {
+            let element = self.marker.scope().element;
+            let paragraph = element.and_then(|own| self.press.layout.structure[own].paragraph);
+            if let Some(element) = element {
+                self.press.tags.note_text(element, &text.text);
+            }
+            audit.check_text(text, paragraph);
+            if font.is_none() {
+                audit.note_unembedded(fonts::name(&text.face), paragraph);
+            }
+        }
         self.surface
             .set_fill(Some(fill(opaque(text.color), FillRule::NonZero)));
-        match self.fonts.embedded(&text.face) {
+        match font {
             Some(font) => {
                 self.surface.set_stroke(bold_stroke(text, text.size));
                 self.show(text, font, |id| id, transform);
@@ -215,6 +249,7 @@ impl Painter for Sheet<'_, '_> {
     }
 
     fn fill(&mut self, rect: Rect, color: Color, transform: Transform) {
+        self.mark(false);
         self.surface
             .set_fill(Some(fill(opaque(color), FillRule::NonZero)));
         self.surface.set_stroke(None);
@@ -225,6 +260,7 @@ impl Painter for Sheet<'_, '_> {
     fn shape(&mut self, shape: &Shape, transform: Transform) {
         // With neither, krilla would fill it black.
         if shape.fill.is_some() || shape.stroke.is_some() {
+            self.mark(false);
             self.surface
                 .set_fill(shape.fill.map(|ink| fill(ink, FillRule::EvenOdd)));
             self.surface.set_stroke(shape.stroke.map(stroke));
@@ -233,12 +269,13 @@ impl Painter for Sheet<'_, '_> {
     }
 
     fn image(&mut self, rect: Rect, image: &Image, transform: Transform) -> bool {
-        if let Some(tree) = self.images.vector(image) {
+        self.mark(false);
+        if let Some(tree) = self.press.images.vector(image) {
             super::vectors::draw(&mut self.surface, &tree, rect, transform);
             return true;
         }
         let (width, height) = (rect.width(), rect.height());
-        let image = self.images.get(image, [width, height]);
+        let image = self.press.images.get(image, [width, height]);
         let Some((image, size)) = image.zip(Size::from_wh(width, height)) else {
             return false;
         };
@@ -251,22 +288,56 @@ impl Painter for Sheet<'_, '_> {
 
     fn link(&mut self, on_page: Rect, link: &Destination) {
         let mut clips = self.clips.iter();
-        let area = clips
-            .try_fold(on_page, |area, clip| area.intersect(clip))
-            .and_then(|area| {
-                geom::Rect::from_ltrb(area.left(), area.top(), area.right(), area.bottom())
-            });
-        if let Some((area, target)) = area.zip(navigation::target(self.layout, link)) {
-            self.links.push(LinkAnnotation::new(area, target).into());
+        let shown = clips.try_fold(on_page, |area, clip| area.intersect(clip));
+        let (layout, scope) = (self.press.layout, self.marker.scope());
+        let Some((area, target)) = shown.and_then(area).zip(navigation::target(layout, link))
+        else {
+            return;
+        };
+        let mut around = scope
+            .element
+            .into_iter()
+            .flat_map(|own| layout.structure.outward(own));
+        let element = around.find_map(|own| match &layout.structure[own].role {
+            Role::Link(words) => Some((own, words.trim())),
+            _ => None,
+        });
+        let (Destination::Address(place) | Destination::Bookmark(place)) = link;
+        let mut names = element
+            .map(|(_, words)| words)
+            .into_iter()
+            .chain([place.as_str()]);
+        let name = names.find(|name| !name.is_empty()).unwrap_or("link");
+        let annotation = Annotation::new_link(
+            LinkAnnotation::new(area, target),
+            Some(excerpt(name, LONGEST_LINK_NAME)),
+        );
+        let element = element.filter(|_| scope.artifact.is_none());
+        self.links.push((element.map(|(own, _)| own), annotation));
+    }
+
+    fn tag(&mut self, tag: Tag) {
+        self.marker.follow(tag);
+    }
+
+    fn extent(&mut self, on_page: Rect) {
+        let element = self.marker.scope().element;
+        let figure = element.filter(|own| self.press.layout.structure[*own].role.is_illustration());
+        if let Some((figure, area)) = figure.zip(area(on_page)) {
+            self.press
+                .tags
+                .set_bounds(figure, BBox::new(self.page, area));
         }
     }
 
     fn clipped(&mut self, on_page: &Path, paint: impl FnOnce(&mut Self)) {
         if let Some(clip) = path(on_page) {
+            self.marker.close(&mut self.surface);
             self.surface.push_clip_path(&clip, &FillRule::NonZero);
             self.clips.push(on_page.bounds());
             paint(self);
             self.clips.pop();
+            self.marker.close(&mut self.surface);
             self.surface.pop();
         }
     }
