@@ -85,7 +85,7 @@ impl Sources {
         let is_wide = usual.is_some()
             || font.is_east_asian && !character.is_ascii() && known(character) == Some(1.0);
         let found = self.find(font, character, is_wide);
-        let is_own = font.substitution.is_none() && found.is_some_and(|it| it.face == font.face);
+        let is_own = !font.is_stand_in && found.is_some_and(|it| it.face == font.face);
         let glyph = found.unwrap_or(missing(font));
         let width = known(character)
             .or_else(|| known(characters::double(character)?))
@@ -98,7 +98,7 @@ impl Sources {
     }
 
     fn find(&mut self, font: &Font, character: char, is_wide: bool) -> Option<Glyph> {
-        let prefers_east_asian = is_wide && font.substitution.is_some();
+        let prefers_east_asian = is_wide && font.is_stand_in;
         if prefers_east_asian && let Some(glyph) = self.in_east_asian(font, character) {
             return Some(glyph);
         }
@@ -142,7 +142,7 @@ impl Sources {
         let companion = font.look.family.companion();
         let program = self.faces.bundled(companion, font.style);
         // The named font has letters that its stand-in lacks, in proportion to its Latin ones.
-        if font.substitution.is_some()
+        if font.is_stand_in
             && character.is_alphabetic()
             && characters::class(character) == Class::Simple
             && program.glyph(character).is_some()

@@ -59,7 +59,9 @@ pub struct Font {
     pub(super) widths: Option<Widths>,
     /// A mere look-alike's would not be the named font's.
     pub(super) has_own_ligatures: bool,
-    /// For the report. `None` if the named font is here.
+    /// The named font is not here.
+    pub(super) is_stand_in: bool,
+    /// For the report, where the stand-in may move lines. One of the same widths leaves nothing to do.
     pub(super) substitution: Option<String>,
     pub(super) glyphs: RefCell<GlyphTable>,
 }
@@ -220,9 +222,9 @@ impl Sources {
             (font, stand_in, Fit::Different)
         };
         let widths = match fit {
-            Fit::Same => "same widths",
-            Fit::Estimated => "estimated widths",
-            Fit::Different => "other widths",
+            Fit::Same => None,
+            Fit::Estimated => Some("estimated widths"),
+            Fit::Different => Some("other widths"),
         };
         let language = font.look.language.into_iter();
         let mut families = language.flat_map(|language| language.families(font.look.has_serifs));
@@ -231,7 +233,8 @@ impl Sources {
             None => stand_in,
         };
         Font {
-            substitution: Some(format!("{name} by {stand_in} ({widths})")),
+            is_stand_in: true,
+            substitution: widths.map(|widths| format!("{name} by {stand_in} ({widths})")),
             ..font
         }
     }
@@ -346,6 +349,7 @@ impl Sources {
             look,
             widths: None,
             has_own_ligatures: true,
+            is_stand_in: false,
             substitution: None,
             glyphs: RefCell::default(),
         }

@@ -268,19 +268,19 @@ fn any_text_has_ordered_clusters_and_lone_spaces() {
 }
 
 #[test]
-fn the_report_names_the_fonts_that_were_used_and_the_missing_characters() {
+fn the_report_names_the_stand_ins_of_other_widths_and_the_missing_characters() {
     let mut fonts = Fixture::new(None);
     fonts.library.font(&request("Verdana"));
     fonts.shape(&request("Aptos"), "a日", PLAIN);
     fonts.shape(&request("Unheard Of"), "a本", KERNED);
     let warnings = fonts.warnings();
     for expected in [
-        "Aptos by Liberation Sans (same widths); Unheard Of by Liberation Serif (other widths).",
+        "replaced: Unheard Of by Liberation Serif (other widths).",
         "日 (U+65E5), 本 (U+672C).",
     ] {
         assert!(warnings.contains(expected), "{warnings}");
     }
-    assert!(!warnings.contains("Verdana"));
+    assert!(!warnings.contains("Verdana") && !warnings.contains("Aptos"));
 }
 
 #[test]

@@ -316,14 +316,10 @@ fn text_goes_around_a_floating_shape() {
 }
 
 #[test]
-fn an_absent_font_keeps_its_own_widths_and_is_named() {
+fn an_absent_font_keeps_its_own_widths_and_needs_no_warning() {
     let mut server = Server::with_body(&p(&red(&"0".repeat(40)).replace("Courier New", "Aptos")));
     assert_across(&server.paint(1, 72), [72, 72 + 40 * 10 * 1094 / 2048]);
-    let warnings = convert(&mut server)["warnings"].to_string();
-    assert!(
-        warnings.contains("Aptos by Liberation Sans (same widths)"),
-        "{warnings}"
-    );
+    assert_eq!(convert(&mut server)["warnings"], json!([]));
 }
 
 #[test]
