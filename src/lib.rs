@@ -20,6 +20,7 @@ mod layout;
 mod limits;
 mod markdown;
 mod mcp;
+mod metafile;
 mod opening;
 mod ops;
 mod package;

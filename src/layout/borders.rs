@@ -72,6 +72,7 @@ fn draw(border: Border, items: &mut Vec<Item>, strip: impl Fn(f32, f32) -> Rect)
             path,
             fill: None,
             stroke,
+            manner: Default::default(),
         }))
     }));
 }

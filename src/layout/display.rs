@@ -126,6 +126,15 @@ pub struct Shape {
     pub path: tiny_skia::Path,
     pub fill: Option<Ink>,
     pub stroke: Option<Stroke>,
+    pub manner: Manner,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Where the path crosses itself it is filled, and not left as a hole.
+    pub fills_overlaps: bool,
+    /// Its line has round ends and joins.
+    pub is_round: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -149,6 +158,38 @@ pub struct Image {
     /// The SVG that `part` is, or stands in for.
     pub svg: Option<String>,
     pub crop: crate::package::crop::Crop,
+    /// What is painted in place of the part, which is a metafile.
+    pub embedded: Option<Embedded>,
+}
+
+#[derive(Clone)]
+pub enum Embedded {
+    Bitmap(Rc<crate::metafile::Bitmap>),
+    /// All of the picture, with its width and height. It is painted as pixels.
+    Drawing(Rc<Item>, [f32; 2]),
+}
+
+impl Embedded {
+    fn address(&self) -> *const () {
+        match self {
+            Embedded::Bitmap(bitmap) => Rc::as_ptr(bitmap).cast(),
+            Embedded::Drawing(item, _) => Rc::as_ptr(item).cast(),
+        }
+    }
+}
+
+impl PartialEq for Embedded {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl Eq for Embedded {}
+
+impl std::hash::Hash for Embedded {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
+    }
 }
 
 #[derive(Clone)]
@@ -156,6 +197,8 @@ pub struct Group {
     pub transform: Transform,
     /// In the coordinates of `items`.
     pub clip: Option<Rect>,
+    /// A picture's own clip, in place of that. The text that it cuts is meant to be cut.
+    pub outline: Option<Rc<tiny_skia::Path>>,
     pub items: Rc<[Item]>,
 }
 
@@ -206,6 +249,7 @@ impl Item {
         Item::Group(Box::new(Group {
             transform,
             clip,
+            outline: None,
             items: items.into(),
         }))
     }
@@ -255,7 +299,9 @@ fn clips_text(items: &[Item], transform: Transform, bounds: tiny_skia::Rect) -> 
             let clip = group
                 .clip
                 .and_then(|clip| on_page(clip, inner)?.intersect(&bounds));
-            !inner.has_skew() && clips_text(&group.items, inner, clip.unwrap_or(bounds))
+            group.outline.is_none()
+                && !inner.has_skew()
+                && clips_text(&group.items, inner, clip.unwrap_or(bounds))
         }
         Item::Text(text) => {
             let length = text.text.trim_end().len();

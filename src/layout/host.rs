@@ -1,6 +1,7 @@
 //! What drawings and equations need from the rest of layout, and what they give back.
 
 use super::display::Item;
+use super::drawing::Metafiles;
 use crate::document::Document;
 use crate::document::color::Color;
 use crate::document::view::View;
@@ -26,6 +27,11 @@ pub trait Host<'a> {
     fn theme(&self) -> &Theme<'a>;
 
     fn warnings(&mut self) -> &mut Warnings;
+
+    fn metafiles(&mut self) -> &mut Metafiles;
+
+    /// Whether what is being read is a header or a footer.
+    fn is_on_every_page(&self) -> bool;
 
     /// Of an insertion's or a deletion's author, in the markup view.
     fn author_color(&mut self, revision: Node<'a>) -> Option<Color>;

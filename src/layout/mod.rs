@@ -36,6 +36,7 @@ use crate::document::drawing::{Figure, FigureKind};
 use crate::document::view::View;
 use crate::error::Result;
 use crate::fonts::Library;
+use crate::package::crop::Crop;
 use crate::warning::{Warn, Warnings};
 use display::{Heading, Mark, Page, Place, visit_marks};
 pub use paragraph::USUAL_LANGUAGE;
@@ -104,31 +105,47 @@ impl Layout {
     }
 }
 
-/// One chart, laid out apart from any page.
-pub struct DrawnChart {
+/// A chart or a metafile, laid out apart from any page.
+pub struct DrawnFigure {
     pub width: f32,
     pub height: f32,
     pub items: Vec<display::Item>,
     pub warnings: Warnings,
 }
 
-/// `None` for any other figure, and for a chart that cannot be drawn.
-pub fn chart<'a>(
-    document: &'a Document,
-    view: View,
-    fonts: &'a Library,
-    figure: Figure<'a>,
-) -> Option<DrawnChart> {
-    let (width, height) = figure.size().filter(|_| figure.kind == FigureKind::Chart)?;
-    let [width, height] = [width, height].map(|side| side.min(crate::units::LARGEST_PAGE));
-    let mut setter = Setter::new(document, view, fonts, 1);
-    let whole = display::Rect::new(0.0, 0.0, width, height);
-    Some(DrawnChart {
-        width,
-        height,
-        items: drawing::chart(&mut setter, figure.node, whole)?,
-        warnings: setter.reader.warnings,
-    })
+/// Draws figures for an output that has no pages.
+pub struct Easel<'a>(Setter<'a>);
+
+impl<'a> Easel<'a> {
+    pub fn new(document: &'a Document, view: View, fonts: &'a Library) -> Self {
+        let mut setter = Setter::new(document, view, fonts, 1);
+        // The output reads the document too, and has these already.
+        setter.reader.warnings = Warnings::default();
+        Easel(setter)
+    }
+
+    /// `None` for a figure that is neither a chart nor a metafile, or that cannot be drawn.
+    pub fn draw(&mut self, figure: Figure<'a>) -> Option<DrawnFigure> {
+        let setter = &mut self.0;
+        let (width, height) = figure.size()?;
+        let [width, height] = [width, height].map(|side| side.min(crate::units::LARGEST_PAGE));
+        let whole = display::Rect::new(0.0, 0.0, width, height);
+        let items = match figure.kind {
+            FigureKind::Chart => drawing::chart(setter, figure.node, whole)?,
+            FigureKind::Picture => {
+                let part = figure.part(setter.reader.document)?;
+                let crop = Crop::new(figure.node.crop());
+                vec![drawing::metafile(setter, &part, whole, crop)?.ok()?]
+            }
+            FigureKind::Diagram | FigureKind::WordArt => return None,
+        };
+        Some(DrawnFigure {
+            width,
+            height,
+            items,
+            warnings: std::mem::take(&mut setter.reader.warnings),
+        })
+    }
 }
 
 /// The latest layout, kept until another is asked for.

@@ -2,6 +2,7 @@
 
 use super::blocks::Blocks;
 use super::display::Tag;
+use super::drawing::Metafiles;
 use super::floats::Sheet;
 use super::flow::Area;
 use super::host::{Host, Inset};
@@ -30,6 +31,7 @@ pub struct Setter<'a> {
     pub reader: ContentReader<'a>,
     pub typefaces: Typefaces<'a>,
     pub tagger: Tagger,
+    metafiles: Metafiles,
     pub rules: Rules,
     /// That of the text that is being read or placed.
     pub section: Section<'a>,
@@ -50,6 +52,8 @@ pub struct Surround {
     /// A note cannot cite another.
     pub in_note: bool,
     pub in_cell: bool,
+    /// In a header or a footer.
+    pub repeats: bool,
 }
 
 impl Surround {
@@ -76,6 +80,7 @@ impl<'a> Setter<'a> {
             reader,
             typefaces: Typefaces::new(document, library),
             tagger: Tagger::default(),
+            metafiles: Metafiles::default(),
             rules,
             section,
             sheet: Sheet {
@@ -143,6 +148,7 @@ impl<'a> Setter<'a> {
                 off_grid,
                 in_note: true,
                 in_cell: false,
+                repeats: self.surround.repeats || matches!(container.name(), "w:hdr" | "w:ftr"),
                 ..self.surround
             },
         );
@@ -177,6 +183,14 @@ impl<'a> Host<'a> for Setter<'a> {
 
     fn warnings(&mut self) -> &mut Warnings {
         &mut self.reader.warnings
+    }
+
+    fn metafiles(&mut self) -> &mut Metafiles {
+        &mut self.metafiles
+    }
+
+    fn is_on_every_page(&self) -> bool {
+        self.surround.repeats
     }
 
     fn author_color(&mut self, revision: Node<'a>) -> Option<Color> {

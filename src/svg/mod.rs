@@ -48,6 +48,19 @@ pub fn is_svg(bytes: &[u8]) -> bool {
     text.trim_start().starts_with('<') && (text.contains("<svg") || text.contains(":svg"))
 }
 
+/// The width and the height, near to `size`, of pixels for what `crop` leaves of a drawing, and the transform to them.
+pub fn raster(whole: [f32; 2], crop: Crop, size: [f32; 2]) -> (u32, u32, Transform) {
+    let size = size.map(|side| side.clamp(1.0, 16_000.0));
+    let scale = (MOST_PIXELS / (size[0] * size[1])).sqrt().min(1.0);
+    let [width, height] = size.map(|side| (side * scale).round().max(1.0));
+    let [top, right, bottom, left] = crop.shares();
+    let across = width / (whole[0] * (1.0 - left - right).max(0.001));
+    let down = height / (whole[1] * (1.0 - top - bottom).max(0.001));
+    let transform =
+        Transform::from_scale(across, down).pre_translate(-left * whole[0], -top * whole[1]);
+    (width as u32, height as u32, transform)
+}
+
 /// Runs `work` on a thread of its own, so that the call can be stopped and a panic is only a fault.
 fn patiently<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Fault> + Send + 'static,
@@ -148,20 +161,13 @@ impl Svg {
 
     /// What `crop` leaves of it, in about as many pixels as `size` says.
     pub fn pixels(&self, size: [f32; 2], crop: Crop) -> Result<DynamicImage, Fault> {
-        let size = size.map(|side| side.clamp(1.0, 16_000.0));
-        let scale = (MOST_PIXELS / (size[0] * size[1])).sqrt().min(1.0);
-        let [width, height] = size.map(|side| (side * scale).round().max(1.0));
-        let (tree, [top, right, bottom, left]) = (self.tree.clone(), crop.shares());
+        let tree = self.tree.clone();
+        let whole = [tree.size().width(), tree.size().height()];
+        let (width, height, transform) = raster(whole, crop, size);
         patiently(move || {
-            let whole = tree.size();
-            let across = width / (whole.width() * (1.0 - left - right).max(0.001));
-            let down = height / (whole.height() * (1.0 - top - bottom).max(0.001));
-            let transform = Transform::from_scale(across, down)
-                .pre_translate(-left * whole.width(), -top * whole.height());
             if has_huge_tile(tree.root(), transform) {
                 return Err(Fault("has a pattern that is too large to draw".into()));
             }
-            let (width, height) = (width as u32, height as u32);
             let empty = || Fault::damaged("it has no size");
             let mut pixmap = Pixmap::new(width, height).ok_or_else(empty)?;
             resvg::render(&tree, transform, &mut pixmap.as_mut());

@@ -41,6 +41,7 @@ mod lists;
 mod live_things;
 mod markdown;
 mod merging;
+mod metafiles;
 mod overwriting;
 mod page_rules;
 mod pages;

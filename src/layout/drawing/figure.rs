@@ -72,7 +72,14 @@ impl<'a> DrawingReader<'a, '_> {
             };
             let heads = line.map(|line| line.arrowheads(&path)).unwrap_or_default();
             let stroke = line.map(|line| line.stroke());
-            let shapes = [Shape { path, fill, stroke }].into_iter().chain(heads);
+            let shapes = [Shape {
+                path,
+                fill,
+                stroke,
+                manner: Default::default(),
+            }]
+            .into_iter()
+            .chain(heads);
             self.items
                 .extend(shapes.map(|shape| Item::Shape(Box::new(shape))));
         }

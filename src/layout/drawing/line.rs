@@ -128,6 +128,7 @@ impl Line {
                 dash: None,
                 ..stroke
             }),
+            manner: Default::default(),
         })
     }
 }

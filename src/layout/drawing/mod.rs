@@ -7,6 +7,7 @@ mod figure;
 mod frame;
 mod geometry;
 mod line;
+mod metafile;
 mod named_colors;
 mod picture;
 mod presets;
@@ -23,6 +24,7 @@ use crate::warning::Warn;
 use crate::xml::Node;
 pub use dml::chart;
 use frame::Frame;
+pub use metafile::{Metafiles, metafile};
 
 /// Word's limit for any length, 22 inches.
 const LONGEST: f32 = 1584.0;

@@ -3,13 +3,15 @@
 use crate::package::crop::Crop;
 use std::rc::Rc;
 
-use super::DrawingReader;
 use super::frame::Frame;
 use super::text_box::readable;
+use super::{DrawingReader, metafile};
 use crate::document::color::Color;
 use crate::layout::display::{Image, Ink, Item, Rect, Shape, Stroke, Transform};
 use crate::resolve::format::{RunFormat, Sides};
 use crate::xml::Node;
+
+const NOT_DRAWN: &str = "A labelled grey box stands for each linked picture, object or diagram that has no stored image, and chart that is damaged or of a rare kind.";
 
 pub struct Picture {
     /// A picture that is only linked has none.
@@ -27,6 +29,7 @@ fn rectangle(area: Rect, fill: Ink, stroke: Option<Stroke>) -> Option<Item> {
         path: tiny_skia::PathBuilder::from_rect(area),
         fill: Some(fill),
         stroke,
+        manner: Default::default(),
     })))
 }
 
@@ -45,14 +48,28 @@ impl DrawingReader<'_, '_> {
             area.width - (before + after) * width,
             area.height - (above + below) * height,
         );
-        let mut items = vec![Item::Image(
-            whole,
-            Rc::new(Image {
-                part,
-                svg: picture.svg,
-                crop: Crop::new(picture.crop),
-            }),
-        )];
+        let crop = Crop::new(picture.crop);
+        let drawn = picture
+            .svg
+            .is_none()
+            .then(|| metafile(self.host, &part, whole, crop));
+        let mut items = match drawn.flatten() {
+            Some(Ok(item)) => vec![item],
+            Some(Err(cause)) => {
+                let part = crate::error::excerpt(&part, 80);
+                self.omitted(&format!("A grey box stands for {part}, which {cause}."));
+                return self.grey_box(&["[picture]".into()], frame, transform);
+            }
+            None => {
+                let image = Image {
+                    part,
+                    svg: picture.svg,
+                    crop,
+                    embedded: None,
+                };
+                vec![Item::Image(whole, Rc::new(image))]
+            }
+        };
         if picture.fade > 0.0 {
             let veil = Ink {
                 color: Color::WHITE,
@@ -64,6 +81,7 @@ impl DrawingReader<'_, '_> {
     }
 
     pub(super) fn placeholder(&mut self, kind: &str, frame: &Frame, transform: Transform) {
+        self.omitted(NOT_DRAWN);
         self.grey_box(&[format!("[{kind}]")], frame, transform);
     }
 
@@ -81,12 +99,12 @@ impl DrawingReader<'_, '_> {
                 .into_iter()
                 .flat_map(|figure| figure.words(self.host.document())),
         );
+        self.omitted(NOT_DRAWN);
         self.grey_box(&lines, frame, transform);
     }
 
     /// The box has as many of `lines` as fit.
     fn grey_box(&mut self, lines: &[String], frame: &Frame, transform: Transform) {
-        self.omitted("A labelled grey box stands for each linked picture, object or diagram that has no stored image, and chart that is damaged or of a rare kind.");
         let ink = |color| Ink {
             color: Color::hex(color),
             opacity: 1.0,

@@ -108,6 +108,7 @@ impl Block {
             path,
             fill: None,
             stroke,
+            manner: Default::default(),
         });
         self.items.extend(shape.map(Box::new).map(Item::Shape));
     }

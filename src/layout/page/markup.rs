@@ -247,5 +247,6 @@ fn connector(from: Point, edge: f32, to: Rect, color: Color) -> Option<Item> {
         path: path.finish()?,
         fill: None,
         stroke,
+        manner: Default::default(),
     })))
 }

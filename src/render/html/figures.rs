@@ -1,4 +1,4 @@
-//! Charts and SVG pictures.
+//! Charts, metafiles and SVG pictures.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -6,16 +6,19 @@ use base64::engine::general_purpose::STANDARD;
 use super::Writer;
 use super::css::{Number, Rule};
 use crate::content::Picture;
-use crate::layout;
+use crate::layout::Easel;
 use crate::package::crop::Crop;
 use crate::render::paint::svg_content;
 use crate::svg::{self, Svg};
 
-impl Writer<'_> {
-    /// Whether the picture is a chart that could be drawn.
-    pub(super) fn chart(&mut self, picture: &Picture) -> bool {
+impl<'a> Writer<'a> {
+    /// Whether the picture is a chart or a metafile that could be drawn.
+    pub(super) fn drawn_figure(&mut self, picture: &Picture<'a>) -> bool {
         let (document, view) = (self.reader.document, self.reader.view);
-        let Some(drawn) = layout::chart(document, view, self.fonts, picture.figure) else {
+        let easel = self
+            .easel
+            .get_or_insert_with(|| Easel::new(document, view, self.fonts));
+        let Some(drawn) = easel.draw(picture.figure) else {
             return false;
         };
         self.reader.warnings.extend(drawn.warnings);
@@ -29,7 +32,7 @@ impl Writer<'_> {
             ("aria-label", label.trim_matches(['[', ']'])),
         ];
         self.out.open_styled("svg", "chart", rule, &attributes);
-        let content = svg_content(&drawn.items);
+        let content = svg_content(document, &drawn.items, &mut self.reader.warnings);
         self.image_bytes += content.len();
         self.out.html += &content;
         self.out.close("svg");

@@ -18,8 +18,8 @@ use crate::warning::Warn;
 /// A small file can show one large picture many times.
 const MOST_IMAGE_BYTES: usize = 256 << 20;
 
-impl Writer<'_> {
-    pub(super) fn paragraph(&mut self, content: &Content) {
+impl<'a> Writer<'a> {
+    pub(super) fn paragraph(&mut self, content: &Content<'a>) {
         let blank = content.is_blank();
         let tag = match content.heading.filter(|_| !blank) {
             Some(level) => ["h1", "h2", "h3", "h4", "h5", "h6"][usize::from(level.min(6)) - 1],
@@ -92,7 +92,7 @@ impl Writer<'_> {
     }
 
     /// `spans` end with the tab.
-    fn tabbed(&mut self, spans: &[Span], tab: &Tab, font: &RunFormat) {
+    fn tabbed(&mut self, spans: &[Span<'a>], tab: &Tab, font: &RunFormat) {
         let Some((own, before)) = spans.split_last() else {
             return;
         };
@@ -120,7 +120,7 @@ impl Writer<'_> {
         });
     }
 
-    fn spans(&mut self, spans: &[Span], font: &RunFormat) {
+    fn spans(&mut self, spans: &[Span<'a>], font: &RunFormat) {
         for linked in spans.chunk_by(|one, next| one.look.link == next.look.link) {
             let link = linked[0].look.link.as_deref();
             match link {
@@ -181,7 +181,7 @@ impl Writer<'_> {
         tags
     }
 
-    fn piece(&mut self, span: &Span) {
+    fn piece(&mut self, span: &Span<'a>) {
         if span
             .node
             .filter(|own| own.is_equation())
@@ -247,14 +247,14 @@ impl Writer<'_> {
         Some(uri)
     }
 
-    fn picture(&mut self, picture: &Picture) {
-        if self.image_bytes <= MOST_IMAGE_BYTES && self.chart(picture) {
+    fn picture(&mut self, picture: &Picture<'a>) {
+        if self.image_bytes <= MOST_IMAGE_BYTES && self.drawn_figure(picture) {
             return;
         }
         let vector = (self.image_bytes <= MOST_IMAGE_BYTES).then(|| self.svg_uri(picture));
         let bitmap = || self.data_uri(picture.part.as_ref()?, picture.crop);
         let Some(source) = vector.flatten().or_else(bitmap) else {
-            self.reader.warnings.add(Warn::PictureOmitted, "A placeholder stands for each diagram, chart that is damaged or of a rare kind, and picture that is linked, damaged or in a format that browsers do not draw, such as EMF.");
+            self.reader.warnings.add(Warn::PictureOmitted, "A placeholder stands for each diagram, chart that is damaged or of a rare kind, and picture that is linked, damaged or in a format that browsers do not draw, such as TIFF.");
             self.out.raw("<span class=\"omitted\">");
             self.out.text(&picture.placeholder());
             return self.out.raw("</span>");

@@ -15,6 +15,7 @@ use crate::document::section::Page;
 use crate::document::{Document, PartKind};
 use crate::error::Result;
 use crate::fonts::Library;
+use crate::layout::Easel;
 use crate::xml::{Node, NodeId};
 use css::{Number, Rule};
 use markup::Markup;
@@ -34,6 +35,7 @@ pub fn html(document: &Document, options: &Options, fonts: &Library) -> Result<R
     let mut writer = Writer {
         reader,
         fonts,
+        easel: None,
         out: Markup::default(),
         width: page.text_width(),
         image_bytes: 0,
@@ -76,6 +78,8 @@ struct Writer<'a> {
     reader: ContentReader<'a>,
     /// For the labels of charts.
     fonts: &'a Library,
+    /// It is set up for the first picture.
+    easel: Option<Easel<'a>>,
     out: Markup,
     /// Of the text that is being written, in points.
     width: f32,

@@ -6,7 +6,7 @@ use image::DynamicImage;
 
 use crate::document::Document;
 use crate::error::excerpt;
-use crate::layout::display::Image;
+use crate::layout::display::{Embedded, Image};
 use crate::package::picture::{Encoded, Fault};
 use crate::svg::Svg;
 use crate::warning::{Warn, Warnings};
@@ -45,8 +45,18 @@ impl<'a> Pictures<'a> {
             .as_ref()
     }
 
-    /// What shows of an SVG, in about as many pixels as `size` says.
-    pub fn svg_pixels(&mut self, image: &Image, size: [f32; 2]) -> Option<DynamicImage> {
+    /// What shows of an SVG or a metafile, in about as many pixels as `size` says.
+    pub fn drawn_pixels(&mut self, image: &Image, size: [f32; 2]) -> Option<DynamicImage> {
+        match &image.embedded {
+            Some(Embedded::Drawing(item, whole)) => {
+                return super::png::pixels(self, item, *whole, image.crop, size);
+            }
+            Some(Embedded::Bitmap(bitmap)) => {
+                let note = |fault| self.faults.insert(image.part.clone(), fault);
+                return bitmap.decode().map_err(note).ok();
+            }
+            None => {}
+        }
         let pixels = self.svg(image)?.pixels(size, image.crop).ok();
         if pixels.is_none() {
             self.vectors.insert(image.svg.clone()?, None);

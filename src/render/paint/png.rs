@@ -2,10 +2,10 @@
 
 use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
 use image::imageops::FilterType;
-use image::{DynamicImage, ExtendedColorType, ImageEncoder};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, RgbaImage};
 use rustc_hash::FxHashMap;
 use tiny_skia::{
-    FillRule, FilterQuality, IntSize, LineJoin, Mask, Paint, Path, Pattern, Pixmap, Rect,
+    FillRule, FilterQuality, IntSize, LineCap, LineJoin, Mask, Paint, Path, Pattern, Pixmap, Rect,
     SpreadMode, StrokeDash,
 };
 
@@ -16,8 +16,9 @@ use super::walk::{Painter, walk};
 use crate::document::Document;
 use crate::document::color::Color;
 use crate::error::{Code, Result};
-use crate::layout::display::{Image, Ink, Page, Shape, Text, Transform};
+use crate::layout::display::{Image, Ink, Item, Page, Shape, Text, Transform};
 use crate::limits::Limit;
+use crate::package::crop::Crop;
 use crate::render::Rendered;
 use crate::warning::{Warn, Warnings};
 
@@ -63,6 +64,26 @@ pub fn page_png(document: &Document, page: &Page, dpi: f32) -> Result<Rendered> 
         pages: None,
         warnings,
     })
+}
+
+/// What `crop` leaves of an item that is `whole` points wide and high, on no background.
+pub fn pixels(
+    pictures: &mut Pictures,
+    item: &Item,
+    whole: [f32; 2],
+    crop: Crop,
+    size: [f32; 2],
+) -> Option<DynamicImage> {
+    let (width, height, transform) = crate::svg::raster(whole, crop, size);
+    let mut canvas = Canvas {
+        pixmap: Pixmap::new(width, height)?,
+        mask: None,
+        outlines: Outlines::default(),
+        pictures,
+        scaled: FxHashMap::default(),
+    };
+    walk(&mut canvas, std::slice::from_ref(item), transform);
+    Some(RgbaImage::from_raw(width, height, canvas.pixmap.take_demultiplied())?.into())
 }
 
 fn blank(document: &Document, width: u32, height: u32) -> Result<Pixmap> {
@@ -205,17 +226,24 @@ impl Painter for Canvas<'_, '_> {
     fn shape(&mut self, shape: &Shape, transform: Transform) {
         let (path, mask) = (&shape.path, self.mask.as_ref());
         if let Some(ink) = shape.fill {
+            let rule = match shape.manner.fills_overlaps {
+                true => FillRule::Winding,
+                false => FillRule::EvenOdd,
+            };
             self.pixmap
-                .fill_path(path, &paint(ink), FillRule::EvenOdd, transform, mask);
+                .fill_path(path, &paint(ink), rule, transform, mask);
         }
         if let Some(stroke) = shape.stroke {
-            let pen = tiny_skia::Stroke {
+            let mut pen = tiny_skia::Stroke {
                 width: stroke.width,
                 dash: stroke
                     .dash
                     .and_then(|dash| StrokeDash::new(dash.into(), 0.0)),
                 ..Default::default()
             };
+            if shape.manner.is_round {
+                (pen.line_cap, pen.line_join) = (LineCap::Round, LineJoin::Round);
+            }
             self.pixmap
                 .stroke_path(path, &paint(stroke.ink), &pen, transform, mask);
         }
@@ -239,7 +267,7 @@ impl Painter for Canvas<'_, '_> {
         if !known.iter().any(|(made, _)| serves(made)) {
             let pictures = &mut *self.pictures;
             let decoded = pictures
-                .svg_pixels(image, size.map(|side| side as f32))
+                .drawn_pixels(image, size.map(|side| side as f32))
                 .or_else(|| pictures.load(&image.part, |found| found.decode_cropped(image.crop)));
             known.extend(decoded.and_then(|picture| Some((size, reduced(picture, size)?))));
         }

@@ -1,26 +1,53 @@
-//! Shapes and text as an `svg` element, for a chart in HTML. Its text stays text, at the widths that were laid out.
+//! Shapes and text as an `svg` element, for a chart or a metafile in HTML. Its text stays text, at the widths that were laid out.
 
 use std::fmt::Write;
+use std::hash::BuildHasher;
+use std::io::Cursor;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use image::ImageFormat;
+use rustc_hash::FxBuildHasher;
 use skrifa::MetadataProvider;
 use skrifa::string::StringId;
 use tiny_skia::{Path, PathBuilder, PathSegment, Rect};
 
 use super::glyphs::font;
+use super::pictures::Pictures;
 use super::walk::{Painter, walk};
+use crate::document::Document;
 use crate::document::color::Color;
 use crate::fonts::Likeness;
 use crate::layout::display::{Image, Ink, Item, Shape, Text, Transform};
+use crate::svg::PRINT_DPI;
+use crate::warning::Warnings;
 use crate::xml::open_tag;
 
 /// The children of an `svg` element whose units are points.
-pub fn svg_content(items: &[Item]) -> String {
-    let mut painter = Markup(String::new());
+pub fn svg_content(document: &Document, items: &[Item], warnings: &mut Warnings) -> String {
+    let mut painter = Markup {
+        text: String::new(),
+        pictures: Pictures::new(document),
+    };
     walk(&mut painter, items, Transform::identity());
-    painter.0
+    painter.pictures.report(warnings);
+    painter.text
 }
 
-struct Markup(String);
+struct Markup<'a> {
+    text: String,
+    pictures: Pictures<'a>,
+}
+
+fn matrix(by: Transform) -> String {
+    let scales = [by.sx, by.ky, by.kx, by.sy].map(|own| ((own * 1e4).round() / 1e4).to_string());
+    format!(
+        "matrix({} {} {})",
+        scales.join(" "),
+        short(by.tx),
+        short(by.ty)
+    )
+}
 
 fn short(number: f32) -> String {
     ((number * 100.0).round() / 100.0).to_string()
@@ -44,6 +71,21 @@ fn path_data(path: &Path) -> String {
     data
 }
 
+/// Where each character starts, if they are not spaced as a font would space them, as in an equation.
+fn places(text: &Text) -> Option<String> {
+    let is_odd = |advance: f32| !(0.1..1.1).contains(&(advance / text.size));
+    if text.glyphs.len() != text.text.encode_utf16().count()
+        || !text.glyphs.is_sorted_by_key(|glyph| glyph.cluster[0])
+        || !text.glyphs.iter().any(|glyph| is_odd(glyph.advance))
+    {
+        return None;
+    }
+    let starts = text.glyphs.iter().scan(0.0, |x, glyph| {
+        Some(short(std::mem::replace(x, *x + glyph.advance)))
+    });
+    Some(starts.collect::<Vec<_>>().join(" "))
+}
+
 fn paint(ink: Option<Ink>) -> String {
     match ink {
         None => "none".into(),
@@ -52,16 +94,16 @@ fn paint(ink: Option<Ink>) -> String {
     }
 }
 
-impl Markup {
+impl Markup<'_> {
     /// Attributes with empty values are left out.
     fn open(&mut self, name: &str, attributes: &[(&str, String)]) {
         let given = attributes.iter().filter(|(_, value)| !value.is_empty());
         let given: Vec<_> = given.map(|(name, value)| (*name, value.as_str())).collect();
-        self.0 += &open_tag(name, &given);
+        self.text += &open_tag(name, &given);
     }
 }
 
-impl Painter for Markup {
+impl Painter for Markup<'_> {
     fn text(&mut self, text: &Text, transform: Transform) {
         let font = font(&text.face);
         let names = font
@@ -73,10 +115,9 @@ impl Painter for Markup {
         let is_bold = text.face.embolden || style.weight.value() >= 600.0;
         let is_italic = text.face.slant || style.style != skrifa::attribute::Style::Normal;
         let by = transform.pre_translate(text.origin.x, text.origin.y);
-        let matrix = [by.sx, by.ky, by.kx, by.sy, by.tx, by.ty].map(short);
         let width: f32 = text.glyphs.iter().map(|glyph| glyph.advance).sum();
         let attributes = [
-            ("transform", format!("matrix({})", matrix.join(" "))),
+            ("transform", matrix(by)),
             ("fill", format!("#{}", text.color)),
             ("font-family", Likeness::of(&family).stand_ins.into()),
             ("font-size", short(text.size)),
@@ -85,12 +126,27 @@ impl Painter for Markup {
                 if is_bold { "bold" } else { "normal" }.into(),
             ),
             ("font-style", if is_italic { "italic" } else { "" }.into()),
-            ("textLength", short(width)),
-            ("lengthAdjust", "spacingAndGlyphs".into()),
+            (
+                "style",
+                if text.text.contains("  ") || text.text.starts_with(' ') {
+                    "white-space:pre"
+                } else {
+                    ""
+                }
+                .into(),
+            ),
         ];
+        let mut attributes = Vec::from(attributes);
+        match places(text) {
+            Some(places) => attributes.push(("x", places)),
+            None => attributes.extend([
+                ("textLength", short(width)),
+                ("lengthAdjust", "spacingAndGlyphs".into()),
+            ]),
+        }
         self.open("text", &attributes);
-        self.0 += &text.text.replace('&', "&amp;").replace('<', "&lt;");
-        self.0 += "</text>\n";
+        self.text += &text.text.replace('&', "&amp;").replace('<', "&lt;");
+        self.text += "</text>\n";
     }
 
     fn fill(&mut self, rect: Rect, color: Color, transform: Transform) {
@@ -101,6 +157,7 @@ impl Painter for Markup {
                 opacity: 1.0,
             }),
             stroke: None,
+            manner: Default::default(),
         };
         self.shape(&shape, transform);
     }
@@ -111,8 +168,17 @@ impl Painter for Markup {
         };
         let stroke = shape.stroke;
         let dash = stroke.and_then(|own| own.dash);
+        let round = || if shape.manner.is_round { "round" } else { "" }.to_owned();
+        let rule = if shape.manner.fills_overlaps {
+            ""
+        } else {
+            "evenodd"
+        };
         let attributes = [
             ("d", path_data(&path)),
+            ("fill-rule", rule.into()),
+            ("stroke-linecap", round()),
+            ("stroke-linejoin", round()),
             ("fill", paint(shape.fill)),
             (
                 "stroke",
@@ -128,21 +194,43 @@ impl Painter for Markup {
             ),
         ];
         self.open("path", &attributes);
-        self.0 += "</path>";
+        self.text += "</path>";
     }
 
-    fn image(&mut self, _: Rect, _: &Image, _: Transform) -> bool {
-        false
+    fn image(&mut self, rect: Rect, image: &Image, transform: Transform) -> bool {
+        let size = [rect.width(), rect.height()].map(|points| points * PRINT_DPI / 72.0);
+        let mut png = Cursor::new(Vec::new());
+        let pixels = self.pictures.drawn_pixels(image, size);
+        if pixels.is_none_or(|own| own.write_to(&mut png, ImageFormat::Png).is_err()) {
+            return false;
+        }
+        let attributes = [
+            (
+                "transform",
+                matrix(transform.pre_translate(rect.x(), rect.y())),
+            ),
+            ("width", short(rect.width())),
+            ("height", short(rect.height())),
+            ("preserveAspectRatio", "none".into()),
+            (
+                "href",
+                format!("data:image/png;base64,{}", STANDARD.encode(png.get_ref())),
+            ),
+        ];
+        self.open("image", &attributes);
+        self.text += "</image>";
+        true
     }
 
-    /// An inner `svg` clips without an id, which every chart of the page would have to agree on.
+    /// A clip is named by its outline, since every drawing of the page shares the names.
     fn clipped(&mut self, on_page: &Path, paint: impl FnOnce(&mut Self)) {
-        let bounds = on_page.bounds();
-        let sides = [bounds.x(), bounds.y(), bounds.width(), bounds.height()].map(short);
-        let mut attributes = vec![("viewBox", sides.join(" "))];
-        attributes.extend(["x", "y", "width", "height"].into_iter().zip(sides));
-        self.open("svg", &attributes);
+        let data = path_data(on_page);
+        let name = format!("clip{:x}", FxBuildHasher.hash_one(&data));
+        self.open("g", &[("clip-path", format!("url(#{name})"))]);
+        self.open("clipPath", &[("id", name)]);
+        self.open("path", &[("d", data)]);
+        self.text += "</path></clipPath>";
         paint(self);
-        self.0 += "</svg>";
+        self.text += "</g>";
     }
 }

@@ -215,6 +215,7 @@ fn absurd_numbers_give_a_finished_file() {
                     part: "none".into(),
                     svg: None,
                     crop: Default::default(),
+                    embedded: None,
                 }),
             ),
             Item::Link(rect, Rc::new(Destination::Bookmark("_top".into()))),
@@ -234,6 +235,7 @@ fn absurd_numbers_give_a_finished_file() {
                 path,
                 fill: Some(ink),
                 stroke,
+                manner: Default::default(),
             }))
         }));
         let transform = Transform::from_row(number(), 0.0, number(), number(), number(), 0.0);

@@ -50,9 +50,13 @@ fn is_paintable_text(text: &Text) -> bool {
             .all(|glyph| is_paintable(&[glyph.advance, glyph.offset.x, glyph.offset.y]))
 }
 
-fn is_paintable_shape(shape: &Shape) -> bool {
-    let bounds = shape.path.bounds();
+fn is_paintable_path(path: &Path) -> bool {
+    let bounds = path.bounds();
     is_paintable(&[bounds.left(), bounds.top(), bounds.right(), bounds.bottom()])
+}
+
+fn is_paintable_shape(shape: &Shape) -> bool {
+    is_paintable_path(&shape.path)
         && shape.stroke.is_none_or(|stroke| {
             let [dash, gap] = stroke.dash.unwrap_or_default();
             is_paintable(&[stroke.width, dash, gap]) && stroke.width.min(dash).min(gap) >= 0.0
@@ -73,6 +77,7 @@ fn placeholder(rect: tiny_skia::Rect) -> Shape {
             width: 0.5,
             dash: None,
         }),
+        manner: Default::default(),
     }
 }
 
@@ -100,10 +105,15 @@ fn paint(painter: &mut impl Painter, item: &Item, transform: Transform) -> Optio
             if !is_paintable(&[inner.sx, inner.kx, inner.ky, inner.sy, inner.tx, inner.ty]) {
                 return None;
             }
-            match &group.clip {
+            let clip = match (&group.clip, &group.outline) {
+                (Some(clip), _) => Some(PathBuilder::from_rect(paintable(clip)?)),
+                (None, Some(outline)) if !is_paintable_path(outline) => return None,
+                (None, outline) => outline.as_deref().cloned(),
+            };
+            match clip {
                 None => walk(painter, &group.items, inner),
                 Some(clip) => {
-                    let clip = PathBuilder::from_rect(paintable(clip)?).transform(inner)?;
+                    let clip = clip.transform(inner)?;
                     painter.clipped(&clip, |painter| walk(painter, &group.items, inner));
                 }
             }

@@ -15,6 +15,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::support::docx::{bookmarked, clause, field, unzipped, zipped};
+use crate::support::metafile::{bitmap, brush, emf, lettering, showing, wmf};
 use crate::support::random::{SVG, assert_no_failures, document, operation};
 use crate::support::{Docx, Server, p, r};
 use mutations::{mutate_bytes, mutate_json, mutate_package, pick};
@@ -108,10 +109,12 @@ fn render(server: &mut Server, rng: &mut Rng) {
             ],
         ),
     );
+    let standard =
+        pick(rng, &[None, None, Some("pdfa"), Some("pdfua")]).filter(|_| layout == Some("pages"));
     survive(
         server,
         "document_convert",
-        json!({ "inputFile": "in.docx", "outputFile": file, "view": view, "layout": layout }),
+        json!({ "inputFile": "in.docx", "outputFile": file, "view": view, "layout": layout, "standard": standard }),
     );
     survive(
         server,
@@ -417,6 +420,62 @@ fn packages() {
             server,
             "document_create",
             json!({ "templateFile": "in.docx", "markdown": "# a\n\n1. b", "outputFile": "new.docx" }),
+        );
+        render(server, rng);
+    });
+}
+
+#[test]
+fn metafiles() {
+    const NUMBERS: [i32; 12] = [
+        0,
+        0,
+        1,
+        2,
+        3,
+        8,
+        20,
+        40,
+        -1,
+        0x7FC0_0000,
+        i32::MAX,
+        i32::MIN,
+    ];
+    const WMF_KINDS: [i16; 24] = [
+        0x1E, 0x104, 0x127, 0x12D, 0x12E, 0x142, 0x1F0, 0x20C, 0x213, 0x2FA, 0x2FB, 0x2FC, 0x324,
+        0x415, 0x416, 0x418, 0x521, 0x538, 0x61C, 0x61D, 0x81A, 0x940, 0xA32, 0xF43,
+    ];
+    fuzz("metafiles", 40, |server, rng| {
+        let fields = |rng: &mut Rng| {
+            let usable = &NUMBERS[..rng.usize(5..=12)];
+            Vec::from_iter((0..60).map(|_| pick(rng, usable)))
+        };
+        let mut file = match rng.bool() {
+            true => {
+                let fill = bitmap([0, 0, 50, 50], pick(rng, &[0xCC_0020, 0x66_0046]), [1, 2]);
+                let mut records = [brush(0), lettering(5, 30, ['a', 'א']), vec![fill; 2]].concat();
+                for _ in 0..rng.u8(..4) {
+                    let record = &mut records[rng.usize(..11)];
+                    let field = rng.usize(1..record.len());
+                    record[field] = pick(rng, &NUMBERS);
+                }
+                for _ in 0..rng.u8(..8) {
+                    let record = [vec![rng.i32(2..119)], fields(rng)].concat();
+                    records.insert(rng.usize(..=records.len()), record);
+                }
+                emf(&records)
+            }
+            false => wmf(&Vec::from_iter((0..rng.u8(..10)).map(|_| {
+                let words = fields(rng)
+                    .into_iter()
+                    .map(|own| own.clamp(-0x8000, 0x7FFF) as i16);
+                [pick(rng, &WMF_KINDS)].into_iter().chain(words).collect()
+            }))),
+        };
+        (0..rng.u8(..4) / 3).for_each(|_| mutate_bytes(rng, &mut file));
+        server.put(
+            "in.docx",
+            &showing(file, pick(rng, &["", "", r#"l="99999""#])).bytes(),
         );
         render(server, rng);
     });

@@ -3,6 +3,7 @@
 pub mod docx;
 #[cfg(all(unix, feature = "drafts"))]
 pub mod drafts_app;
+pub mod metafile;
 pub mod oracle;
 pub mod painted;
 pub mod random;

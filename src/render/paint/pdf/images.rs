@@ -55,8 +55,12 @@ impl<'a> Images<'a> {
             return Some(image.clone());
         }
         let printed = size.map(|points| points * PRINT_DPI / 72.0);
-        if let Some(pixels) = self.pictures.svg_pixels(wanted, printed) {
-            let name = (wanted.part.clone().into_bytes(), wanted.crop);
+        if let Some(pixels) = self.pictures.drawn_pixels(wanted, printed) {
+            // A metafile has many bitmaps, so its name alone would not tell them apart.
+            let name = (
+                format!("{} {}", wanted.part, self.known.len()).into_bytes(),
+                wanted.crop,
+            );
             let image = Image::from_custom(Samples::new(pixels, name), false).ok()?;
             self.known.insert(wanted.clone(), image.clone());
             return Some(image);

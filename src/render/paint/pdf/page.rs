@@ -4,7 +4,7 @@ use krilla::annotation::{Annotation, LinkAnnotation};
 use krilla::color::{Color as PdfColor, luma, rgb};
 use krilla::geom::{self, PathBuilder, Point, Size};
 use krilla::num::NormalizedF32;
-use krilla::paint::{Fill, FillRule, LineJoin, Stroke, StrokeDash};
+use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::tagging::BBox;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
@@ -261,9 +261,16 @@ impl Painter for Sheet<'_, '_, '_> {
         // With neither, krilla would fill it black.
         if shape.fill.is_some() || shape.stroke.is_some() {
             self.mark(false);
-            self.surface
-                .set_fill(shape.fill.map(|ink| fill(ink, FillRule::EvenOdd)));
-            self.surface.set_stroke(shape.stroke.map(stroke));
+            let rule = match shape.manner.fills_overlaps {
+                true => FillRule::NonZero,
+                false => FillRule::EvenOdd,
+            };
+            let mut line = shape.stroke.map(stroke);
+            if let Some(line) = line.as_mut().filter(|_| shape.manner.is_round) {
+                (line.line_cap, line.line_join) = (LineCap::Round, LineJoin::Round);
+            }
+            self.surface.set_fill(shape.fill.map(|ink| fill(ink, rule)));
+            self.surface.set_stroke(line);
             draw(&mut self.surface, &shape.path, transform);
         }
     }

@@ -143,6 +143,7 @@ impl Plotter<'_, '_> {
                 path: contour.path,
                 fill,
                 stroke: line.map(|line| line.stroke()),
+                manner: Default::default(),
             })));
         }
     }
