@@ -56,7 +56,7 @@ impl Clip {
     }
 }
 
-fn is_rectangle(path: &Path) -> bool {
+pub fn is_rectangle(path: &Path) -> bool {
     let (points, bounds) = (path.points(), path.bounds());
     let is_corner = |point: &tiny_skia::Point| {
         [bounds.left(), bounds.right()].contains(&point.x)

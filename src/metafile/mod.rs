@@ -23,7 +23,7 @@ use crate::document::color::Color;
 use crate::limits::Limits;
 use crate::package::picture::Fault;
 pub use bitmap::Bitmap;
-pub use clip::Clip;
+pub use clip::{Clip, is_rectangle};
 use device::Device;
 pub use text::{Lettering, Rise};
 

@@ -9,7 +9,7 @@ use crate::layout::display::{
 };
 use crate::layout::host::{Host, Inset};
 use crate::layout::scripts::is_right_to_left;
-use crate::metafile::{self, Clip, Lettering, Mark, Metafile, Rise, is_metafile};
+use crate::metafile::{self, Clip, Lettering, Mark, Metafile, Rise, is_metafile, is_rectangle};
 use crate::package::crop::Crop;
 use crate::package::picture::Fault;
 use crate::resolve::format::RunFormat;
@@ -174,6 +174,12 @@ fn placed(host: &mut dyn Host, part: &str, mark: Mark) -> Option<(Item, tiny_ski
         }) => {
             let margin = line.map_or(0.001, |line| line.width / 2.0);
             let reach = path.bounds().outset(margin, margin)?;
+            // A gradient is stored as strips, and fills leave no seams between them.
+            if let (Some((color, 1.0)), None, true) = (fill, line, is_rectangle(&path)) {
+                let own = path.bounds();
+                let area = Rect::new(own.x(), own.y(), own.width(), own.height());
+                return Some((Item::Fill(area, color), reach));
+            }
             let shape = Shape {
                 path,
                 fill: fill.map(|(color, opacity)| Ink { color, opacity }),
