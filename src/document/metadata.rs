@@ -25,6 +25,8 @@ pub struct Metadata {
     pub created: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub modified: Option<String>,
+    #[serde(skip)]
+    pub language: Option<String>,
 }
 
 impl Document {
@@ -42,6 +44,7 @@ impl Document {
             last_modified_by: text("cp:lastModifiedBy"),
             created: text("dcterms:created"),
             modified: text("dcterms:modified"),
+            language: text("dc:language"),
         }
     }
 }

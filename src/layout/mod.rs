@@ -39,7 +39,6 @@ use crate::fonts::Library;
 use crate::package::crop::Crop;
 use crate::warning::{Warn, Warnings};
 use display::{Heading, Mark, Page, Place, visit_marks};
-pub use paragraph::USUAL_LANGUAGE;
 use setter::Setter;
 use structure::Structure;
 

@@ -79,7 +79,7 @@ impl<'a> Setter<'a> {
         Setter {
             reader,
             typefaces: Typefaces::new(document, library),
-            tagger: Tagger::default(),
+            tagger: Tagger::new(document),
             metafiles: Metafiles::default(),
             rules,
             section,

@@ -89,18 +89,45 @@ impl Role {
     }
 }
 
-#[derive(Default)]
-pub struct Structure(Vec<Element>);
+/// Word writes `x-none` for text that has no language, and other programs write anything.
+pub(super) fn is_language(tag: &str) -> bool {
+    tag.split('-')
+        .enumerate()
+        .all(|(index, subtag)| match index {
+            0 => {
+                (2..=3).contains(&subtag.len()) && subtag.bytes().all(|it| it.is_ascii_alphabetic())
+            }
+            _ => {
+                (1..=8).contains(&subtag.len())
+                    && subtag.bytes().all(|it| it.is_ascii_alphanumeric())
+            }
+        })
+}
+
+pub struct Structure {
+    elements: Vec<Element>,
+    /// That of words which name none.
+    pub language: Rc<str>,
+}
 
 impl Structure {
+    /// `language` is the one in the file's properties.
+    pub fn new(language: Option<&str>) -> Self {
+        let language = language.filter(|tag| is_language(tag));
+        Structure {
+            elements: Vec::new(),
+            language: language.unwrap_or("en-US").into(),
+        }
+    }
+
     pub(super) fn push(&mut self, element: Element) -> ElementId {
-        let id = ElementId(NonZeroU32::MIN.saturating_add(self.0.len() as u32));
-        self.0.push(element);
+        let id = ElementId(NonZeroU32::MIN.saturating_add(self.elements.len() as u32));
+        self.elements.push(element);
         id
     }
 
     pub fn elements(&self) -> &[Element] {
-        &self.0
+        &self.elements
     }
 
     /// The element, and then those that it lies in.
@@ -113,12 +140,12 @@ impl Index<ElementId> for Structure {
     type Output = Element;
 
     fn index(&self, id: ElementId) -> &Element {
-        &self.0[id.index()]
+        &self.elements[id.index()]
     }
 }
 
 impl IndexMut<ElementId> for Structure {
     fn index_mut(&mut self, id: ElementId) -> &mut Element {
-        &mut self.0[id.index()]
+        &mut self.elements[id.index()]
     }
 }

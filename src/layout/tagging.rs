@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::structure::{Element, ElementId, Role, Structure};
 use crate::content::ListItem;
+use crate::document::Document;
 use crate::document::numerals::Numeral;
 use crate::xml::NodeId;
 
-#[derive(Default)]
 pub struct Tagger {
     pub structure: Structure,
     place: Place,
@@ -31,6 +31,14 @@ struct OpenList {
 }
 
 impl Tagger {
+    pub fn new(document: &Document) -> Self {
+        Tagger {
+            structure: Structure::new(document.metadata().language.as_deref()),
+            place: Place::default(),
+            threads: FxHashMap::default(),
+        }
+    }
+
     pub fn add(&mut self, parent: Option<ElementId>, role: Role) -> ElementId {
         let paragraph = parent.and_then(|parent| self.structure[parent].paragraph);
         self.structure.push(Element {

@@ -205,6 +205,17 @@ fn changes_equations_and_other_languages_are_told_from_the_text_around_them() {
 }
 
 #[test]
+fn text_that_names_no_language_has_that_of_the_file() {
+    let mut server = Server::with_body(&p("Der Umsatz stieg."));
+    server.call(
+        "document_transform",
+        json!({ "inputFile": "in.docx", "outputFile": "out.pdf", "operations": [{ "op": "setProperties", "values": { "language": "de-DE" } }] }),
+    );
+    let source = pdf_source(&server.bytes("out.pdf"));
+    assert!(source.contains("/Lang(de-DE)") && !source.contains("en-US"));
+}
+
+#[test]
 fn the_title_is_the_first_heading_without_its_deleted_words_or_else_the_name() {
     let title = |body: &str| {
         let source = source(Docx::new(body).headed(&heading(1, &r("Draft"))), None);

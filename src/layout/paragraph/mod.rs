@@ -26,7 +26,6 @@ use crate::document::numerals::Language;
 use crate::fonts::{FaceId, Font};
 use crate::resolve::format::{Border, ParagraphFormat, TabStop};
 use crate::xml::NodeId;
-pub use phrases::USUAL_LANGUAGE;
 
 pub struct Paragraph {
     /// With every indent and space in points.

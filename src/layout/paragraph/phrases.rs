@@ -8,12 +8,9 @@ use crate::document::numerals::Numeral;
 use crate::error::excerpt;
 use crate::layout::scripts::Slot;
 use crate::layout::setter::Setter;
-use crate::layout::structure::{ElementId, Figure, Phrase, Role};
+use crate::layout::structure::{ElementId, Figure, Phrase, Role, is_language};
 use crate::layout::tagging::Tagger;
 use crate::xml::{Node, NodeId};
-
-/// That of words which name none.
-pub const USUAL_LANGUAGE: &str = "en-US";
 
 const LONGEST_TITLE: usize = 200;
 
@@ -75,7 +72,7 @@ impl Phrases {
         }
         let language = text
             .contains(char::is_alphabetic)
-            .then(|| language(look, slot));
+            .then(|| language(look, slot).unwrap_or_else(|| tagger.structure.language.clone()));
         let change = look.change.map(|change| change.kind);
         let change = change.filter(|kind| *kind != ChangeKind::Format);
         if let Some(Role::Phrase(open)) = self.phrase.map(|id| &mut tagger.structure[id].role)
@@ -96,7 +93,7 @@ impl Phrases {
     }
 }
 
-fn language(look: &Look, slot: Slot) -> Rc<str> {
+fn language(look: &Look, slot: Slot) -> Option<Rc<str>> {
     let typography = &look.format.typography;
     let own = match slot {
         Slot::EastAsian => typography.east_asian_language.as_ref(),
@@ -104,23 +101,7 @@ fn language(look: &Look, slot: Slot) -> Rc<str> {
         Slot::Ascii | Slot::Other => None,
     };
     let mut named = own.into_iter().chain(&typography.language_tag);
-    let named = named.find(|tag| is_language(tag)).cloned();
-    named.unwrap_or_else(|| USUAL_LANGUAGE.into())
-}
-
-/// Word writes `x-none` for text that has no language, and other programs write anything.
-fn is_language(tag: &str) -> bool {
-    tag.split('-')
-        .enumerate()
-        .all(|(index, subtag)| match index {
-            0 => {
-                (2..=3).contains(&subtag.len()) && subtag.bytes().all(|it| it.is_ascii_alphabetic())
-            }
-            _ => {
-                (1..=8).contains(&subtag.len())
-                    && subtag.bytes().all(|it| it.is_ascii_alphanumeric())
-            }
-        })
+    named.find(|tag| is_language(tag)).cloned()
 }
 
 /// The words of a heading, on one line.

@@ -15,6 +15,7 @@ use crate::layout::Layout;
 use crate::layout::display::{
     Glyph, Image, Ink, Item, Page, Point, Rect, Shape, Stroke, Text, Transform,
 };
+use crate::layout::structure::Structure;
 use crate::render::{Options, Rendered};
 use crate::resolve::fixture::document;
 use crate::warning::Warnings;
@@ -62,7 +63,7 @@ fn pdf(page: Page) -> Rendered {
         pages: vec![page],
         headings: Vec::new(),
         bookmarks: Default::default(),
-        structure: Default::default(),
+        structure: Structure::new(None),
         warnings: Warnings::default(),
     };
     let options = Options {

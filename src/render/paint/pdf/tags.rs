@@ -12,7 +12,6 @@ use super::Standard;
 use crate::content::ChangeKind;
 use crate::document::numerals::Numeral;
 use crate::error::excerpt;
-use crate::layout::USUAL_LANGUAGE;
 use crate::layout::structure::{Element, ElementId, Phrase, Role, Structure};
 
 /// In characters. PDF/A allows a string 32,767 bytes, and a character takes up to four.
@@ -98,7 +97,7 @@ impl<'a> Tags<'a> {
         let most = lengths
             .into_iter()
             .max_by_key(|&(tag, length)| (length, tag));
-        most.map_or(USUAL_LANGUAGE, |(tag, _)| tag)
+        most.map_or(&self.structure.language, |(tag, _)| tag)
     }
 
     /// By element, whether it goes in the tree. An empty cell does, to keep its neighbours in their columns.
