@@ -78,3 +78,17 @@ fn html_has_equations_as_mathml_and_their_words_as_text() {
     );
     assert!(!html.contains("<img") && !html.contains("secret"), "{html}");
 }
+
+#[test]
+fn right_to_left_words_are_bold_by_their_own_switch() {
+    let run = |properties: &str, text: &str| {
+        crate::support::docx::formatted(&format!("{properties}<w:rtl/>"), text)
+    };
+    let mut server = Server::with_body(&p(&(run("<w:bCs/>", "אב") + &run("<w:b/>", "גד"))));
+    server.call(
+        "document_convert",
+        json!({ "inputFile": "in.docx", "outputFile": "out.html" }),
+    );
+    let html = String::from_utf8(server.bytes("out.html")).unwrap();
+    assert!(html.contains("<strong>אב</strong>גד"), "{html}");
+}
