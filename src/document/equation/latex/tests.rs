@@ -122,6 +122,12 @@ fn plain_latex_comes_back_as_it_was_written() {
 
 #[test]
 fn what_cannot_be_set_is_named() {
+    // The parser recurses as deep as an equation is long, which the server's stack allows and a test's does not.
+    let thread = std::thread::Builder::new().stack_size(64 << 20);
+    thread.spawn(check_refusals).unwrap().join().unwrap();
+}
+
+fn check_refusals() {
     for (latex, named) in [
         (r"a + \foo{b}", r"\foo"),
         (r"\sideset{_a}{_b}\sum", r"\sideset"),
