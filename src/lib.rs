@@ -42,4 +42,5 @@ mod workspace;
 mod xml;
 
 pub use cli::{run, run_with};
+pub use limits::STACK;
 pub use tools::CustomTool;

@@ -94,3 +94,6 @@ impl Serialize for Limits {
         serializer.collect_map(self.0)
     }
 }
+
+/// In bytes, of each thread that works on documents. The limits on depth assume it.
+pub const STACK: usize = 64 << 20;

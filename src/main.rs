@@ -5,7 +5,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> std::process::ExitCode {
     // Documents nest deeply, and Windows gives the main thread just one megabyte.
     let server = std::thread::Builder::new()
-        .stack_size(64 << 20)
+        .stack_size(draftagent_mcp::STACK)
         .spawn(draftagent_mcp::run);
     server
         .expect("cannot start a thread")

@@ -363,14 +363,7 @@ impl<'a> ContentReader<'a> {
             false => self.styles.run(owner, mark, self.view),
         };
         format.hidden |= inline.node.is_hidden_equation();
-        // A run in a complex script has a weight, a slant and a size of its own (§17.3.2.7).
-        if format.typography.is_complex || format.typography.right_to_left {
-            (format.bold, format.italic) = (
-                format.typography.complex_bold,
-                format.typography.complex_italic,
-            );
-            format.font_size = format.typography.complex_size.unwrap_or(format.font_size);
-        }
+        (format.bold, format.italic, format.font_size) = format.shown_face();
         Look {
             format,
             change: self.review.change(inline.pending, owner),

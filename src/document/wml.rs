@@ -180,3 +180,13 @@ pub fn run_of(format: &Element, content: impl IntoIterator<Item = Element>) -> E
         .with_children((!format.children.is_empty()).then(|| format.clone()))
         .with_children(content)
 }
+
+/// The elements of the top, the start, the bottom and the end, then of the lines between rows and between columns.
+pub const EDGES: [&str; 6] = [
+    "w:top",
+    "w:left",
+    "w:bottom",
+    "w:right",
+    "w:insideH",
+    "w:insideV",
+];

@@ -80,10 +80,7 @@ impl<'a> Typefaces<'a> {
             Slot::EastAsian => &typography.east_asian_font,
             Slot::Complex => &typography.complex_font,
         };
-        let (bold, italic) = match typography.is_complex || typography.right_to_left {
-            true => (typography.complex_bold, typography.complex_italic),
-            false => (format.bold, format.italic),
-        };
+        let (bold, italic, _) = format.shown_face();
         let font = self.named(
             own.as_ref().unwrap_or(&format.font_family).clone(),
             bold,

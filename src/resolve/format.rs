@@ -124,6 +124,19 @@ impl RunFormat {
             }
         }
     }
+
+    /// Whether it shows bold, and italic, and its size. A run in a complex script has its own of each (§17.3.2.7).
+    pub fn shown_face(&self) -> (bool, bool, f32) {
+        let own = &self.typography;
+        match own.is_complex || own.right_to_left {
+            true => (
+                own.complex_bold,
+                own.complex_italic,
+                own.complex_size.unwrap_or(self.font_size),
+            ),
+            false => (self.bold, self.italic, self.font_size),
+        }
+    }
 }
 
 /// Left and right are the leading and trailing sides: they swap in a right-to-left paragraph.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::{Session, Settings};
 use crate::error::{Error, Result};
 use crate::fonts::Library;
+use crate::limits::STACK;
 use crate::progress::{self, Caller, Signal, Stopped};
 use crate::workspace::{Checkout, Workspace, folder::Name};
 
@@ -18,9 +19,6 @@ const MOST_THREADS: usize = 8;
 
 /// How many results each thread may be ahead of the one that is taken next.
 const LEAD: usize = 16;
-
-/// As the main thread's, since the limits on depth assume it.
-const STACK: usize = 64 << 20;
 
 pub struct Worker {
     pub session: Session,

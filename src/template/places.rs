@@ -40,11 +40,7 @@ pub fn has_addresses(document: &Document) -> bool {
             .package
             .relationships(document.package.name(root.id().tree))
             .any(|own| has_tag(own.target()))
-            || root.descendants().any(|own| {
-                own.simple_code()
-                    .or(own.is_field_code().then(|| own.text()))
-                    .is_some_and(has_tag)
-            })
+            || root.descendants().filter_map(Node::code_text).any(has_tag)
     };
     document.story_parts().any(in_part)
 }

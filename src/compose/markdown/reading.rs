@@ -139,13 +139,8 @@ impl<'d> Reader<'d> {
                 LiveKind::Note => Atom::Note(self.note_label(node)),
                 LiveKind::Equation => {
                     let is_deleted = stored.all[live.pieces.start].is_deleted;
-                    let view = if is_deleted || self.view == View::Original {
-                        View::Original
-                    } else {
-                        View::Final
-                    };
                     Atom::Equation {
-                        latex: equation::to_latex(node, view),
+                        latex: equation::shown_latex(node, self.view, is_deleted),
                         is_display: node.is_display_equation(),
                     }
                 }

@@ -3,6 +3,7 @@
 use super::dom::Node;
 use super::flow::Flow;
 use super::look::{Block, Frame, Look, borders, properties, shading};
+use crate::document::wml::EDGES;
 use crate::error::Result;
 use crate::units::Unit;
 use crate::xml::Element;
@@ -11,14 +12,6 @@ use crate::xml::Element;
 const WIDEST_SPAN: i64 = 1000;
 /// In points.
 const NARROWEST_COLUMN: f32 = 12.0;
-const SIDES: [&str; 6] = [
-    "w:top",
-    "w:left",
-    "w:bottom",
-    "w:right",
-    "w:insideH",
-    "w:insideV",
-];
 
 struct Row<'a> {
     look: Look,
@@ -224,7 +217,7 @@ impl<'a> Flow<'a> {
             Some(measure("w:tcW", width)),
             (span > 1).then(|| Element::valued("w:gridSpan", span)),
             merge.map(|merge| Element::valued("w:vMerge", merge)),
-            has_border.then(|| borders("w:tcBorders", &SIDES[..4])),
+            has_border.then(|| borders("w:tcBorders", &EDGES[..4])),
             background.map(shading),
         ];
         Ok(Element::new("w:tc")
@@ -289,7 +282,7 @@ fn empty_table(grid: &Grid, look: &Look, frame: &Frame) -> Element {
             .align
             .filter(|align| *align != "both")
             .map(|align| Element::valued("w:jc", align)),
-        frame.has_border.then(|| borders("w:tblBorders", &SIDES)),
+        frame.has_border.then(|| borders("w:tblBorders", &EDGES)),
         Some(Element::new("w:tblCellMar").with_children(margins)),
     ];
     let column = |width: &f32| Element::new("w:gridCol").with("w:w", Unit::Twip.count(*width));

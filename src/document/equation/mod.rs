@@ -59,6 +59,19 @@ pub fn properties_name(structure: Node) -> Option<String> {
         .then(|| format!("m:{name}Pr"))
 }
 
+/// Its LaTeX, which has no marks for changes: as it was if it is deleted or the view is the original one, and else as it will be.
+pub fn shown_latex(node: Node, view: View, is_deleted: bool) -> String {
+    let is_former = is_deleted || view == View::Original;
+    to_latex(
+        node,
+        if is_former {
+            View::Original
+        } else {
+            View::Final
+        },
+    )
+}
+
 /// With everything in it, inserted or deleted.
 pub fn as_stored(node: Node) -> String {
     Equation { view: View::Markup }.row(node).text

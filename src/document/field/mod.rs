@@ -70,6 +70,12 @@ impl<'a> Node<'a> {
         matches!(self.name(), "w:instrText" | "w:delInstrText")
     }
 
+    /// Whatever this holds of a field's code, as a simple field or as a child of a run.
+    pub fn code_text(self) -> Option<&'a str> {
+        self.simple_code()
+            .or(self.is_field_code().then(|| self.text()))
+    }
+
     /// The code of a simple field.
     pub fn simple_code(self) -> Option<&'a str> {
         self.is_simple_field()

@@ -77,16 +77,6 @@ pub struct Borders {
     inside_v: Option<Border>,
 }
 
-/// The elements of the top, the start, the bottom and the end, then of the lines between rows and between columns.
-pub const EDGES: [&str; 6] = [
-    "w:top",
-    "w:left",
-    "w:bottom",
-    "w:right",
-    "w:insideH",
-    "w:insideV",
-];
-
 impl Borders {
     /// In the order of `EDGES`. What runs backwards starts on the right.
     pub fn edges(&self, is_backwards: bool) -> [Option<Border>; 6] {

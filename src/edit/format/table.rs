@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::borders::{Borders, EDGES, put_sides};
+use super::borders::{Borders, put_sides};
 use super::{Bounded, Fill, Format, Length};
 use crate::document::alignment::Alignment;
 use crate::document::grid::Cell;
+use crate::document::wml::EDGES;
 use crate::units::Unit;
 use crate::xml::Element;
 

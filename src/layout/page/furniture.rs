@@ -114,10 +114,7 @@ impl<'a> Pager<'_, 'a> {
         let reader = &self.setter.reader;
         let (document, body) = (reader.document, reader.document.body());
         let asks = |root: Node| {
-            let codes = root.descendants().filter_map(|own| {
-                own.simple_code()
-                    .or(own.is_field_code().then(|| own.text()))
-            });
+            let codes = root.descendants().filter_map(Node::code_text);
             String::from_iter(codes).to_uppercase().contains("STYLEREF")
         };
         document.parts().find(|(kind, root)| {

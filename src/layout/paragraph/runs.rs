@@ -27,10 +27,8 @@ pub(super) fn run(
 ) -> Run {
     let (format, typography) = (&look.format, &look.format.typography);
     let font = setter.typefaces.choose(format, slot, text);
-    let complex = typography
-        .complex_size
-        .filter(|_| typography.is_complex || typography.right_to_left);
-    let size = complex.unwrap_or(format.font_size).clamp(1.0, LARGEST_PAGE);
+    let (.., size) = format.shown_face();
+    let size = size.clamp(1.0, LARGEST_PAGE);
     let (scale, lift) = match format.vertical_align {
         VerticalAlign::Baseline => (1.0, 0.0),
         VerticalAlign::Superscript => (SCRIPT_SIZE, SUPERSCRIPT_RAISE),

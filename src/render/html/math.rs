@@ -4,7 +4,7 @@ use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
 use super::Writer;
-use crate::document::equation::to_latex;
+use crate::document::equation::shown_latex;
 use crate::document::revision::is_revision;
 use crate::document::view::View;
 use crate::xml::Node;
@@ -92,17 +92,7 @@ impl Writer<'_> {
         if view == View::Markup && node.descendants().any(|own| is_revision(own.name())) {
             return None;
         }
-        let markup = mathml(
-            &to_latex(
-                node,
-                if view == View::Markup {
-                    View::Final
-                } else {
-                    view
-                },
-            ),
-            node.is_display_equation(),
-        )?;
+        let markup = mathml(&shown_latex(node, view, false), node.is_display_equation())?;
         let tree = roxmltree::Document::parse(&markup).ok()?;
         tree.descendants()
             .all(|own| !own.is_element() || known(own.tag_name().name(), &ELEMENTS).is_some())

@@ -112,14 +112,9 @@ impl<'a> Writer<'a> {
     fn atom(&mut self, span: &Span<'a>, change: Option<Change>) -> Atom {
         match (&span.piece, span.node) {
             (_, Some(node)) if node.is_equation() => {
-                let view = if change == Some(Change::Deleted) || self.reader.view == View::Original
-                {
-                    View::Original
-                } else {
-                    View::Final
-                };
+                let is_deleted = change == Some(Change::Deleted);
                 Atom::Equation {
-                    latex: equation::to_latex(node, view),
+                    latex: equation::shown_latex(node, self.reader.view, is_deleted),
                     is_display: node.is_display_equation(),
                 }
             }

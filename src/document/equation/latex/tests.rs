@@ -123,7 +123,7 @@ fn plain_latex_comes_back_as_it_was_written() {
 #[test]
 fn what_cannot_be_set_is_named() {
     // The parser recurses as deep as an equation is long, which the server's stack allows and a test's does not.
-    let thread = std::thread::Builder::new().stack_size(64 << 20);
+    let thread = std::thread::Builder::new().stack_size(crate::limits::STACK);
     thread.spawn(check_refusals).unwrap().join().unwrap();
 }
 
