@@ -54,7 +54,7 @@ impl Look {
         };
         let language = Language::of_charset(hint.charset).or_else(|| Language::of_name(key));
         let is_fixed = hint.pitch == Some("fixed")
-            || is_latin_text && panose(3) == Some(9)
+            || hint.pitch != Some("variable") && is_latin_text && panose(3) == Some(9)
             || says("mono courier consol typewriter") && !says("monotype");
         Look {
             family: match (is_fixed, has_serifs) {

@@ -17,6 +17,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+pub use crate::document::font_table::Hint;
 pub use bundled::{Bundled, LIBERATION_SANS};
 pub use faces::{Face, FaceId};
 pub use library::{Font, Library};
@@ -29,17 +30,6 @@ pub struct Request<'a> {
     pub bold: bool,
     pub italic: bool,
     pub hint: Hint<'a>,
-}
-
-/// What the document's font table says of a font, as written there.
-#[derive(Clone, Copy, Default)]
-pub struct Hint<'a> {
-    /// `w:altName`.
-    pub alternative: Option<&'a str>,
-    pub family: Option<&'a str>,
-    pub pitch: Option<&'a str>,
-    pub charset: Option<&'a str>,
-    pub panose: Option<&'a str>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -124,7 +124,7 @@ pub struct Glyph {
 #[derive(Clone)]
 pub struct Shape {
     pub path: tiny_skia::Path,
-    pub fill: Option<Ink>,
+    pub fill: Option<Paint>,
     pub stroke: Option<Stroke>,
     pub manner: Manner,
 }
@@ -143,6 +143,22 @@ pub struct Ink {
     pub opacity: f32,
 }
 
+#[derive(Clone)]
+pub enum Paint {
+    Flat(Ink),
+    Gradient(Box<Gradient>),
+}
+
+/// In its own coordinates, it runs along x from 0 to 1, or from the origin out to the unit circle.
+#[derive(Clone)]
+pub struct Gradient {
+    /// In order, from 0 to 1.
+    pub stops: Rc<[(f32, Ink)]>,
+    pub is_radial: bool,
+    /// To the coordinates of the path. It can be inverted.
+    pub transform: Transform,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Stroke {
     pub ink: Ink,
@@ -158,7 +174,7 @@ pub struct Image {
     /// The SVG that `part` is, or stands in for.
     pub svg: Option<String>,
     pub crop: crate::package::crop::Crop,
-    /// What is painted in place of the part, which is a metafile.
+    /// What is painted in place of the part, which is a metafile or is cut to a shape.
     pub embedded: Option<Embedded>,
 }
 

@@ -17,6 +17,18 @@ const NARROWEST_GAP: f32 = 18.0;
 pub struct Sheet {
     pub page: Page,
     pub is_odd: bool,
+    /// The top margin, or the header's end where that pushes the text down. Word's PDFs place floats by it.
+    pub body_top: f32,
+}
+
+impl Sheet {
+    pub fn new(page: Page, is_odd: bool) -> Self {
+        Sheet {
+            page,
+            is_odd,
+            body_top: page.top,
+        }
+    }
 }
 
 /// Something that is yet to be placed.
@@ -183,7 +195,14 @@ impl Flow<'_, '_> {
             height,
             ..
         } = *floating;
-        let (Sheet { page, is_odd }, column) = (self.setter.sheet, self.area.column);
+        let (
+            Sheet {
+                page,
+                is_odd,
+                body_top,
+            },
+            column,
+        ) = (self.setter.sheet, self.area.column);
         let in_cell = self.area.is_cell() && (anchor.in_cell || self.setter.rules.is_modern);
         let across = Axis {
             size: page.width,
@@ -194,7 +213,7 @@ impl Flow<'_, '_> {
         };
         let down = Axis {
             size: page.height,
-            margins: [page.top, page.bottom],
+            margins: [body_top, page.bottom],
             text: [base.paragraph; 2],
             inline: base.character.y,
             inside_leads: is_odd,

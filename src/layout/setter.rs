@@ -83,10 +83,7 @@ impl<'a> Setter<'a> {
             metafiles: Metafiles::default(),
             rules,
             section,
-            sheet: Sheet {
-                page: section.page,
-                is_odd: true,
-            },
+            sheet: Sheet::new(section.page, true),
             surround: Surround::default(),
             footnotes: PageNotes::default(),
             endnotes: Vec::new(),

@@ -6,53 +6,38 @@ use rustc_hash::FxHashMap;
 
 use super::scripts::{Slot, is_east_asian, is_hangul, is_kana};
 use crate::document::Document;
+use crate::document::font_table::{FontEntry, FontTable};
 use crate::document::symbols::is_symbolic;
-use crate::fonts::{Font, Hint, Library, Metrics, Report, Request};
+use crate::fonts::{Font, Library, Metrics, Report, Request};
 use crate::resolve::format::RunFormat;
-use crate::xml::{Node, Tree};
 
 pub struct Typefaces<'a> {
-    document: &'a Document,
     pub library: &'a Library,
     pub report: Report,
-    /// The document's font table, which says what an absent font looks like.
-    table: Option<Tree>,
+    table: Option<FontTable<'a>>,
     known: FxHashMap<(Rc<str>, bool, bool), Rc<Font>>,
 }
 
 impl<'a> Typefaces<'a> {
     pub fn new(document: &'a Document, library: &'a Library) -> Self {
-        let names = document.package.related(document.main_name(), "fontTable");
         Typefaces {
-            document,
             library,
             report: Report::default(),
-            table: names
-                .first()
-                .and_then(|name| document.package.parse(name).ok()?),
+            table: document.font_table(),
             known: FxHashMap::default(),
         }
     }
 
     fn named(&mut self, family: Rc<str>, bold: bool, italic: bool) -> Rc<Font> {
         let find = |(family, ..): &(Rc<str>, bool, bool)| {
-            let mut entries = self.table.iter().flat_map(|table| table.root().children());
-            let entry = entries.find(|entry| entry.attribute("w:name") == Some(family));
-            let said = |name: &str| entry?.child(name).and_then(Node::val);
-            let hint = Hint {
-                alternative: said("w:altName"),
-                family: said("w:family"),
-                pitch: said("w:pitch"),
-                charset: said("w:charset"),
-                panose: said("w:panose1"),
-            };
+            let entry = self.table.as_ref().and_then(|table| table.entry(family));
             let request = Request {
                 family,
                 bold,
                 italic,
-                hint,
+                hint: entry.map(FontEntry::hint).unwrap_or_default(),
             };
-            let file = || self.document.embedded_font(entry?, bold, italic);
+            let file = || entry?.file(bold, italic);
             self.library
                 .embedded(&request, file)
                 .unwrap_or_else(|| self.library.font(&request))

@@ -300,9 +300,124 @@ fn outlines_come_from_presets_formulas_and_paths() {
             .map(|(x, y)| page.pixels.get_pixel(x, y).0 == BLUE);
         assert_eq!(filled, [true, true, true, false, false], "{content}");
     }
-    let unknown = painted(&newer(r#"<a:prstGeom prst="gear9"/>"#));
+    let unknown = painted(&newer(r#"<a:prstGeom prst="actionButtonHome"/>"#));
     unknown.assert_covers(BLUE, [100, 200, 200, 300]);
-    assert!(unknown.note.contains("SHAPE_APPROXIMATED") && unknown.note.contains("gear9"));
+    assert!(
+        unknown.note.contains("SHAPE_APPROXIMATED") && unknown.note.contains("actionButtonHome")
+    );
+}
+
+#[test]
+fn a_preset_fills_its_own_outline() {
+    // A point in each shape, and one in its frame that is outside it.
+    for (name, inside, outside) in [
+        ("heart", (25, 25), (10, 85)),
+        ("moon", (20, 50), (80, 50)),
+        ("cloud", (50, 50), (4, 4)),
+        ("gear9", (50, 4), (4, 4)),
+        ("blockArc", (50, 10), (50, 40)),
+        ("circularArrow", (50, 12), (50, 50)),
+        ("noSmoking", (50, 50), (65, 35)),
+        ("teardrop", (95, 5), (5, 5)),
+        ("corner", (20, 20), (80, 20)),
+        ("upArrowCallout", (50, 10), (10, 10)),
+        ("plaque", (50, 4), (4, 4)),
+        ("mathEqual", (50, 30), (50, 50)),
+    ] {
+        let geometry = format!(r#"<a:prstGeom prst="{name}"/>{FILLED}"#);
+        let page = painted(&anchored(100, 100, &shape(&geometry, "")));
+        let filled =
+            [inside, outside].map(|(x, y)| page.pixels.get_pixel(100 + x, 200 + y).0 == BLUE);
+        assert_eq!(filled, [true, false], "{name}");
+    }
+}
+
+#[test]
+fn a_gradient_runs_the_way_that_its_angle_says() {
+    let newer = |course: &str| {
+        let stops = r#"<a:gs pos="0"><a:srgbClr val="FF0000"/></a:gs><a:gs pos="100000"><a:srgbClr val="0000FF"/></a:gs>"#;
+        anchored(
+            100,
+            100,
+            &shape(
+                &format!("<a:gradFill><a:gsLst>{stops}</a:gsLst>{course}</a:gradFill>"),
+                "",
+            ),
+        )
+    };
+    let older = vml(
+        "rect",
+        "width:100pt;height:100pt",
+        r#"fillcolor="red" stroked="f"><v:fill color2="blue" type="gradient" focus="100%"/>"#,
+    );
+    let outward =
+        r#"<a:path path="circle"><a:fillToRect l="50000" t="50000" r="50000" b="50000"/></a:path>"#;
+    for (content, red, blue) in [
+        (newer(r#"<a:lin ang="0"/>"#), (103, 250), (197, 250)),
+        (newer(r#"<a:lin ang="16200000"/>"#), (150, 297), (150, 203)),
+        (newer(outward), (150, 250), (102, 202)),
+        (older, (150, 203), (150, 297)),
+    ] {
+        let mut server = Server::with(with_image(&content, Vec::new()));
+        let page = server.paint(1, 72);
+        let [red, blue] = [red, blue].map(|(x, y)| page.pixels.get_pixel(x, y).0);
+        assert!(
+            red[0] > 220 && blue[2] > 220 && red[1].max(blue[1]) == 0,
+            "{red:?} {blue:?} {content}"
+        );
+        convert(&mut server);
+        assert!(pdf_source(&server.bytes("out.pdf")).contains("/ShadingType"));
+    }
+}
+
+#[test]
+fn a_picture_is_cut_to_its_shape() {
+    let round =
+        picture("", "").replace("</pic:spPr>", r#"<a:prstGeom prst="ellipse"/></pic:spPr>"#);
+    let page = painted(&anchored(100, 100, &round));
+    let colors = [(110, 250), (190, 250), (104, 204)].map(|(x, y)| page.pixels.get_pixel(x, y).0);
+    assert_eq!(colors, [RED, BLUE, [255; 3]]);
+}
+
+#[test]
+fn a_diagram_without_stored_shapes_is_arranged_from_its_topics() {
+    const ACCENT: [u8; 3] = [0x44, 0x72, 0xC4];
+    const NAMESPACE: &str =
+        r#"xmlns:dgm="http://schemas.openxmlformats.org/drawingml/2006/diagram""#;
+    let page = |kind: &str, links: &[(u8, u8)]| {
+        let points = (1..=3).map(|id| format!(r#"<dgm:pt modelId="{id}"><dgm:t><a:p><a:r><a:t>T{id}</a:t></a:r></a:p></dgm:t></dgm:pt>"#));
+        let links = links
+            .iter()
+            .map(|(from, to)| format!(r#"<dgm:cxn srcId="{from}" destId="{to}" srcOrd="{to}"/>"#));
+        let data = format!(
+            r#"<dgm:dataModel {NAMESPACE} xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"><dgm:ptLst><dgm:pt modelId="0" type="doc"><dgm:prSet loCatId="{kind}"/></dgm:pt>{}</dgm:ptLst><dgm:cxnLst>{}</dgm:cxnLst></dgm:dataModel>"#,
+            String::from_iter(points),
+            String::from_iter(links)
+        );
+        let drawing = anchored(
+            300,
+            100,
+            &format!(r#"<dgm:relIds {NAMESPACE} r:dm="data"/>"#),
+        )
+        .replace(
+            "<a:graphicData>",
+            r#"<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/diagram">"#,
+        );
+        let docx = Docx::new(&p(&format!("<w:r>{drawing}</w:r>"))).related(
+            "data",
+            "diagramData",
+            "diagrams/data1.xml",
+        );
+        Server::with(docx.raw("word/diagrams/data1.xml", data)).paint(1, 72)
+    };
+    let row = page("process", &[(0, 1), (0, 2), (0, 3)]);
+    row.assert_covers(ACCENT, [110, 220, 390, 280]);
+    assert!(row.note.contains("SHAPE_APPROXIMATED") && !row.note.contains("PICTURE_OMITTED"));
+    let tree = page("hierarchy", &[(0, 1), (1, 2), (1, 3)]);
+    let filled = [(200, 225), (120, 225), (120, 275), (380, 275)]
+        .map(|(x, y)| tree.pixels.get_pixel(x, y).0 == ACCENT);
+    assert_eq!(filled, [true, false, true, true]);
+    page("cycle", &[(0, 1), (1, 2), (2, 1)]).assert_covers(GREY, [100, 200, 400, 300]);
 }
 
 #[test]

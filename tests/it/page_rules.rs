@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::docx::field;
+use crate::support::docx::mono_font;
 use crate::support::{Docx, Server, p, r};
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -243,31 +244,14 @@ fn conditions_and_formulas_follow_the_page_number() {
 
 #[test]
 fn a_font_that_the_document_embeds_is_used_and_a_damaged_one_is_not() {
-    let mut font = Vec::new();
-    std::io::Read::read_to_end(
-        &mut flate2::read::GzDecoder::new(
-            &include_bytes!("../../src/fonts/files/LiberationMono-Regular.ttf.gz")[..],
-        ),
-        &mut font,
-    )
-    .unwrap();
-    let key = (0..16).rev().cycle();
-    font.iter_mut()
-        .zip(key)
-        .take(32)
-        .for_each(|(byte, mask)| *byte ^= mask);
-    let table = r#"<w:font w:name="House"><w:embedRegular r:id="one" w:fontKey="{00010203-0405-0607-0809-0A0B0C0D0E0F}"/></w:font>"#;
-    let relationships = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="one" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/font" Target="fonts/one.odttf"/></Relationships>"#;
+    let font = mono_font();
     let width = |font: &[u8]| {
         let docx = Docx::new(&p(&in_font(
             "House",
             r#"<w:shd w:val="clear" w:fill="FF0000"/>"#,
             "ii",
         )))
-        .part("fontTable", table);
-        let docx = docx
-            .raw("word/_rels/fontTable.xml.rels", relationships)
-            .raw("word/fonts/one.odttf", font);
+        .embedding("House", font);
         let [left, _, right, _] = Server::with(docx).paint(1, 72).bounds(RED).unwrap();
         right - left
     };
@@ -297,4 +281,18 @@ fn words_are_hyphenated_where_the_document_asks_and_the_paragraph_allows() {
         ],
         [300, 200, 300]
     );
+}
+
+#[test]
+fn a_float_is_placed_from_where_a_tall_header_ends() {
+    let float = r#"<w:r><w:drawing><wp:anchor><wp:positionV relativeFrom="margin"><wp:posOffset>1270000</wp:posOffset></wp:positionV><wp:extent cx="635000" cy="635000"/><wp:wrapNone/><a:graphic><a:graphicData><wps:wsp><wps:spPr><a:solidFill><a:srgbClr val="FF0000"/></a:solidFill></wps:spPr></wps:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"#;
+    let under = |header: u32, body: &str| {
+        top(
+            Docx::new(body).headed(&paragraph(&exactly(header, ""), "")),
+            1,
+        )
+    };
+    assert_eq!(under(10, &p(float)), 100);
+    assert_eq!(under(90, &p(float)), under(90, &marker("")) + 100);
+    assert!(under(90, &marker("")) > 0);
 }

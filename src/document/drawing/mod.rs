@@ -1,10 +1,12 @@
 //! Drawings, whether DrawingML or VML: what kind each is, its pictures, and the parts that it owns.
 
 mod frame;
+mod topics;
 pub mod watermark;
 mod words;
 
 pub use frame::{Graphic, PictureFiles, Wrap};
+pub use topics::{Arrangement, Topic};
 
 use super::Document;
 use super::wml::is_on;

@@ -1,19 +1,20 @@
 //! What DrawingML and VML shapes both come to: a fill, a picture, an outline and text, in that order.
 
 use super::DrawingReader;
+use super::fill::Fill;
 use super::frame::Frame;
 use super::geometry::Geometry;
 use super::line::Line;
 use super::picture::Picture;
 use super::text_box::TextBox;
 use crate::document::color::Color;
-use crate::layout::display::{Ink, Item, Shape, Transform};
+use crate::layout::display::{Item, Rect, Shape, Transform};
 use crate::xml::Node;
 
 pub struct Figure<'a, 'g> {
     /// For a width and a height.
     pub geometry: &'g dyn Fn(f32, f32) -> Geometry,
-    pub fill: Option<Ink>,
+    pub fill: Option<Fill>,
     pub picture: Option<Picture>,
     pub line: Option<Line>,
     /// A `w:txbxContent`.
@@ -29,22 +30,21 @@ impl<'a> DrawingReader<'a, '_> {
             let mut text = self.host.story(content, text_box.measure(area));
             let fill = figure
                 .fill
-                .map(|ink| Color::WHITE.mixed(ink.color, ink.opacity));
+                .as_ref()
+                .map(|fill| Color::WHITE.mixed(fill.ink.color, fill.ink.opacity));
             text_box.tint(&mut text, content, fill);
             text_box.fit(&text, area, frame);
             (text, text_box)
         });
         let (geometry, transform) = (outline(frame), outer.pre_concat(frame.transform()));
+        let fill = figure.fill.as_ref().map(|fill| (fill, frame.area()));
         match figure.picture {
             Some(picture) => {
-                if !geometry.is_rectangular() {
-                    self.approximated("A picture that is cut to a shape is drawn as a rectangle.");
-                }
-                self.contours(&geometry, figure.fill, None, transform);
-                self.picture(picture, frame, transform);
+                self.contours(&geometry, fill, None, transform);
+                self.picture(picture, geometry.cutout(), frame, transform);
                 self.contours(&geometry, None, figure.line, transform);
             }
-            None => self.contours(&geometry, figure.fill, figure.line, transform),
+            None => self.contours(&geometry, fill, figure.line, transform),
         }
         if let Some((text, text_box)) = text {
             let (holder, area) = text_box.holder(frame, geometry.text);
@@ -57,7 +57,7 @@ impl<'a> DrawingReader<'a, '_> {
     fn contours(
         &mut self,
         geometry: &Geometry,
-        fill: Option<Ink>,
+        fill: Option<(&Fill, Rect)>,
         line: Option<Line>,
         transform: Transform,
     ) {
@@ -74,7 +74,7 @@ impl<'a> DrawingReader<'a, '_> {
             let stroke = line.map(|line| line.stroke());
             let shapes = [Shape {
                 path,
-                fill,
+                fill: fill.map(|(fill, area)| fill.paint(area, transform)),
                 stroke,
                 manner: Default::default(),
             }]

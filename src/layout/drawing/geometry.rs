@@ -19,7 +19,16 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    pub fn is_rectangular(&self) -> bool {
+    /// What a picture in it is cut to. `None` for a rectangle.
+    pub fn cutout(&self) -> Option<Path> {
+        let mut all = PathBuilder::new();
+        for contour in self.contours.iter().filter(|contour| contour.filled) {
+            all.push_path(&contour.path);
+        }
+        all.finish().filter(|_| !self.is_rectangular())
+    }
+
+    fn is_rectangular(&self) -> bool {
         self.contours.iter().all(|Contour { path, .. }| {
             let bounds = path.bounds();
             let is_corner = |point: &tiny_skia::Point| {

@@ -4,6 +4,7 @@ use tiny_skia::{Path, PathSegment, Point};
 
 use super::LONGEST;
 use super::geometry::Pen;
+use crate::layout::display::Paint;
 use crate::layout::display::{Ink, Shape, Stroke, Transform};
 
 #[derive(Clone, Copy)]
@@ -123,7 +124,7 @@ impl Line {
         let open = matches!(head.kind, HeadKind::Open);
         Some(Shape {
             path: pen.lift(placed, !open, open)?.path,
-            fill: (!open).then_some(self.ink),
+            fill: (!open).then_some(Paint::Flat(self.ink)),
             stroke: open.then_some(Stroke {
                 dash: None,
                 ..stroke

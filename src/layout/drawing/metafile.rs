@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::layout::display::Paint;
 use crate::layout::display::{
     Embedded, Glyph, Group, Image, Ink, Item, Manner, Rect, Shape, Stroke, Transform,
 };
@@ -182,7 +183,7 @@ fn placed(host: &mut dyn Host, part: &str, mark: Mark) -> Option<(Item, tiny_ski
             }
             let shape = Shape {
                 path,
-                fill: fill.map(|(color, opacity)| Ink { color, opacity }),
+                fill: fill.map(|(color, opacity)| Paint::Flat(Ink { color, opacity })),
                 stroke: line.map(|line| Stroke {
                     ink: opaque(line.color),
                     width: line.width,

@@ -4,6 +4,7 @@
 
 mod dml;
 mod figure;
+mod fill;
 mod frame;
 mod geometry;
 mod line;

@@ -7,11 +7,13 @@ use super::frame::Frame;
 use super::text_box::readable;
 use super::{DrawingReader, metafile};
 use crate::document::color::Color;
-use crate::layout::display::{Image, Ink, Item, Rect, Shape, Stroke, Transform};
+use crate::layout::display::{
+    Embedded, Group, Image, Ink, Item, Paint, Rect, Shape, Stroke, Transform,
+};
 use crate::resolve::format::{RunFormat, Sides};
 use crate::xml::Node;
 
-const NOT_DRAWN: &str = "A labelled grey box stands for each linked picture, object or diagram that has no stored image, and chart that is damaged or of a rare kind.";
+const NOT_DRAWN: &str = "A labelled grey box stands for each linked picture, object that has no stored image, and chart or diagram that is damaged or of a rare kind.";
 
 pub struct Picture {
     /// A picture that is only linked has none.
@@ -27,14 +29,40 @@ fn rectangle(area: Rect, fill: Ink, stroke: Option<Stroke>) -> Option<Item> {
     let area = tiny_skia::Rect::from_xywh(area.x, area.y, area.width, area.height)?;
     Some(Item::Shape(Box::new(Shape {
         path: tiny_skia::PathBuilder::from_rect(area),
-        fill: Some(fill),
+        fill: Some(Paint::Flat(fill)),
         stroke,
         manner: Default::default(),
     })))
 }
 
+/// It is painted as pixels, so that no output holds what is cut away.
+fn cut_out(part: String, items: Vec<Item>, outline: tiny_skia::Path, area: Rect) -> Item {
+    let clipped = Item::Group(Box::new(Group {
+        transform: Transform::identity(),
+        clip: None,
+        outline: Some(Rc::new(outline)),
+        items: items.into(),
+    }));
+    let image = Image {
+        part,
+        svg: None,
+        crop: Crop::default(),
+        embedded: Some(Embedded::Drawing(
+            Rc::new(clipped),
+            [area.width, area.height],
+        )),
+    };
+    Item::Image(area, Rc::new(image))
+}
+
 impl DrawingReader<'_, '_> {
-    pub(super) fn picture(&mut self, picture: Picture, frame: &Frame, transform: Transform) {
+    pub(super) fn picture(
+        &mut self,
+        picture: Picture,
+        cutout: Option<tiny_skia::Path>,
+        frame: &Frame,
+        transform: Transform,
+    ) {
         let Some(part) = picture.part else {
             return self.placeholder("linked picture", frame, transform);
         };
@@ -62,7 +90,7 @@ impl DrawingReader<'_, '_> {
             }
             None => {
                 let image = Image {
-                    part,
+                    part: part.clone(),
                     svg: picture.svg,
                     crop,
                     embedded: None,
@@ -76,6 +104,9 @@ impl DrawingReader<'_, '_> {
                 opacity: picture.fade.min(1.0),
             };
             items.extend(rectangle(whole, veil, None));
+        }
+        if let Some(outline) = cutout {
+            items = vec![cut_out(part, items, outline, area)];
         }
         self.items.push(Item::group(transform, None, items));
     }

@@ -77,7 +77,14 @@ impl<'a> Pager<'_, 'a> {
             let story = Rc::new(self.set_story(root, is_footer));
             self.furniture.0.insert(key, story);
         }
-        self.furniture.0[&key].clone()
+        let (story, sheet) = (self.furniture.0[&key].clone(), &mut self.setter.sheet);
+        if !is_footer
+            && self.setter.section.margins_yield[0]
+            && story.edge < sheet.page.height / 2.0
+        {
+            sheet.body_top = sheet.page.top.max(story.edge);
+        }
+        story
     }
 
     /// The top and the bottom of a page's body, and what its header and footer put in the way.
@@ -163,7 +170,12 @@ impl<'a> Pager<'_, 'a> {
                 let Some(root) = root else { continue };
                 let story = self.story(&draft, root, end == 1);
                 let own = if story.has_fields {
-                    self.set_story(root, end == 1).items
+                    // A header does not push its own floats down.
+                    let sheet = self.setter.sheet;
+                    self.setter.sheet.body_top = [page.top, sheet.body_top][end];
+                    let items = self.set_story(root, end == 1).items;
+                    self.setter.sheet = sheet;
+                    items
                 } else {
                     story.items.clone()
                 };

@@ -204,10 +204,10 @@ impl<'s, 'a> Pager<'s, 'a> {
     fn turn_to(&mut self, draft: &Draft) {
         let (section, setter) = (self.parts[draft.part].section, &mut *self.setter);
         setter.section = section;
-        setter.sheet = Sheet {
-            page: section.page(draft.number, setter.rules),
-            is_odd: draft.number % 2 == 1,
-        };
+        setter.sheet = Sheet::new(
+            section.page(draft.number, setter.rules),
+            draft.number % 2 == 1,
+        );
         if let Some(numbers) = &mut setter.reader.page {
             (numbers.page, numbers.numeral, numbers.section) =
                 (draft.number, section.numeral, draft.part + 1);

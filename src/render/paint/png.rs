@@ -5,8 +5,8 @@ use image::imageops::FilterType;
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, RgbaImage};
 use rustc_hash::FxHashMap;
 use tiny_skia::{
-    FillRule, FilterQuality, IntSize, LineCap, LineJoin, Mask, Paint, Path, Pattern, Pixmap, Rect,
-    SpreadMode, StrokeDash,
+    FillRule, FilterQuality, GradientStop, IntSize, LineCap, LineJoin, LinearGradient, Mask, Paint,
+    Path, Pattern, Pixmap, Point, RadialGradient, Rect, SpreadMode, StrokeDash,
 };
 
 use super::glyphs::{BOLD_STROKE, Outlines};
@@ -16,7 +16,7 @@ use super::walk::{Painter, walk};
 use crate::document::Document;
 use crate::document::color::Color;
 use crate::error::{Code, Result};
-use crate::layout::display::{Image, Ink, Item, Page, Shape, Text, Transform};
+use crate::layout::display::{self, Image, Ink, Item, Page, Shape, Text, Transform};
 use crate::limits::Limit;
 use crate::package::crop::Crop;
 use crate::render::Rendered;
@@ -134,10 +134,35 @@ fn solid(color: Color) -> Paint<'static> {
     })
 }
 
+fn color(ink: Ink) -> tiny_skia::Color {
+    let [red, green, blue] = ink.color.0;
+    tiny_skia::Color::from_rgba8(red, green, blue, (ink.opacity * 255.0).round() as u8)
+}
+
 fn paint(ink: Ink) -> Paint<'static> {
-    let (mut paint, [red, green, blue]) = (Paint::default(), ink.color.0);
-    paint.set_color_rgba8(red, green, blue, (ink.opacity * 255.0).round() as u8);
+    let mut paint = Paint::default();
+    paint.set_color(color(ink));
     paint
+}
+
+fn filling(fill: &display::Paint) -> Option<Paint<'static>> {
+    let gradient = match fill {
+        display::Paint::Flat(ink) => return Some(paint(*ink)),
+        display::Paint::Gradient(gradient) => gradient,
+    };
+    let stops = gradient.stops.iter();
+    let stops = stops
+        .map(|(at, ink)| GradientStop::new(*at, color(*ink)))
+        .collect();
+    let (origin, by) = (Point::zero(), gradient.transform);
+    let shader = match gradient.is_radial {
+        true => RadialGradient::new(origin, 0.0, origin, 1.0, stops, SpreadMode::Pad, by),
+        false => LinearGradient::new(origin, Point::from_xy(1.0, 0.0), stops, SpreadMode::Pad, by),
+    };
+    Some(Paint {
+        shader: shader?,
+        ..Default::default()
+    })
 }
 
 /// On whole pixels, so that rules are crisp and neighbouring fills leave no seam.
@@ -225,13 +250,12 @@ impl Painter for Canvas<'_, '_> {
 
     fn shape(&mut self, shape: &Shape, transform: Transform) {
         let (path, mask) = (&shape.path, self.mask.as_ref());
-        if let Some(ink) = shape.fill {
+        if let Some(fill) = shape.fill.as_ref().and_then(filling) {
             let rule = match shape.manner.fills_overlaps {
                 true => FillRule::Winding,
                 false => FillRule::EvenOdd,
             };
-            self.pixmap
-                .fill_path(path, &paint(ink), rule, transform, mask);
+            self.pixmap.fill_path(path, &fill, rule, transform, mask);
         }
         if let Some(stroke) = shape.stroke {
             let mut pen = tiny_skia::Stroke {

@@ -18,7 +18,7 @@ use super::walk::{Painter, walk};
 use crate::document::Document;
 use crate::document::color::Color;
 use crate::fonts::Likeness;
-use crate::layout::display::{Image, Ink, Item, Shape, Text, Transform};
+use crate::layout::display::{Gradient, Image, Ink, Item, Paint, Shape, Text, Transform};
 use crate::svg::PRINT_DPI;
 use crate::warning::Warnings;
 use crate::xml::open_tag;
@@ -86,11 +86,10 @@ fn places(text: &Text) -> Option<String> {
     Some(starts.collect::<Vec<_>>().join(" "))
 }
 
-fn paint(ink: Option<Ink>) -> String {
-    match ink {
-        None => "none".into(),
-        Some(Ink { color, opacity }) if opacity >= 1.0 => format!("#{color}"),
-        Some(Ink { color, opacity }) => format!("#{color}{:02X}", (opacity * 255.0) as u8),
+fn color(Ink { color, opacity }: Ink) -> String {
+    match opacity >= 1.0 {
+        true => format!("#{color}"),
+        false => format!("#{color}{:02X}", (opacity * 255.0) as u8),
     }
 }
 
@@ -100,6 +99,31 @@ impl Markup<'_> {
         let given = attributes.iter().filter(|(_, value)| !value.is_empty());
         let given: Vec<_> = given.map(|(name, value)| (*name, value.as_str())).collect();
         self.text += &open_tag(name, &given);
+    }
+
+    /// Defines it, and returns the paint that refers to it. Like a clip, it is named by what it is.
+    fn gradient(&mut self, gradient: &Gradient, transform: Transform) -> String {
+        let placed = matrix(transform.pre_concat(gradient.transform));
+        let stops = gradient.stops.iter();
+        let stops: Vec<_> = stops.map(|(at, ink)| (short(*at), color(*ink))).collect();
+        let (kind, geometry) = match gradient.is_radial {
+            true => ("radialGradient", [("cx", "0"), ("cy", "0"), ("r", "1")]),
+            false => ("linearGradient", [("x1", "0"), ("x2", "1"), ("y2", "0")]),
+        };
+        let name = format!("fill{:x}", FxBuildHasher.hash_one((kind, &placed, &stops)));
+        let mut attributes = vec![
+            ("id", name.clone()),
+            ("gradientUnits", "userSpaceOnUse".into()),
+            ("gradientTransform", placed),
+        ];
+        attributes.extend(geometry.map(|(name, value)| (name, value.into())));
+        self.open(kind, &attributes);
+        for (offset, color) in stops {
+            self.open("stop", &[("offset", offset), ("stop-color", color)]);
+            self.text += "</stop>";
+        }
+        let _ = write!(self.text, "</{kind}>");
+        format!("url(#{name})")
     }
 }
 
@@ -152,10 +176,10 @@ impl Painter for Markup<'_> {
     fn fill(&mut self, rect: Rect, color: Color, transform: Transform) {
         let shape = Shape {
             path: PathBuilder::from_rect(rect),
-            fill: Some(Ink {
+            fill: Some(Paint::Flat(Ink {
                 color,
                 opacity: 1.0,
-            }),
+            })),
             stroke: None,
             manner: Default::default(),
         };
@@ -174,15 +198,20 @@ impl Painter for Markup<'_> {
         } else {
             "evenodd"
         };
+        let fill = match &shape.fill {
+            None => "none".into(),
+            Some(Paint::Flat(ink)) => color(*ink),
+            Some(Paint::Gradient(gradient)) => self.gradient(gradient, transform),
+        };
         let attributes = [
             ("d", path_data(&path)),
             ("fill-rule", rule.into()),
             ("stroke-linecap", round()),
             ("stroke-linejoin", round()),
-            ("fill", paint(shape.fill)),
+            ("fill", fill),
             (
                 "stroke",
-                stroke.map(|own| paint(Some(own.ink))).unwrap_or_default(),
+                stroke.map(|own| color(own.ink)).unwrap_or_default(),
             ),
             (
                 "stroke-width",

@@ -234,7 +234,7 @@ fn absurd_numbers_give_a_finished_file() {
         inner.extend(path.map(|path| {
             Item::Shape(Box::new(Shape {
                 path,
-                fill: Some(ink),
+                fill: Some(crate::layout::display::Paint::Flat(ink)),
                 stroke,
                 manner: Default::default(),
             }))

@@ -4,7 +4,9 @@ use tiny_skia::{Path, PathBuilder};
 
 use crate::content::Destination;
 use crate::document::color::Color;
-use crate::layout::display::{Image, Ink, Item, Mark, Rect, Shape, Stroke, Tag, Text, Transform};
+use crate::layout::display::{
+    Image, Ink, Item, Mark, Paint, Rect, Shape, Stroke, Tag, Text, Transform,
+};
 
 /// Far beyond any page, and small enough that products of such numbers stay finite.
 const FARTHEST: f32 = 1e6;
@@ -34,6 +36,10 @@ pub fn is_paintable(numbers: &[f32]) -> bool {
     numbers.iter().all(|number| number.abs() <= FARTHEST)
 }
 
+pub fn is_paintable_transform(by: Transform) -> bool {
+    is_paintable(&[by.sx, by.kx, by.ky, by.sy, by.tx, by.ty])
+}
+
 fn paintable(rect: &Rect) -> Option<tiny_skia::Rect> {
     let [left, top, right, bottom] =
         [rect.x, rect.y, rect.right(), rect.bottom()].map(|edge| edge.clamp(-FARTHEST, FARTHEST));
@@ -57,6 +63,7 @@ fn is_paintable_path(path: &Path) -> bool {
 
 fn is_paintable_shape(shape: &Shape) -> bool {
     is_paintable_path(&shape.path)
+        && !matches!(&shape.fill, Some(Paint::Gradient(own)) if !is_paintable_transform(own.transform))
         && shape.stroke.is_none_or(|stroke| {
             let [dash, gap] = stroke.dash.unwrap_or_default();
             is_paintable(&[stroke.width, dash, gap]) && stroke.width.min(dash).min(gap) >= 0.0
@@ -71,7 +78,7 @@ fn placeholder(rect: tiny_skia::Rect) -> Shape {
     };
     Shape {
         path: PathBuilder::from_rect(rect),
-        fill: Some(ink(0xF2F2F2)),
+        fill: Some(Paint::Flat(ink(0xF2F2F2))),
         stroke: Some(Stroke {
             ink: ink(0xA6A6A6),
             width: 0.5,
@@ -102,7 +109,7 @@ fn paint(painter: &mut impl Painter, item: &Item, transform: Transform) -> Optio
         Item::Link(rect, link) => painter.link(paintable(rect)?.transform(transform)?, link),
         Item::Group(group) => {
             let inner = transform.pre_concat(group.transform);
-            if !is_paintable(&[inner.sx, inner.kx, inner.ky, inner.sy, inner.tx, inner.ty]) {
+            if !is_paintable_transform(inner) {
                 return None;
             }
             let clip = match (&group.clip, &group.outline) {

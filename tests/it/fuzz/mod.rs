@@ -4,6 +4,7 @@
 //! `FUZZ_DOCUMENTS` names a folder of more files to mutate.
 
 mod mutations;
+mod pictures;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -14,9 +15,8 @@ use fastrand::Rng;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::docx::{bookmarked, clause, field, unzipped, zipped};
-use crate::support::metafile::{bitmap, brush, emf, lettering, showing, wmf};
-use crate::support::random::{SVG, assert_no_failures, document, operation};
+use crate::support::docx::{bookmarked, clause, field};
+use crate::support::random::{assert_no_failures, document, operation};
 use crate::support::{Docx, Server, p, r};
 use mutations::{mutate_bytes, mutate_json, mutate_package, pick};
 
@@ -289,64 +289,8 @@ fn field_codes() {
     });
 }
 
-#[test]
-fn charts_and_svg() {
-    const NUMBERS: [&str; 7] = ["0", "-1", "0.001", "1e9", "1e308", "-1e308", "NaN"];
-    let digits = regex::Regex::new(r"\b\d+\b").unwrap();
-    let renumbered = |rng: &mut Rng, text: &str| {
-        let odd = |found: &regex::Captures| match rng.u8(..12) {
-            0 if found[0].len() != 4 => pick(rng, &NUMBERS).to_owned(),
-            _ => found[0].to_owned(),
-        };
-        digits.replace_all(text, odd).into_owned()
-    };
-    fuzz("figures", 30, |server, rng| {
-        let mut svg = renumbered(rng, SVG).into_bytes();
-        (0..rng.u8(..2)).for_each(|_| mutate_bytes(rng, &mut svg));
-        server.put("logo.svg", &svg);
-        let mut cell = || {
-            pick(
-                rng,
-                &[
-                    json!(0),
-                    json!(3),
-                    json!(-2.5),
-                    json!(1e308),
-                    json!(1e-300),
-                    json!(null),
-                    json!("5%"),
-                ],
-            )
-        };
-        let mut rows = json!([["", "a"], [1, cell()], [2, cell()], [3, 1]]);
-        let kind = pick(rng, &["column", "bar", "line", "area", "pie", "scatter"]);
-        let chart = json!({ "type": "chart", "chartType": kind, "rows": rows, "title": "t", "width": pick(rng, &[1, 60, 400]) });
-        for block in [
-            json!({ "type": "image", "file": "logo.svg", "width": 40 }),
-            chart,
-        ] {
-            let call = json!({ "outputFile": "in.docx", "overwrite": true, "blocks": [block] });
-            if survive(server, "document_create", call).is_some() {
-                render(server, rng);
-            }
-        }
-        let Ok(file) = std::fs::read(server.path("in.docx")) else {
-            return;
-        };
-        let mut parts = unzipped(&file).unwrap();
-        for (_, bytes) in parts.iter_mut().filter(|it| it.0.contains("charts/chart")) {
-            let (declaration, markup) = str::from_utf8(bytes).unwrap().split_once("?>").unwrap();
-            *bytes = format!("{declaration}?>{}", renumbered(rng, markup)).into_bytes();
-        }
-        server.put("in.docx", &zipped(&parts));
-        render(server, rng);
-        (0..rng.u8(..2)).for_each(|_| mutate_json(rng, &mut rows));
-        transform(
-            server,
-            rng,
-            json!({ "op": "setChartData", "target": "/body", "rows": rows }),
-        );
-    });
+fn more_documents() -> Vec<PathBuf> {
+    std::env::var_os("FUZZ_DOCUMENTS").map_or(Vec::new(), |folder| word_files(folder.as_ref()))
 }
 
 fn word_files(folder: &Path) -> Vec<PathBuf> {
@@ -375,8 +319,7 @@ fn word_files(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn packages() {
-    let files =
-        std::env::var_os("FUZZ_DOCUMENTS").map_or(Vec::new(), |folder| word_files(folder.as_ref()));
+    let files = more_documents();
     fuzz("packages", 40, |server, rng| {
         let model = match rng.u8(..if files.is_empty() { 2 } else { 12 }) {
             0 => SAMPLE.to_vec(),
@@ -420,62 +363,6 @@ fn packages() {
             server,
             "document_create",
             json!({ "templateFile": "in.docx", "markdown": "# a\n\n1. b", "outputFile": "new.docx" }),
-        );
-        render(server, rng);
-    });
-}
-
-#[test]
-fn metafiles() {
-    const NUMBERS: [i32; 12] = [
-        0,
-        0,
-        1,
-        2,
-        3,
-        8,
-        20,
-        40,
-        -1,
-        0x7FC0_0000,
-        i32::MAX,
-        i32::MIN,
-    ];
-    const WMF_KINDS: [i16; 24] = [
-        0x1E, 0x104, 0x127, 0x12D, 0x12E, 0x142, 0x1F0, 0x20C, 0x213, 0x2FA, 0x2FB, 0x2FC, 0x324,
-        0x415, 0x416, 0x418, 0x521, 0x538, 0x61C, 0x61D, 0x81A, 0x940, 0xA32, 0xF43,
-    ];
-    fuzz("metafiles", 40, |server, rng| {
-        let fields = |rng: &mut Rng| {
-            let usable = &NUMBERS[..rng.usize(5..=12)];
-            Vec::from_iter((0..60).map(|_| pick(rng, usable)))
-        };
-        let mut file = match rng.bool() {
-            true => {
-                let fill = bitmap([0, 0, 50, 50], pick(rng, &[0xCC_0020, 0x66_0046]), [1, 2]);
-                let mut records = [brush(0), lettering(5, 30, ['a', 'א']), vec![fill; 2]].concat();
-                for _ in 0..rng.u8(..4) {
-                    let record = &mut records[rng.usize(..11)];
-                    let field = rng.usize(1..record.len());
-                    record[field] = pick(rng, &NUMBERS);
-                }
-                for _ in 0..rng.u8(..8) {
-                    let record = [vec![rng.i32(2..119)], fields(rng)].concat();
-                    records.insert(rng.usize(..=records.len()), record);
-                }
-                emf(&records)
-            }
-            false => wmf(&Vec::from_iter((0..rng.u8(..10)).map(|_| {
-                let words = fields(rng)
-                    .into_iter()
-                    .map(|own| own.clamp(-0x8000, 0x7FFF) as i16);
-                [pick(rng, &WMF_KINDS)].into_iter().chain(words).collect()
-            }))),
-        };
-        (0..rng.u8(..4) / 3).for_each(|_| mutate_bytes(rng, &mut file));
-        server.put(
-            "in.docx",
-            &showing(file, pick(rng, &["", "", r#"l="99999""#])).bytes(),
         );
         render(server, rng);
     });

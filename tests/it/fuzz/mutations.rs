@@ -133,7 +133,7 @@ pub fn mutate_json(rng: &mut Rng, value: &mut Value) {
 }
 
 /// Keeps it well-formed, so that the change reaches the code behind the parser.
-fn mutate_xml(rng: &mut Rng, xml: &str) -> Option<String> {
+pub fn mutate_xml(rng: &mut Rng, xml: &str) -> Option<String> {
     let tree = roxmltree::Document::parse(xml).ok()?;
     let elements: Vec<_> = tree
         .root_element()

@@ -126,6 +126,13 @@ pub fn columns(grouping: &str, series: &str) -> String {
     )
 }
 
+pub fn mono_font() -> Vec<u8> {
+    let packed = include_bytes!("../../../src/fonts/files/LiberationMono-Regular.ttf.gz");
+    let mut font = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(&packed[..]), &mut font).unwrap();
+    font
+}
+
 /// A small picture, which differs for each `shade`.
 pub fn png(shade: u8) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
@@ -339,6 +346,20 @@ impl Docx {
             r#"<Relationship Id="{id}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{mode}/>"#
         );
         self
+    }
+
+    /// The font is masked with its key, as Word stores it.
+    pub fn embedding(self, family: &str, font: &[u8]) -> Self {
+        let mut font = font.to_vec();
+        let masked = font.iter_mut().zip((0..16).rev().cycle()).take(32);
+        masked.for_each(|(byte, mask)| *byte ^= mask);
+        let table = format!(
+            r#"<w:font w:name="{family}"><w:embedRegular r:id="one" w:fontKey="{{00010203-0405-0607-0809-0A0B0C0D0E0F}}"/></w:font>"#
+        );
+        let relationships = r#"<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="one" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/font" Target="fonts/one.odttf"/></Relationships>"#;
+        self.part("fontTable", &table)
+            .raw("word/_rels/fontTable.xml.rels", relationships)
+            .raw("word/fonts/one.odttf", font)
     }
 
     pub fn raw(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {

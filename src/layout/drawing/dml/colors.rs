@@ -39,7 +39,7 @@ pub fn ink(holder: Node, theme: &Theme, given: Option<Ink>) -> Option<Ink> {
     ))
 }
 
-fn scheme_color(name: &str, theme: &Theme) -> Color {
+pub fn scheme_color(name: &str, theme: &Theme) -> Color {
     // The second is for a document with no theme.
     let (name, usual) = match name {
         "tx1" => ("text1", 0x000000),
@@ -94,6 +94,22 @@ fn change_once((mut color, mut opacity): (Channels, f32), change: Node) -> (Chan
         _ => {}
     }
     (color, opacity.clamp(0.0, 1.0))
+}
+
+/// Word's PDFs blend a gradient of just two colours by their light, which makes its middle paler.
+pub fn blended(from: Ink, to: Ink, share: f32) -> Ink {
+    let light = |ink: Ink| {
+        ink.color
+            .0
+            .map(|channel| (f32::from(channel) / 255.0).powf(2.2))
+    };
+    let (first, last) = (light(from), light(to));
+    Ink {
+        color: rounded(
+            [0, 1, 2].map(|index| from_linear(first[index] + (last[index] - first[index]) * share)),
+        ),
+        opacity: from.opacity + (to.opacity - from.opacity) * share,
+    }
 }
 
 fn from_linear(light: f32) -> f32 {

@@ -116,21 +116,13 @@ impl DrawingReader<'_, '_> {
                     bullet.items,
                 ));
             }
-            let (space, mut start) = (self.host.text(" ", &format).width, 0);
-            for (end, _) in unicode_linebreak::linebreaks(words.text()) {
-                let word = &words.text()[std::mem::replace(&mut start, end)..end];
-                let space = if word.ends_with(' ') { space } else { 0.0 };
-                let word = self.host.text(word, &format);
-                let used = lines.last().map_or(0.0, |line| line.words.width);
-                if used > 0.0
-                    && measure.is_some_and(|most| indent + used + word.width - space > most)
-                {
-                    lines.push(Line::default());
-                }
-                if let Some(line) = lines.last_mut() {
-                    line.push(word, space);
-                }
-            }
+            wrap(
+                self.host,
+                words.text(),
+                &format,
+                measure.map(|most| most - indent),
+                &mut lines,
+            );
         }
         let aligned = match properties.and_then(|own| own.attribute("algn")) {
             Some("ctr") => 0.5,
@@ -141,14 +133,73 @@ impl DrawingReader<'_, '_> {
         if paragraph.previous().is_some_and(|before| before.is("a:p")) {
             text.descent += size * spacing("a:spcAft").unwrap_or(0.0);
         }
-        for Line { words, visible } in lines {
-            let x = indent + measure.map_or(0.0, |most| (most - indent - visible) * aligned);
-            text.descent += (words.ascent + words.descent) * leading;
-            text.width = text.width.max(indent + visible);
-            text.items
-                .push(Item::shifted(x, text.descent - words.descent, words.items));
+        stack(
+            lines,
+            text,
+            |visible| indent + measure.map_or(0.0, |most| (most - indent - visible) * aligned),
+            (indent, leading),
+        );
+    }
+}
+
+fn wrap(
+    host: &mut dyn Host,
+    text: &str,
+    format: &RunFormat,
+    measure: Option<f32>,
+    lines: &mut Vec<Line>,
+) {
+    let (space, mut start) = (host.text(" ", format).width, 0);
+    for (end, _) in unicode_linebreak::linebreaks(text) {
+        let word = &text[std::mem::replace(&mut start, end)..end];
+        let space = if word.ends_with(' ') { space } else { 0.0 };
+        let word = host.text(word, format);
+        let used = lines.last().map_or(0.0, |line| line.words.width);
+        if used > 0.0 && measure.is_some_and(|most| used + word.width - space > most) {
+            lines.push(Line::default());
+        }
+        if let Some(line) = lines.last_mut() {
+            line.push(word, space);
         }
     }
+}
+
+/// Puts lines under those in `text`. `left` places one by its width.
+fn stack(
+    lines: Vec<Line>,
+    text: &mut Inset,
+    left: impl Fn(f32) -> f32,
+    (indent, leading): (f32, f32),
+) {
+    for Line { words, visible } in lines {
+        text.descent += (words.ascent + words.descent) * leading;
+        text.width = text.width.max(indent + visible);
+        text.items.push(Item::shifted(
+            left(visible),
+            text.descent - words.descent,
+            words.items,
+        ));
+    }
+}
+
+pub fn centred(
+    host: &mut dyn Host,
+    paragraphs: &[String],
+    format: &RunFormat,
+    measure: f32,
+) -> Inset {
+    let (mut text, mut lines) = (Inset::default(), Vec::new());
+    for paragraph in paragraphs {
+        lines.push(Line::default());
+        wrap(host, paragraph, format, Some(measure), &mut lines);
+    }
+    stack(
+        lines,
+        &mut text,
+        |visible| (measure - visible) / 2.0,
+        (0.0, 1.0),
+    );
+    text
 }
 
 /// The format that some run properties give, of which the first prevails.

@@ -5,6 +5,7 @@ mod colors;
 mod custom;
 mod labels;
 mod placement;
+mod plain_diagram;
 mod shape;
 mod style;
 
@@ -105,7 +106,11 @@ impl<'a> DrawingReader<'a, '_> {
                 None => self.placeholder("drawing", frame, placed),
             },
             "relIds" => {
-                if self.diagram(node, frame, outer).is_none() {
+                let stored = self.diagram(node, frame, outer);
+                if stored
+                    .or_else(|| self.plain_diagram(node, frame, outer))
+                    .is_none()
+                {
                     self.described_placeholder("diagram", node, frame, placed);
                 }
             }

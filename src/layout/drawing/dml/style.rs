@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::child;
-use super::colors::ink;
+use super::colors::{blended, ink};
+use super::{child, flag, share};
 use crate::document::Document;
 use crate::document::color::Color;
 use crate::layout::display::Ink;
+use crate::layout::drawing::fill::{Course, Fill, mean};
 use crate::layout::drawing::line::{Head, Line, dash};
 use crate::resolve::theme::Theme;
 use crate::units::Unit;
@@ -41,15 +42,20 @@ fn fill_in(properties: Node) -> Option<Node> {
         .find(|child| child.name().ends_with("Fill"))
 }
 
-fn average(inks: impl Iterator<Item = Ink>) -> Option<Ink> {
-    let mut count = 1.0;
-    inks.reduce(|sum, next| {
-        count += 1.0;
-        Ink {
-            color: sum.color.mixed(next.color, 1.0 / count),
-            opacity: sum.opacity + (next.opacity - sum.opacity) / count,
-        }
-    })
+/// Of an `a:gradFill`. One that follows a rectangle or the shape's outline is drawn in ellipses.
+fn course(gradient: Node) -> Course {
+    if let Some(path) = gradient.child("a:path") {
+        let inset = |side| share(path.child("a:fillToRect")?.attribute(side)?);
+        let middle =
+            |near, far| (1.0 + inset(near).unwrap_or(0.0) - inset(far).unwrap_or(0.0)) / 2.0;
+        return Course::Outward(middle("l", "r"), middle("t", "b"));
+    }
+    let line = gradient.child("a:lin");
+    let angle = line.map_or(Some(5_400_000), |line| line.number("ang"));
+    Course::Straight {
+        degrees: (angle.unwrap_or(0) % 21_600_000) as f32 / 60_000.0,
+        is_scaled: line.is_some_and(|line| flag(line, "scaled")),
+    }
 }
 
 impl<'s> Style<'s> {
@@ -79,35 +85,42 @@ impl<'s> Style<'s> {
         Some((ink(reference, self.theme, None), format))
     }
 
-    /// A gradient or a pattern is one flat colour.
-    fn flat(&self, fill: Node, given: Option<Ink>) -> Option<Ink> {
+    /// A pattern is one flat colour.
+    fn read(&self, fill: Node, given: Option<Ink>) -> Option<Fill> {
         let read = |holder| ink(holder, self.theme, given);
         match fill.name() {
-            "a:solidFill" => read(fill),
-            "a:gradFill" => average(
-                fill.children_named("a:gsLst")
-                    .flat_map(Node::children)
-                    .filter_map(read),
-            )
-            .or(given),
-            "a:pattFill" => average(fill.children().filter_map(read)),
+            "a:solidFill" => read(fill).map(Fill::from),
+            "a:gradFill" => {
+                let stops = fill.children_named("a:gsLst").flat_map(Node::children);
+                let stops =
+                    stops.filter_map(|stop| Some((share(stop.attribute("pos")?)?, read(stop)?)));
+                let mut stops: Vec<_> = stops.collect();
+                if let [(0.0, from), (1.0, to)] = stops[..] {
+                    let shares = (1..8u8).map(|step| f32::from(step) / 8.0);
+                    stops.extend(
+                        shares.map(|at| (at, blended(from, to, at * at * (3.0 - 2.0 * at)))),
+                    );
+                }
+                Fill::gradient(stops.into_iter(), course(fill)).or(given.map(Fill::from))
+            }
+            "a:pattFill" => mean(fill.children().filter_map(read)).map(Fill::from),
             "a:grpFill" => {
                 let mut groups = fill
                     .ancestors()
                     .filter_map(|outer| fill_in(child(outer, "grpSpPr")?));
-                self.flat(groups.find(|fill| !fill.is("a:grpFill"))?, given)
+                self.read(groups.find(|fill| !fill.is("a:grpFill"))?, given)
             }
             _ => None,
         }
     }
 
-    pub fn fill(&self, properties: Option<Node>) -> Option<Ink> {
+    pub fn fill(&self, properties: Option<Node>) -> Option<Fill> {
         let (given, format) = self
             .referred("a:fillRef", "a:fillStyleLst")
             .unwrap_or_default();
         match properties.and_then(fill_in).or(format) {
-            Some(fill) => self.flat(fill, given),
-            None => given,
+            Some(fill) => self.read(fill, given),
+            None => given.map(Fill::from),
         }
     }
 
@@ -148,7 +161,7 @@ impl<'s> Style<'s> {
         Some(Line {
             ink: layers()
                 .find_map(fill_in)
-                .map_or(given, |fill| self.flat(fill, given))?,
+                .map_or(given, |fill| Some(self.read(fill, given)?.ink))?,
             width: layers()
                 .find_map(|line| line.length("w", Unit::Emu))
                 .unwrap_or(width),

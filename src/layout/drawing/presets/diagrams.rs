@@ -102,6 +102,38 @@ impl Sketch<'_> {
         Some(())
     }
 
+    /// A box with a leader of one to three segments, whose handles give each point as down, then across.
+    pub(super) fn line_callouts(&mut self, name: &str) -> Option<()> {
+        let lower = name.to_ascii_lowercase();
+        let (style, segments) = lower.split_once("callout")?;
+        let usual: &[(f32, f32)] = match (style, segments) {
+            ("" | "border" | "accent" | "accentborder", "1") => &[(-0.083, 0.188), (-0.383, 1.125)],
+            (_, "2") => &[(-0.083, 0.188), (-0.167, 0.188), (-0.467, 1.125)],
+            (_, "3") => &[
+                (-0.083, 0.188),
+                (-0.167, 0.188),
+                (-0.167, 1.0),
+                (-0.083, 1.13),
+            ],
+            _ => return None,
+        };
+        let points = (1..).step_by(2).zip(usual).map(|(handle, (x, y))| {
+            (
+                self.w * self.share(handle + 1, *x),
+                self.h * self.share(handle, *y),
+            )
+        });
+        let points: Vec<_> = points.collect();
+        self.cornered([0.0; 4]);
+        self.is_outlined = style.ends_with("border");
+        self.lines.through(&points);
+        if style.starts_with("accent") {
+            self.lines
+                .through(&[(points[0].0, 0.0), (points[0].0, self.h)]);
+        }
+        Some(())
+    }
+
     pub(super) fn callouts(&mut self, name: &str) -> Option<()> {
         let (w, h) = (self.w, self.h);
         let (across, down) = (self.share(1, -0.208), self.share(2, 0.625));

@@ -1,7 +1,9 @@
 //! The common preset shapes (ECMA-376 part 1, §20.1.10.56).
 
 mod diagrams;
+mod outlines;
 mod polygons;
+mod radial;
 mod rounded;
 
 use super::geometry::{Geometry, Pen};
@@ -17,43 +19,40 @@ struct Sketch<'h> {
     w: f32,
     h: f32,
     handles: Handles<'h>,
-    /// Filled and stroked.
+    /// Filled.
     body: Pen,
+    /// The body is stroked too.
+    is_outlined: bool,
     /// Only stroked.
     lines: Pen,
     /// Left, top, right and bottom.
     text: [f32; 4],
 }
 
-pub fn preset(name: &str, width: f32, height: f32, handles: Handles) -> Option<Geometry> {
-    // An arrow is sketched pointing right, and then turned.
-    let (name, turn) = match name {
-        "leftArrow" => (
-            "rightArrow",
-            Transform::from_row(-1.0, 0.0, 0.0, 1.0, width, 0.0),
-        ),
-        "downArrow" => (
-            "rightArrow",
-            Transform::from_row(0.0, 1.0, 1.0, 0.0, 0.0, 0.0),
-        ),
-        "upArrow" => (
-            "rightArrow",
-            Transform::from_row(0.0, -1.0, 1.0, 0.0, 0.0, height),
-        ),
-        "upDownArrow" => (
-            "leftRightArrow",
-            Transform::from_row(0.0, 1.0, 1.0, 0.0, 0.0, 0.0),
-        ),
-        "rightBrace" => (
-            "leftBrace",
-            Transform::from_row(-1.0, 0.0, 0.0, 1.0, width, 0.0),
-        ),
-        "rightBracket" => (
-            "leftBracket",
-            Transform::from_row(-1.0, 0.0, 0.0, 1.0, width, 0.0),
-        ),
+/// A shape that is another one mirrored or turned is sketched as that one.
+fn oriented(name: &str, width: f32, height: f32) -> (&str, Transform) {
+    let mirrored = Transform::from_row(-1.0, 0.0, 0.0, 1.0, width, 0.0);
+    let down = Transform::from_row(0.0, 1.0, 1.0, 0.0, 0.0, 0.0);
+    let up = Transform::from_row(0.0, -1.0, 1.0, 0.0, 0.0, height);
+    match name {
+        "leftArrow" => ("rightArrow", mirrored),
+        "downArrow" => ("rightArrow", down),
+        "upArrow" => ("rightArrow", up),
+        "upDownArrow" => ("leftRightArrow", down),
+        "leftArrowCallout" => ("rightArrowCallout", mirrored),
+        "downArrowCallout" => ("rightArrowCallout", down),
+        "upArrowCallout" => ("rightArrowCallout", up),
+        "curvedLeftArrow" => ("curvedRightArrow", mirrored),
+        "curvedDownArrow" => ("curvedRightArrow", down),
+        "curvedUpArrow" => ("curvedRightArrow", up),
+        "rightBrace" => ("leftBrace", mirrored),
+        "rightBracket" => ("leftBracket", mirrored),
         _ => (name, Transform::identity()),
-    };
+    }
+}
+
+pub fn preset(name: &str, width: f32, height: f32, handles: Handles) -> Option<Geometry> {
+    let (name, turn) = oriented(name, width, height);
     let (w, h) = if turn.has_skew() {
         (height, width)
     } else {
@@ -64,6 +63,7 @@ pub fn preset(name: &str, width: f32, height: f32, handles: Handles) -> Option<G
         h,
         handles,
         body: Pen::default(),
+        is_outlined: true,
         lines: Pen::default(),
         text: [0.0, 0.0, w, h],
     };
@@ -76,6 +76,9 @@ pub fn preset(name: &str, width: f32, height: f32, handles: Handles) -> Option<G
         Sketch::connectors,
         Sketch::flowchart,
         Sketch::callouts,
+        Sketch::line_callouts,
+        Sketch::radial,
+        Sketch::outlines,
     ];
     families
         .iter()
@@ -84,7 +87,7 @@ pub fn preset(name: &str, width: f32, height: f32, handles: Handles) -> Option<G
     let text =
         tiny_skia::Rect::from_ltrb(left, top, right, bottom).and_then(|text| text.transform(turn));
     let contours = [
-        sketch.body.lift(turn, true, true),
+        sketch.body.lift(turn, true, sketch.is_outlined),
         sketch.lines.lift(turn, false, true),
     ];
     Some(Geometry {
@@ -114,6 +117,12 @@ impl Sketch<'_> {
         (self.share(handle, usual) * self.w.min(self.h))
             .min(most)
             .max(0.0)
+    }
+
+    /// The start and the sweep between two handles, each with its usual degrees. A handle counts 60,000ths of one.
+    fn angles(&self, ends: [(u8, f32); 2]) -> (f32, f32) {
+        let [start, end] = ends.map(|(handle, usual)| self.share(handle, usual * 0.6) / 0.6);
+        (start, 360.0 - (start - end).rem_euclid(360.0))
     }
 
     fn inset(&mut self, across: f32, down: f32) {

@@ -42,6 +42,66 @@ impl Sketch<'_> {
             "hexagon" => self.hexagon(x),
             "pentagon" => self.regular(5, None),
             "heptagon" => self.regular(7, None),
+            "decagon" => self.regular(10, None),
+            "dodecagon" => self.regular(12, None),
+            "corner" => {
+                let (x, y) = (self.length(2, 0.5, w) / w, 1.0 - self.length(1, 0.5, h) / h);
+                self.scaled(
+                    &[
+                        (0.0, 0.0),
+                        (x, 0.0),
+                        (x, y),
+                        (1.0, y),
+                        (1.0, 1.0),
+                        (0.0, 1.0),
+                    ],
+                    [0.0, y, 1.0, 1.0],
+                );
+            }
+            "halfFrame" => {
+                let (x, y) = (
+                    self.length(2, 1.0 / 3.0, w) / w,
+                    self.length(1, 1.0 / 3.0, h) / h,
+                );
+                self.scaled(
+                    &[
+                        (0.0, 0.0),
+                        (1.0, 0.0),
+                        (1.0 - y, y),
+                        (x, y),
+                        (x, 1.0 - x),
+                        (0.0, 1.0),
+                    ],
+                    [0.0, 0.0, 1.0, 1.0],
+                );
+            }
+            "diagStripe" => {
+                let a = self.share(1, 0.5).clamp(0.0, 1.0);
+                let far = (1.0 + a) / 2.0;
+                self.scaled(
+                    &[(0.0, a), (a, 0.0), (1.0, 0.0), (0.0, 1.0)],
+                    [0.0, 0.0, far, far],
+                );
+            }
+            "rightArrowCallout" => {
+                let head = self.length(2, 0.25, h / 2.0) / h;
+                let stem = self.length(1, 0.25, head * h * 2.0) / h / 2.0;
+                let neck = 1.0 - self.length(3, 0.25, w) / w;
+                let edge = self.share(4, 0.65).min(neck).max(0.0);
+                let upper = [
+                    (0.0, 0.0),
+                    (edge, 0.0),
+                    (edge, 0.5 - stem),
+                    (neck, 0.5 - stem),
+                    (neck, 0.5 - head),
+                    (1.0, 0.5),
+                ];
+                let lower = upper.into_iter().rev().map(|(x, y)| (x, 1.0 - y));
+                self.scaled(
+                    &Vec::from_iter(upper.into_iter().chain(lower)),
+                    [0.0, 0.0, edge, 1.0],
+                );
+            }
             "plus" => {
                 let y = self.length(1, 0.25, h / 2.0) / h;
                 let (r, b) = (1.0 - x, 1.0 - y);
@@ -95,6 +155,16 @@ impl Sketch<'_> {
         let room = head * top * 2.0;
         let (tail, left): (&[(f32, f32)], f32) = match name {
             "rightArrow" => (&[(0.0, bottom), (0.0, top)], 0.0),
+            "stripedRightArrow" => {
+                let unit = w.min(self.h) / 32.0;
+                for (from, to) in [(0.0, unit), (unit * 2.0, unit * 4.0)] {
+                    let (top, bottom) = (top * self.h, bottom * self.h);
+                    self.body
+                        .polygon(&[(from, top), (to, top), (to, bottom), (from, bottom)]);
+                }
+                let start = unit * 5.0 / w;
+                (&[(start, bottom), (start, top)], start)
+            }
             "notchedRightArrow" => (
                 &[(0.0, bottom), (head - room, 0.5), (0.0, top)],
                 head - room,

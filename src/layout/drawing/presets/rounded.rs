@@ -16,6 +16,38 @@ impl Sketch<'_> {
             "round2DiagRect" => self.cornered([a, b, a, b]),
             "snip1Rect" => self.cornered([0.0, -a, 0.0, 0.0]),
             "snip2SameRect" => self.cornered([-a, -a, -b, -b]),
+            "snip2DiagRect" => {
+                let (a, b) = (self.length(1, 0.0, half), self.length(2, 1.0 / 6.0, half));
+                self.cornered([-a, -b, -a, -b]);
+            }
+            "snipRoundRect" => self.cornered([a, -self.length(2, 1.0 / 6.0, half), 0.0, 0.0]),
+            "plaque" => {
+                self.body.move_to((0.0, a));
+                for (end, angle) in [
+                    ((w - a, 0.0), 90.0),
+                    ((w, h - a), 180.0),
+                    ((a, h), 270.0),
+                    ((0.0, a), 0.0),
+                ] {
+                    self.body.arc((a, a), angle, -90.0).line_to(end);
+                }
+                self.body.close();
+                self.inset(a * (1.0 - CORNER), a * (1.0 - CORNER));
+            }
+            "bevel" => {
+                let a = self.length(1, 0.125, half);
+                let inner = [(a, a), (w - a, a), (w - a, h - a), (a, h - a)];
+                self.cornered([0.0; 4]);
+                self.lines.polygon(&inner);
+                for (outer, inner) in [(0.0, 0.0), (w, 0.0), (w, h), (0.0, h)]
+                    .into_iter()
+                    .zip(inner)
+                {
+                    self.lines.through(&[outer, inner]);
+                }
+                self.inset(a, a);
+            }
+            "horizontalScroll" | "verticalScroll" => self.scroll(name == "verticalScroll"),
             "octagon" => self.cornered([-self.length(1, CORNER, half); 4]),
             "foldedCorner" => {
                 self.cornered([0.0, 0.0, -a, 0.0]);
@@ -44,12 +76,6 @@ impl Sketch<'_> {
     pub(super) fn curves(&mut self, name: &str) -> Option<()> {
         let (w, h) = (self.w, self.h);
         let middle = (w / 2.0, h / 2.0);
-        // An angle's handle counts 60,000ths of a degree.
-        let angles = |start: f32, end: f32| {
-            let read = |handle, usual: f32| self.share(handle, usual * 0.6) / 0.6;
-            let (start, end) = (read(1, start), read(2, end));
-            (start, 360.0 - (start - end).rem_euclid(360.0))
-        };
         match name {
             "ellipse" | "flowChartConnector" => {
                 self.body.ellipse(middle, middle);
@@ -61,13 +87,13 @@ impl Sketch<'_> {
                 self.body.ellipse(middle, (middle.0 - a, middle.1 - a));
             }
             "arc" => {
-                let (start, sweep) = angles(270.0, 0.0);
+                let (start, sweep) = self.angles([(1, 270.0), (2, 0.0)]);
                 self.lines
                     .move_to(on_ellipse(middle, middle, start))
                     .arc(middle, start, sweep);
             }
             "pie" => {
-                let (start, sweep) = angles(0.0, 270.0);
+                let (start, sweep) = self.angles([(1, 0.0), (2, 270.0)]);
                 self.body
                     .move_to(on_ellipse(middle, middle, start))
                     .arc(middle, start, sweep);
@@ -96,6 +122,21 @@ impl Sketch<'_> {
                 self.lines.line_to((w, h - a)).arc((a, a), 0.0, 90.0);
                 self.inset(a * CORNER, a * CORNER);
             }
+            "bracePair" => {
+                let a = self.length(1, 1.0 / 12.0, w.min(h) / 4.0);
+                for (edge, inward) in [(0.0, a), (w, -a)] {
+                    let (x, end, y) = (edge + inward, edge + 2.0 * inward, h / 2.0);
+                    self.lines
+                        .move_to((end, 0.0))
+                        .quad_to((x, 0.0), (x, a))
+                        .line_to((x, y - a));
+                    self.lines
+                        .quad_to((x, y), (edge, y))
+                        .quad_to((x, y), (x, y + a));
+                    self.lines.line_to((x, h - a)).quad_to((x, h), (end, h));
+                }
+                self.inset(a * (1.0 + CORNER), a * CORNER);
+            }
             "leftBrace" => {
                 let tip = h * self.share(2, 0.5);
                 let radii = (w / 2.0, self.length(1, 1.0 / 12.0, tip.min(h - tip) / 2.0));
@@ -107,6 +148,52 @@ impl Sketch<'_> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// A sheet with a roll at each end.
+    fn scroll(&mut self, is_upright: bool) {
+        let a = self.length(1, 0.125, self.w.min(self.h) / 4.0);
+        let (long, wide) = if is_upright {
+            (self.h, self.w)
+        } else {
+            (self.w, self.h)
+        };
+        let at = |along: f32, across: f32| {
+            if is_upright {
+                (wide - across, along)
+            } else {
+                (along, across)
+            }
+        };
+        let (far, near) = (wide - a, long - a);
+        let (first, second) = match is_upright {
+            true => ([0.0, far], [a, wide]),
+            false => ([a, wide], [0.0, far]),
+        };
+        let bulge = a * 0.6;
+        let body = &mut self.body;
+        body.move_to(at(0.0, first[0] + bulge));
+        body.quad_to(at(0.0, first[0]), at(a / 2.0, first[0]))
+            .line_to(at(a, first[0]));
+        body.line_to(at(a, a))
+            .line_to(at(near, a))
+            .line_to(at(near, second[0] + bulge));
+        body.quad_to(
+            at(near + a / 2.0, second[0] - bulge),
+            at(long, second[0] + bulge),
+        );
+        body.line_to(at(long, second[1] - bulge));
+        body.quad_to(at(long, second[1]), at(near + a / 2.0, second[1]))
+            .line_to(at(near, second[1]));
+        body.line_to(at(near, far))
+            .line_to(at(a, far))
+            .line_to(at(a, first[1] - bulge));
+        body.quad_to(at(a / 2.0, first[1] + bulge), at(0.0, first[1] - bulge))
+            .close();
+        for along in [a, near] {
+            self.lines.through(&[at(along, a), at(along, far)]);
+        }
+        self.inset(a, a);
     }
 
     pub(super) fn cylinder(&mut self, rim: f32) {

@@ -7,6 +7,7 @@ mod shape;
 mod word_art;
 
 use super::figure::Figure;
+use super::fill::Fill;
 use super::frame::{Frame, Space};
 use super::geometry::{Geometry, Pen};
 use super::picture::Picture;
@@ -148,13 +149,13 @@ impl<'a> DrawingReader<'a, '_> {
         ));
         let figure = Figure {
             geometry: &presets::rectangle,
-            fill: Some(Ink {
+            fill: Some(Fill::from(Ink {
                 color: shape
                     .attribute("fillcolor")
                     .and_then(paint::color)
                     .unwrap_or(Color::hex(0xA0A0A0)),
                 opacity: 1.0,
-            }),
+            })),
             picture: self.vml_picture(shape),
             line: None,
             text: None,

@@ -53,7 +53,9 @@ impl DrawingReader<'_, '_> {
         if shape.kind.is_some_and(|kind| kind != PLAIN) {
             self.approximated("WordArt that follows a curve is drawn straight.");
         }
-        let fill = paint::fill(shape).filter(|fill| fill.color != Color::WHITE);
+        let fill = paint::fill(shape)
+            .map(|fill| fill.ink)
+            .filter(|ink| ink.color != Color::WHITE);
         let ink = fill.or(paint::line(shape).map(|line| line.ink));
         let family = property(words, "font-family").unwrap_or("Arial");
         let format = RunFormat {

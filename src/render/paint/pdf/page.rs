@@ -4,7 +4,10 @@ use krilla::annotation::{Annotation, LinkAnnotation};
 use krilla::color::{Color as PdfColor, luma, rgb};
 use krilla::geom::{self, PathBuilder, Point, Size};
 use krilla::num::NormalizedF32;
-use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Stroke, StrokeDash};
+use krilla::paint::{
+    Fill, FillRule, LineCap, LineJoin, LinearGradient, RadialGradient, SpreadMethod, Stop, Stroke,
+    StrokeDash,
+};
 use krilla::surface::Surface;
 use krilla::tagging::BBox;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
@@ -61,6 +64,55 @@ fn fill(ink: Ink, rule: FillRule) -> Fill {
     Fill {
         paint: color(ink).into(),
         opacity: opacity(ink),
+        rule,
+    }
+}
+
+fn filling(paint: &display::Paint, rule: FillRule) -> Fill {
+    let gradient = match paint {
+        display::Paint::Flat(ink) => return fill(*ink, rule),
+        display::Paint::Gradient(gradient) => gradient,
+    };
+    // All stops must be in one colour space, so a grey is not written as one.
+    let stops = gradient.stops.iter().map(|&(at, ink)| {
+        let [red, green, blue] = ink.color.0;
+        Stop {
+            offset: NormalizedF32::new(at).unwrap_or(NormalizedF32::ONE),
+            color: rgb::Color::new(red, green, blue).into(),
+            opacity: opacity(ink),
+        }
+    });
+    let (stops, transform) = (stops.collect(), matrix(gradient.transform));
+    let (spread_method, anti_alias) = (SpreadMethod::Pad, false);
+    let paint = match gradient.is_radial {
+        true => RadialGradient {
+            fx: 0.0,
+            fy: 0.0,
+            fr: 0.0,
+            cx: 0.0,
+            cy: 0.0,
+            cr: 1.0,
+            transform,
+            spread_method,
+            stops,
+            anti_alias,
+        }
+        .into(),
+        false => LinearGradient {
+            x1: 0.0,
+            y1: 0.0,
+            x2: 1.0,
+            y2: 0.0,
+            transform,
+            spread_method,
+            stops,
+            anti_alias,
+        }
+        .into(),
+    };
+    Fill {
+        paint,
+        opacity: NormalizedF32::ONE,
         rule,
     }
 }
@@ -269,7 +321,8 @@ impl Painter for Sheet<'_, '_, '_> {
             if let Some(line) = line.as_mut().filter(|_| shape.manner.is_round) {
                 (line.line_cap, line.line_join) = (LineCap::Round, LineJoin::Round);
             }
-            self.surface.set_fill(shape.fill.map(|ink| fill(ink, rule)));
+            self.surface
+                .set_fill(shape.fill.as_ref().map(|own| filling(own, rule)));
             self.surface.set_stroke(line);
             draw(&mut self.surface, &shape.path, transform);
         }

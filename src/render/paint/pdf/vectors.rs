@@ -11,7 +11,7 @@ use resvg::usvg::{self, Group, Node};
 use tiny_skia::Transform;
 
 use super::page::{matrix, path, transformed};
-use crate::render::paint::walk::is_paintable;
+use crate::render::paint::walk::{is_paintable, is_paintable_transform};
 
 /// The one path that clips a group, in the group's coordinates. `None` if it takes more than that.
 fn clip(clip: &usvg::ClipPath) -> Option<(tiny_skia::Path, FillRule)> {
@@ -27,12 +27,11 @@ fn is_plain(paint: &usvg::Paint) -> bool {
 }
 
 pub fn is_drawable(group: &Group) -> bool {
-    let by = group.abs_transform();
     let is_simple = group.filters().is_empty()
         && group.mask().is_none()
         && group.blend_mode() == usvg::BlendMode::Normal
         && group.clip_path().is_none_or(|own| clip(own).is_some())
-        && is_paintable(&[by.sx, by.kx, by.ky, by.sy, by.tx, by.ty]);
+        && is_paintable_transform(group.abs_transform());
     is_simple
         && group.children().iter().all(|node| match node {
             Node::Group(inner) => is_drawable(inner),

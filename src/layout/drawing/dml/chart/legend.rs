@@ -137,7 +137,7 @@ impl<'p> Plotter<'_, 'p> {
 
     /// `place` hangs from the key's middle line.
     fn key(&mut self, entry: &Entry, place: Rect) {
-        let Look { fill, line, marker } = entry.look;
+        let Look { fill, line, marker } = entry.look.clone();
         if !entry.is_line {
             let y = place.y - place.height / 2.0;
             let thin = line.filter(|own| own.width < place.height / 4.0);

@@ -5,6 +5,7 @@ use crate::document::chart::{Feature, Plot, PlotKind, Series, usual_color};
 use crate::document::color::Color;
 use crate::layout::display::Ink;
 use crate::layout::drawing::dml::style::Style;
+use crate::layout::drawing::fill::Fill;
 use crate::layout::drawing::geometry::Pen;
 use crate::layout::drawing::line::Line;
 use crate::xml::Node;
@@ -34,9 +35,9 @@ pub struct Marker<'a> {
 }
 
 /// How a series, or one of its points, is drawn.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Look<'a> {
-    pub fill: Option<Ink>,
+    pub fill: Option<Fill>,
     pub line: Option<Line>,
     pub marker: Option<Marker<'a>>,
 }
@@ -47,12 +48,12 @@ fn names_fill(properties: &Node) -> bool {
 
 impl<'p> Plotter<'_, 'p> {
     /// That of the first of `layers` that names one.
-    pub(super) fn fill(&self, layers: &[Option<Feature>], usual: Option<Ink>) -> Option<Ink> {
+    pub(super) fn fill(&self, layers: &[Option<Feature>], usual: Option<Ink>) -> Option<Fill> {
         let mut shapes = layers.iter().flatten().filter_map(|own| own.shape());
         let style = Style::new(self.host.theme(), None, None);
         shapes
             .find(names_fill)
-            .map_or(usual, |own| style.fill(Some(own)))
+            .map_or(usual.map(Fill::from), |own| style.fill(Some(own)))
     }
 
     pub(super) fn line(&self, layers: &[Option<Feature>], usual: Option<Line>) -> Option<Line> {
@@ -92,7 +93,7 @@ impl<'p> Plotter<'_, 'p> {
         let marker = Marker {
             symbol: symbol.unwrap_or(SYMBOLS[series.index % SYMBOLS.len()]),
             diameter: own.and_then(Feature::diameter).unwrap_or(6.0),
-            fill: self.fill(&[own], Some(ink)),
+            fill: self.fill(&[own], Some(ink)).map(|fill| fill.ink),
             line: self.line(&[own], stroke(ink, 0.75)),
         };
         Look {
@@ -122,6 +123,10 @@ impl<'p> Plotter<'_, 'p> {
             "dash" | "dot" => pen.ellipse((x, y), (r, r / 4.0)),
             _ => pen.polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)]),
         };
-        self.draw(&mut pen, marker.fill.filter(|_| !is_stroked), marker.line);
+        self.draw(
+            &mut pen,
+            marker.fill.filter(|_| !is_stroked).map(Fill::from),
+            marker.line,
+        );
     }
 }

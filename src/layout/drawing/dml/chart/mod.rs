@@ -12,6 +12,7 @@ use crate::document::chart::{Chart, Feature, Plot, PlotKind};
 use crate::document::color::Color;
 use crate::layout::display::{Ink, Item, Rect, Shape, Transform};
 use crate::layout::drawing::DrawingReader;
+use crate::layout::drawing::fill::Fill;
 use crate::layout::drawing::frame::Frame;
 use crate::layout::drawing::geometry::Pen;
 use crate::layout::drawing::line::Line;
@@ -135,20 +136,22 @@ impl Plotter<'_, '_> {
         Some(label.at(at, (0.0, 0.0)))
     }
 
-    fn draw(&mut self, pen: &mut Pen, fill: Option<Ink>, line: Option<Line>) {
+    fn draw(&mut self, pen: &mut Pen, fill: Option<Fill>, line: Option<Line>) {
         crate::progress::tick();
         let contour = pen.lift(Transform::identity(), true, true);
         if let Some(contour) = contour.filter(|_| fill.is_some() || line.is_some()) {
+            let own = contour.path.bounds();
+            let area = Rect::new(own.x(), own.y(), own.width(), own.height());
             self.items.push(Item::Shape(Box::new(Shape {
                 path: contour.path,
-                fill,
+                fill: fill.map(|fill| fill.paint(area, Transform::identity())),
                 stroke: line.map(|line| line.stroke()),
                 manner: Default::default(),
             })));
         }
     }
 
-    fn rectangle(&mut self, rect: Rect, fill: Option<Ink>, line: Option<Line>) {
+    fn rectangle(&mut self, rect: Rect, fill: Option<Fill>, line: Option<Line>) {
         let (right, bottom) = (rect.right(), rect.bottom());
         let corners = [
             (rect.x, rect.y),

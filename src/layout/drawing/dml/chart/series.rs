@@ -157,7 +157,7 @@ impl<'p> Plotter<'_, 'p> {
                 pen.through(&heads);
             }
         }
-        self.draw(&mut pen, look.fill, look.line);
+        self.draw(&mut pen, look.fill.clone(), look.line);
         let mut overflows = false;
         for (point, own) in shares.into_iter().enumerate() {
             let Some([along, foot, head]) = own else {
