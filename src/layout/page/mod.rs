@@ -216,11 +216,13 @@ impl<'s, 'a> Pager<'s, 'a> {
 
     fn fill_page(&mut self, draft: &mut Draft, from: Cursor) -> Cursor {
         let (room, mut obstacles) = self.room_for_body(draft);
+        let sheet = self.setter.sheet;
         let (carried, mut reserved) = (std::mem::take(&mut self.carried), 0.0);
         let (mut attempts, lasting) = (0, obstacles.len());
         self.setter.reader.take_shown_total();
         let (body, next) = loop {
             self.turn_to(draft);
+            self.setter.sheet = sheet;
             self.setter.begin_notes(room, reserved, &carried);
             let mut body = Body {
                 obstacles: obstacles.clone(),
