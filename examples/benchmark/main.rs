@@ -3,6 +3,7 @@
 mod batch;
 mod documents;
 mod drafts;
+mod floor;
 mod merge;
 mod negotiation;
 mod outputs;
@@ -20,11 +21,12 @@ fn main() -> anyhow::Result<()> {
         [binary, "outputs", file] => outputs::run(binary, file),
         [binary, "merge", python] => merge::run(binary, python),
         [binary, "search", file] => merge::search(binary, file),
+        [_, "floor", file] => floor::run(file),
         [binary, "drafts"] => drafts::run(binary),
         [binary, "growth", ref only @ ..] => scale::growth(binary, only),
         [binary, "memory"] => scale::memory(binary),
         _ => anyhow::bail!(
-            "usage: benchmark BINARY (batch LONG.docx | negotiation LONG.docx | outputs LONG.docx | merge PYTHON | search LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
+            "usage: benchmark BINARY (floor LONG.docx | batch LONG.docx | negotiation LONG.docx | outputs LONG.docx | merge PYTHON | search LONG.docx | drafts | growth [SHAPE] [JOB] | memory)"
         ),
     }
 }

@@ -67,9 +67,12 @@ impl Bundled {
     };
 
     pub fn named(key: &str) -> Option<Self> {
-        Bundled::ALL
-            .into_iter()
-            .find(|family| name_key(family.name()) == key)
+        Bundled::ALL.into_iter().find(|family| {
+            let letters = family.name().bytes().filter(u8::is_ascii_alphanumeric);
+            letters
+                .map(|letter| letter.to_ascii_lowercase())
+                .eq(key.bytes())
+        })
     }
 
     /// The one that is, or is most like, a font that we know by name.

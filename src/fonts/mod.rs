@@ -51,6 +51,11 @@ fn name_key(name: &str) -> String {
         '！'..='～' => char::from_u32(character as u32 - 0xFEE0).unwrap_or(character),
         _ => character,
     };
+    if name.is_ascii() {
+        let mut key = name.to_ascii_lowercase();
+        key.retain(|character| character.is_ascii_alphanumeric());
+        return key;
+    }
     name.chars()
         .map(narrow)
         .filter(|character| character.is_alphanumeric())

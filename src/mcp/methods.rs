@@ -1,12 +1,12 @@
 //! MCP's methods, and the shape of their results in each revision.
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{
-    Fault, INVALID_PARAMS, METHOD_NOT_FOUND, Notification, Outcome, Outgoing, Response, Revision,
-    Server,
+    Fault, INVALID_PARAMS, METHOD_NOT_FOUND, Notification, Outcome, Outgoing, Revision, Server,
 };
 use crate::error::{Code, Error, excerpt, nearest};
 use crate::tools::{Block, RESOURCES, Reply, error_json};
@@ -14,48 +14,60 @@ use crate::tools::{Block, RESOURCES, Reply, error_json};
 const INTERNAL_ERROR: i32 = -32603;
 const RESOURCE_NOT_FOUND: i32 = -32002;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolResult<'a> {
-    content: &'a [Block],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    structured_content: Option<&'a RawValue>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+pub struct ToolResult {
+    content: Vec<Block>,
+    /// Its one block is JSON, which is also sent as itself.
+    is_structured: bool,
     is_error: bool,
+}
+
+impl Serialize for ToolResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("content", &self.content)?;
+        if self.is_structured
+            && let [Block::Text { text }] = &self.content[..]
+            && let Ok(json) = serde_json::from_str::<&RawValue>(text)
+        {
+            fields.serialize_entry("structuredContent", json)?;
+        }
+        if self.is_error {
+            fields.serialize_entry("isError", &true)?;
+        }
+        fields.end()
+    }
+}
+
+/// A result, with what the stateless revision adds to every one, and to those that may be cached.
+#[derive(Serialize)]
+pub struct Envelope<T> {
+    #[serde(flatten)]
+    body: T,
+    #[serde(flatten)]
+    additions: Value,
+}
+
+impl<T> Envelope<T> {
+    fn new(body: T, revision: Revision, cacheable: bool) -> Self {
+        let mut additions = json!({});
+        if revision.is_stateless() {
+            additions = json!({ "resultType": "complete", "_meta": { "io.modelcontextprotocol/serverInfo": server_info() } });
+            if cacheable {
+                (additions["ttlMs"], additions["cacheScope"]) = (0.into(), "private".into());
+            }
+        }
+        Envelope { body, additions }
+    }
 }
 
 fn server_info() -> Value {
     json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") })
 }
 
-/// A result, with what the stateless revision adds to every one, and to those that may be cached.
-fn result(
-    id: &Value,
-    body: impl Serialize,
-    revision: Revision,
-    cacheable: bool,
-) -> Result<Outgoing, Fault> {
-    #[derive(Serialize)]
-    struct Envelope<T> {
-        #[serde(flatten)]
-        body: T,
-        #[serde(flatten)]
-        additions: Value,
-    }
-    let mut additions = json!({});
-    if revision.is_stateless() {
-        additions = json!({ "resultType": "complete", "_meta": { "io.modelcontextprotocol/serverInfo": server_info() } });
-        if cacheable {
-            (additions["ttlMs"], additions["cacheScope"]) = (0.into(), "private".into());
-        }
-    }
-    let result = to_raw_value(&Envelope { body, additions })
+fn result(id: &Value, body: Value, revision: Revision, cacheable: bool) -> Result<Outgoing, Fault> {
+    let result = to_raw_value(&Envelope::new(body, revision, cacheable))
         .map_err(|cause| Fault::new(INTERNAL_ERROR, cause.to_string(), "Please report this."))?;
-    Ok(Outgoing::Response(Response {
-        jsonrpc: "2.0",
-        id: Some(id.clone()),
-        outcome: Outcome::Result(result),
-    }))
+    Ok(Outgoing::response(id, Outcome::Result(result)))
 }
 
 fn report_progress(token: &Value, steps: u64, stage: &str, revision: Revision) {
@@ -219,21 +231,16 @@ impl Server {
         let content = reply
             .unwrap_or_else(|error| Reply::Text(error_json(&error)))
             .into_blocks();
-        let structured_content = match &content[..] {
-            [Block::Text { text }] if is_object && revision >= Revision::V2025_06_18 => {
-                serde_json::from_str(text).ok()
-            }
-            _ => None,
-        };
-        result(
-            id,
+        let is_structured = is_object && revision >= Revision::V2025_06_18;
+        let result = Envelope::new(
             ToolResult {
-                content: &content,
-                structured_content,
+                content,
+                is_structured,
                 is_error,
             },
             revision,
             false,
-        )
+        );
+        Ok(Outgoing::response(id, Outcome::Called(result)))
     }
 }

@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use inbox::{Content, Inbox};
+use methods::{Envelope, ToolResult};
 use revision::Revision;
 
 use crate::progress::Signal;
@@ -53,6 +54,9 @@ struct Response {
 #[serde(rename_all = "lowercase")]
 enum Outcome {
     Result(Box<RawValue>),
+    /// It can be long, so it goes to the output without a copy.
+    #[serde(rename = "result")]
+    Called(Envelope<ToolResult>),
     Error(Fault),
 }
 
@@ -100,18 +104,22 @@ pub fn serve(toolbox: Toolbox) -> io::Result<()> {
 
 impl Outgoing {
     fn send(&self) -> io::Result<()> {
-        let (mut line, mut output) = (serde_json::to_vec(self)?, io::stdout().lock());
-        line.push(b'\n');
-        output.write_all(&line).and_then(|()| output.flush())
+        let mut output = io::BufWriter::with_capacity(32 << 10, io::stdout().lock());
+        serde_json::to_writer(&mut output, self)?;
+        output.write_all(b"\n").and_then(|()| output.flush())
+    }
+
+    fn response(id: &Value, outcome: Outcome) -> Self {
+        Outgoing::Response(Response {
+            jsonrpc: "2.0",
+            id: Some(id.clone()),
+            outcome,
+        })
     }
 
     fn pong(id: &Value) -> Self {
         let empty = RawValue::from_string("{}".into()).expect("that is JSON");
-        Outgoing::Response(Response {
-            jsonrpc: "2.0",
-            id: Some(id.clone()),
-            outcome: Outcome::Result(empty),
-        })
+        Outgoing::response(id, Outcome::Result(empty))
     }
 }
 

@@ -40,7 +40,7 @@ pub fn to_zip(snapshot: &Snapshot, limits: &Limits) -> Result<Option<Snapshot>> 
         return Err(other_markup(&opening));
     }
     limits.check(Limit::ZipTotalBytes, snapshot.size())?;
-    let tree = Tree::parse(TreeId(0), &read(snapshot.size())?, limits)?;
+    let tree = Tree::parse(TreeId(0), read(snapshot.size())?, limits)?;
     if !tree.root().is("pkg:package") {
         return Err(other_markup(&opening));
     }

@@ -176,7 +176,7 @@ impl Package {
             return Ok(Some((**tree).clone()));
         }
         let bytes = self.bytes(name)?.unwrap_or_default();
-        Tree::parse(TreeId(index as u32), &bytes, &self.limits)
+        Tree::parse(TreeId(index as u32), bytes, &self.limits)
             .map(Some)
             .map_err(|error| error.about(name).in_part(name))
     }

@@ -8,7 +8,7 @@ use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::document::{Document, PartKind};
 use crate::text::inline::{self, Kind};
-use crate::text::outline::{Outline, Summary};
+use crate::text::outline::Outline;
 use crate::xml::{Node, NodeId};
 
 #[derive(Default)]
@@ -52,8 +52,8 @@ impl NoteNumbers {
         let in_body = |(position, _): &(usize, _)| *position < outline.entries[0].end;
         for (_, paragraph) in outline.paragraphs().take_while(in_body) {
             let references = paragraph
-                .members()
-                .flat_map(|member| Summary::of(document, member, view).note_references.clone());
+                .anchoring(document, view)
+                .flat_map(|own| own.note_references.clone());
             for reference in references.map(|reference| document.node(reference)) {
                 let Some(note) = document.note(reference) else {
                     continue;

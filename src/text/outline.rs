@@ -155,6 +155,17 @@ impl Summary {
 }
 
 impl Paragraph {
+    /// The summaries of the members that may anchor a text box or a note. Few do, and looking costs less than reading.
+    pub fn anchoring(&self, document: &Document, view: View) -> impl Iterator<Item = Rc<Summary>> {
+        let may_anchor = |member: &NodeId| {
+            let mut inner = document.node(*member).descendants();
+            inner.any(|own| own.is_note_reference() || own.is("w:txbxContent"))
+        };
+        self.members()
+            .filter(may_anchor)
+            .map(move |member| Summary::of(document, member, view))
+    }
+
     /// The final text, ready to be searched.
     pub fn summary(&self, document: &Document) -> Rc<Summary> {
         if self.joined.is_empty() {
@@ -365,10 +376,7 @@ impl Builder<'_> {
             ),
             Item::Paragraph(paragraph) => {
                 let mut boxes = Vec::new();
-                for summary in paragraph
-                    .members()
-                    .map(|member| Summary::of(self.document, member, view))
-                {
+                for summary in paragraph.anchoring(self.document, view) {
                     boxes.extend(
                         summary
                             .text_boxes

@@ -35,6 +35,19 @@ impl<T: Clone> Chunked<T> {
     }
 }
 
+impl<T: Clone> Extend<T> for Chunked<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        let mut items = items.into_iter();
+        while let Some(first) = items.next() {
+            let chunk = self.push(first) as usize / CHUNK;
+            let chunk = Rc::make_mut(&mut self.chunks[chunk]);
+            let before = chunk.len();
+            chunk.extend(items.by_ref().take(CHUNK - before));
+            self.len += (chunk.len() - before) as u32;
+        }
+    }
+}
+
 impl<T> Index<u32> for Chunked<T> {
     type Output = T;
 

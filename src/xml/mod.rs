@@ -9,10 +9,13 @@
 
 mod chunked;
 mod element;
+mod fragment;
+mod joiner;
 mod mutate;
 mod names;
 mod node;
 mod parse;
+mod pieces;
 mod write;
 
 use std::rc::Rc;

@@ -143,7 +143,7 @@ const VOCABULARIES: &[(&str, &str, &str)] = &[
 /// Later versions of Word added these, and a part must let earlier readers ignore them.
 const IGNORABLE: &[&str] = &["w14", "w15", "w16cid", "w16cex", "w16du", "w16se", "wp14"];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Name {
     /// `w:p`; `{uri}local` for a vocabulary that we do not know; bare without a namespace.
     pub canonical: Box<str>,

@@ -102,3 +102,70 @@ fn hostile_shapes_are_refused() {
         );
     }
 }
+
+/// Everything that a reader of the tree can learn, and that writing it depends on.
+fn described(tree: &Tree) -> Vec<String> {
+    let describe = |node: Node| {
+        let links = [
+            node.parent(),
+            node.first_child(),
+            node.last_child(),
+            node.previous(),
+            node.next(),
+        ];
+        let Span {
+            lead,
+            start,
+            tail,
+            end,
+        } = tree.slots[node.id().index].span;
+        let attributes = Vec::from_iter(node.attributes());
+        let links = links.map(|link| link.map(|own| own.id().index));
+        format!(
+            "{} {attributes:?} {:?} {links:?} {lead} {start} {tail} {end}",
+            node.name(),
+            node.text()
+        )
+    };
+    tree.root().descendants().map(describe).collect()
+}
+
+#[test]
+fn a_long_text_reads_in_pieces_as_it_does_whole() {
+    const HONEST: [&str; 7] = [
+        "<p a='1' b=\"&lt;>\"><r>é &amp; text</r></p>",
+        "<p/>",
+        "\r\n  ",
+        "<t><p><r/></p> <p ></p ></t>",
+        "<x:p xmlns:x='urn:x' x:a='2'><![CDATA[a]]></x:p>",
+        "<!-- a note -->",
+        "<?keep this?>words",
+    ];
+    const MISLEADING: [&str; 3] = [
+        "<!-- </p> -->",
+        "<p>a /></p>",
+        "<p><![CDATA[</p><p><p>]]></p>",
+    ];
+    let (limits, mut rng) = (Limits::default(), fastrand::Rng::with_seed(1));
+    for case in 0..8 {
+        let mut body = String::new();
+        while body.len() < 4 * pieces::PIECE {
+            body += rng.choice(HONEST).unwrap();
+            if case >= 4 && rng.u16(..3000) == 0 {
+                body += rng.choice(MISLEADING).unwrap();
+            }
+        }
+        let [before, after] =
+            [case & 1, case & 2].map(|has| if has > 0 { "<other><p/></other>" } else { "" });
+        let source = Rc::new(format!(
+            "<?xml version='1.0'?>\n<d xmlns='{W}'>{before}<body\n>{body}</body>{after}</d>\n"
+        ));
+        let whole = fragment::Fragment::read(&source, &limits).unwrap();
+        let whole = joiner::Joiner::new(TreeId(0), source.clone(), whole).tree;
+        assert!(
+            described(&parse(&source)) == described(&whole),
+            "case {case}"
+        );
+        assert!(case >= 4 || pieces::parse(TreeId(0), &source, &limits).is_some());
+    }
+}
