@@ -269,6 +269,7 @@ impl<'g> Builder<'g> {
                         &imports,
                     );
                     joined.add(editor, &mut self, &mut import, imports.len())?;
+                    editor.keep_lists_whole(&mut import)?;
                     imports.push(import);
                     continue;
                 }

@@ -7,10 +7,11 @@ use crate::document::Document;
 use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::edit::Editor;
-use crate::edit::import::Import;
+use crate::edit::import::{Import, restyled};
 use crate::edit::properties::plain;
-use crate::error::{Code, Result};
+use crate::error::{Code, Result, excerpt};
 use crate::select::selector::Selector;
+use crate::warning::Warn;
 use crate::xml::{Element, Node, NodeId};
 
 #[derive(Deserialize)]
@@ -88,6 +89,10 @@ impl Joined {
         );
         let children = self.children(source)?;
         import.is_partial = self.from.is_some() || self.through.is_some();
+        let restyled = restyled(source, &children, &editor.document);
+        if !import.is_partial && !restyled.is_empty() {
+            editor.warnings.add(Warn::StylesDiffer, format!("`{}` takes this document's look for {}. To join files that each keep their own, use document_batch with `combinedFile`.", self.file, excerpt(&restyled.join(", "), 200)));
+        }
         if !is_in_body && self.sections != Some(true) {
             editor
                 .import_without_sections(import, &children, builder.gap.container)?

@@ -4,17 +4,19 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::own_look::{LookKey, OwnLook, look_key};
 use super::{Comments, Import, Origin};
 use crate::document::Document;
 use crate::document::blocks::Side;
 use crate::document::field::{Code, code_stretches, rewrite_code};
-use crate::document::numbering::list_place;
 use crate::document::section::{Pages, Slot, section_break};
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::properties::plain;
 use crate::error::Result;
+use crate::resolve::format::LineSpacing;
 use crate::resolve::styles::Styles;
+use crate::units::Unit;
 use crate::xml::{Element, Node, NodeId};
 
 /// What has been bound so far.
@@ -26,6 +28,9 @@ pub struct Binding {
     stories: FxHashMap<u64, Element>,
     /// The slots in which some section shows a story, which later ones would inherit.
     shown: Vec<Slot>,
+    first_look: Option<LookKey>,
+    /// For each other look, the ids that its styles have here.
+    copied_styles: FxHashMap<LookKey, FxHashMap<String, String>>,
 }
 
 fn digest(source: &Document, story: Option<Node>, slot: Slot) -> u64 {
@@ -95,6 +100,7 @@ impl Editor {
             self.document.ensure(body, "w:sectPr"),
             Import::new(source, &self.document, Origin::Stranger, &[]),
         );
+        let look = self.keep_look(binding, &mut import);
         let ending = self.node(trailing).to_element();
         match binding.last {
             Some(last) => {
@@ -112,7 +118,16 @@ impl Editor {
         blocks
             .iter()
             .for_each(|(_, copy)| self.put_beside(*copy, trailing, Side::Before));
-        self.number_afresh(&mut import)?;
+        // A style's list would count on from the document before.
+        self.number_afresh(&mut import, |_| true)?;
+        if import
+            .definitions
+            .own_look
+            .as_ref()
+            .is_some_and(OwnLook::outranks_tables)
+        {
+            self.keep_spacing_in_tables(&import);
+        }
         let mut sections: Vec<Option<Node>> =
             source.sections(View::Final).into_iter().map(Some).collect();
         sections.extend(source.last_section().is_none().then_some(None));
@@ -160,44 +175,53 @@ impl Editor {
             self.put_beside(paragraph, trailing, Side::Before);
             paragraph
         }));
-        self.import_anchors(&mut import, Comments::All)
+        self.import_anchors(&mut import, Comments::All)?;
+        binding
+            .copied_styles
+            .extend(look.map(|key| (key, import.definitions.style_ids())));
+        Ok(())
     }
 
-    /// A style's list would count on from the document before, so each paragraph names its own document's.
-    fn number_afresh(&mut self, import: &mut Import) -> Result<()> {
-        let (source, styles) = (import.source, Styles::new(import.source));
-        for paragraph in source
-            .body()
-            .content()
-            .filter(|own| own.is("w:p") && own.find(&["w:pPr", "w:numPr", "w:numId"]).is_none())
-        {
-            if let Some((list, &copy)) = styles
-                .list_membership(paragraph, View::Final)
-                .zip(import.counterparts.get(&paragraph.id()))
-            {
-                let (place, indent) = (
-                    list_place(self.import_list(import, list.num_id)?, list.level),
-                    styles.paragraph(paragraph, View::Final),
-                );
-                self.update_properties(copy, |own| {
-                    own.put(place);
-                    // A list that a paragraph names outranks its style's indent.
-                    let first = if indent.indent_first_line < 0.0 {
-                        "w:hanging"
-                    } else {
-                        "w:firstLine"
-                    };
-                    let twips = |points: f32| crate::units::Unit::Twip.count(points);
-                    own.put(
-                        Element::new("w:ind")
-                            .with("w:left", twips(indent.indent_left))
-                            .with("w:right", twips(indent.indent_right))
-                            .with(first, twips(indent.indent_first_line.abs())),
-                    );
-                });
-            }
+    /// The first document has lent this one its styles. Another keeps its own, where they differ.
+    fn keep_look(&self, binding: &mut Binding, import: &mut Import) -> Option<LookKey> {
+        let key = look_key(import.source);
+        if *binding.first_look.get_or_insert(key) == key {
+            return None;
         }
-        Ok(())
+        let look = OwnLook::new(import.source, &self.document);
+        import
+            .definitions
+            .keep(look, binding.copied_styles.entry(key).or_default());
+        Some(key)
+    }
+
+    /// Gives the paragraphs of styled tables the spacing that they had.
+    fn keep_spacing_in_tables(&mut self, import: &Import) {
+        let (source, styles) = (import.source, Styles::new(import.source));
+        let is_in_styled_table = |own: &Node| {
+            own.is("w:p")
+                && own
+                    .ancestor("w:tbl")
+                    .is_some_and(|table| View::Final.style_id(table).is_some())
+        };
+        for paragraph in source.body().content().filter(is_in_styled_table) {
+            let Some(&copy) = import.counterparts.get(&paragraph.id()) else {
+                continue;
+            };
+            let format = styles.paragraph(paragraph, View::Final);
+            let twips = |points: f32| Unit::Twip.count(points);
+            let (line, rule) = match format.line_spacing {
+                LineSpacing::Multiple(lines) => (lines * 12.0, "auto"),
+                LineSpacing::Exact(points) => (points, "exact"),
+                LineSpacing::AtLeast(points) => (points, "atLeast"),
+            };
+            let spacing = Element::new("w:spacing")
+                .with("w:before", twips(format.space_before))
+                .with("w:after", twips(format.space_after))
+                .with("w:line", twips(line))
+                .with("w:lineRule", rule);
+            self.update_properties(copy, |own| own.put(spacing));
+        }
     }
 
     /// The setup of the source's section at `index`, with references to the headers and footers that it shows.

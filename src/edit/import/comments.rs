@@ -131,6 +131,19 @@ impl Editor {
             surplus.extend(self.complete_thread(import, &thread, twin, wanted)?);
         }
         if wanted == Comments::Revised {
+            // One that the source has in another paragraph has come over again, and is not lost.
+            let threads = source.comment_threads();
+            let kept: FxHashSet<Saying> = threads
+                .iter()
+                .map(|own| saying(source, &own.root))
+                .collect();
+            let moved = known.extract_if(|(said, _), _| kept.contains(said));
+            self.remove_comments(
+                moved
+                    .flat_map(|(_, all)| all)
+                    .map(|thread| thread.root)
+                    .collect(),
+            );
             surplus.extend(known.into_values().flatten().map(|thread| thread.root));
             for _ in 0..self.remove_comments(surplus) {
                 self.warnings.add(Warn::CommentRemoved, "Comments that only the original has were left out. To keep them, send `comments: \"all\"`.");

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::own_look::OwnLook;
 use super::{Import, Origin};
 use crate::document::numbering::{LEVELS, Numbering};
 use crate::document::styles::{Style, StyleKind, StyleSheet};
@@ -28,6 +29,7 @@ pub struct Definitions<'s> {
     abstracts: FxHashMap<i64, i64>,
     /// The source's styles take the place of their twins.
     overrules: bool,
+    pub own_look: Option<OwnLook<'s>>,
 }
 
 /// Ids are translated with Word's language, and names are not.
@@ -86,6 +88,7 @@ impl<'s> Definitions<'s> {
             recognised: FxHashSet::default(),
             abstracts: FxHashMap::default(),
             overrules: false,
+            own_look: None,
         };
         for style in source.style_sheet().all() {
             let id = style.id();
@@ -98,6 +101,29 @@ impl<'s> Definitions<'s> {
             definitions.recognise_lists(source, target, origin);
         }
         definitions
+    }
+
+    /// `copies` are those that an earlier source with the same styles has left here.
+    pub fn keep(&mut self, look: OwnLook<'s>, copies: &FxHashMap<String, String>) {
+        for &id in &look.apart {
+            self.shared.remove(id);
+            self.styles.remove(id);
+            self.styles
+                .extend(copies.get(id).map(|own| (id, own.clone())));
+        }
+        self.own_look = Some(look);
+    }
+
+    pub fn style_ids(&self) -> FxHashMap<String, String> {
+        self.styles
+            .iter()
+            .map(|(id, own)| ((*id).to_owned(), own.clone()))
+            .collect()
+    }
+
+    /// The id here of a style that both documents had.
+    pub fn twin_of(&self, id: &str) -> Option<&str> {
+        self.shared.contains(id).then(|| &*self.styles[id])
     }
 
     /// Word renumbers lists when it saves, so a list is known by its items first, and by its id second.
@@ -185,15 +211,25 @@ impl Editor {
             .document
             .style_sheet()
             .find(style.kind(), style.name())
-            .filter(|own| identity(*own) == identity(style))
+            .filter(|own| {
+                identity(*own) == identity(style)
+                    && known
+                        .own_look
+                        .as_ref()
+                        .is_none_or(|look| !look.apart.contains(id))
+            })
         {
             return Ok(twin.id().to_owned());
         }
         // Noted first, since styles refer to each other.
         let own = self.document.style_sheet().unused_id(id);
         known.styles.insert(style.id(), own.clone());
+        let definition = match &known.own_look {
+            Some(look) => look.definition(style, &self.document.style_sheet()),
+            None => style.0.to_element(),
+        };
         let root = self.document.ensure_part(PartKind::Styles)?;
-        let mut copy = self.imported(import, style.0.to_element(), style.0.id().tree, root)?;
+        let mut copy = self.imported(import, definition, style.0.id().tree, root)?;
         copy.unset(&["w:default"]);
         self.document.add(root, &copy.with("w:styleId", &own));
         Ok(own)

@@ -4,6 +4,8 @@ mod anchors;
 mod binding;
 mod comments;
 mod definitions;
+mod numbering;
+mod own_look;
 
 use rustc_hash::FxHashMap;
 
@@ -22,6 +24,7 @@ use crate::xml::{self, Element, Node, NodeId, TreeId};
 
 pub use binding::Binding;
 pub use comments::Comments;
+pub use own_look::restyled;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -251,6 +254,9 @@ impl Editor {
         element
             .attributes
             .retain(|(name, _)| !is_incidental(name) && can_stay(name));
+        if let Some(look) = &import.definitions.own_look {
+            look.spell_out(&mut element);
+        }
         let value = element.attribute("w:val").unwrap_or("");
         match &*element.name {
             "w:pStyle" | "w:rStyle" | "w:tblStyle" | "w:basedOn" | "w:next" | "w:link" => {

@@ -26,7 +26,7 @@ use tally::Tally;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Arguments {
-    input_files: String,
+    input_files: Inputs,
     #[serde(default)]
     operations: Vec<Value>,
     records: Option<Vec<Value>>,
@@ -41,6 +41,37 @@ pub struct Arguments {
     dry_run: bool,
     #[serde(default)]
     overwrite: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a file or a glob, or an array of them")]
+enum Inputs {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Inputs {
+    /// In the order given, each once.
+    fn files(&self, session: &mut Session) -> Result<Vec<Name>> {
+        let patterns = match self {
+            Inputs::One(text) => serde_json::from_str(text).unwrap_or_else(|_| vec![text.clone()]),
+            Inputs::Several(all) => all.clone(),
+        };
+        let (mut files, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        for pattern in &patterns {
+            crate::progress::check();
+            files.extend(
+                session
+                    .matching(pattern)?
+                    .into_iter()
+                    .filter(|own| seen.insert(own.clone())),
+            );
+        }
+        match files.is_empty() {
+            true => Err(invalid("`inputFiles` is empty", "Name at least one file.")),
+            false => Ok(files),
+        }
+    }
 }
 
 /// One input, with one record if there are any.
@@ -263,7 +294,7 @@ pub fn batch(toolbox: &mut Toolbox, mut arguments: Arguments) -> Result<Reply> {
         transform::decode(session, arguments.operations.clone())?;
     }
     session.authorship(arguments.author.as_deref(), arguments.track, false)?;
-    let (mut inputs, mut tally) = (session.matching(&arguments.input_files)?, Tally::default());
+    let (mut inputs, mut tally) = (arguments.input_files.files(session)?, Tally::default());
     let combined = arguments
         .combined_file
         .as_ref()
