@@ -95,11 +95,15 @@ pub fn review(checker: &mut Checker) {
             message,
         );
     }
-    for change in if document.has_revisions() {
+    let mut pending = if document.has_revisions() {
         changes(document)
     } else {
         Vec::new()
-    } {
+    };
+    // The halves of a replacement or a move are one finding.
+    let mut groups = rustc_hash::FxHashSet::default();
+    pending.retain(|change| !change.is_void() && groups.insert(change.group));
+    for change in pending {
         let described = describe(document, &change);
         let place = described
             .para_id

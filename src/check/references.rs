@@ -1,12 +1,39 @@
 //! References to nothing, and fields that no longer show what they should.
 
 use super::{Checker, Fault, Severity};
-use crate::clauses::ties::{Meaning, ties};
+use crate::clauses::ties::{Meaning, Tie, ties};
 use crate::document::link::Link;
 use crate::document::view::View;
 use crate::error::excerpt;
 use crate::ops::fields::audit::{Standing, audit, stale_contents};
 use crate::xml::Node;
+
+/// The clause's title, if the citation gives one that has no word of it, nor of the clause's text.
+fn other_title(checker: &Checker, tie: &Tie, position: usize) -> Option<String> {
+    let (document, clauses) = (checker.document, &checker.map.clauses);
+    let is_title = |text: &&str| {
+        text.split(' ')
+            .all(|word| word.len() < 4 || word.starts_with(char::is_uppercase))
+    };
+    let cited = tie.cited.title.as_deref().filter(is_title)?.to_lowercase();
+    let texts = checker.map.lineage(position).map(|own| {
+        clauses[own]
+            .paragraph
+            .summary(document)
+            .haystack
+            .text
+            .to_lowercase()
+    });
+    let said: String = texts.collect();
+    let mut words = cited
+        .split(|sign: char| !sign.is_alphabetic())
+        .filter(|word| word.len() > 3)
+        .peekable();
+    let is_foreign = words.peek().is_some() && words.all(|word| !said.contains(word));
+    clauses[position]
+        .title(document)
+        .filter(|own| is_foreign && is_title(&own.as_str()))
+}
 
 pub fn typed(checker: &mut Checker) {
     let map = checker.map;
@@ -19,7 +46,16 @@ pub fn typed(checker: &mut Checker) {
             )
         });
         let (severity, message) = match (&tie.meaning, titled) {
-            (Meaning::Clause { .. }, None) => continue,
+            (Meaning::Clause { position, .. }, None) => match other_title(checker, &tie, *position)
+            {
+                Some(title) => (
+                    Severity::Hint,
+                    format!(
+                        "{cited} is titled \"{title}\", and no clause has the title that is cited."
+                    ),
+                ),
+                None => continue,
+            },
             (Meaning::Clause { .. }, Some(titled)) => (
                 Severity::Warning,
                 format!("{cited} has another title.{titled}"),

@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numbers::{Counting, Heading, Noun, key, levels};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
+use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::resolve::labels::Labels;
+use crate::resolve::styles::Styles;
+use crate::text::PAGE_BREAK;
 use crate::text::outline::{Item, Outline, Story};
 use crate::xml::NodeId;
 
@@ -61,6 +64,8 @@ pub struct ClauseMap {
     pub parts: Vec<Option<usize>>,
     /// For each `w:p` of the body, the position of the clause that it is or that it continues.
     governing: FxHashMap<NodeId, usize>,
+    /// Those that a heading or a new page has parted from that clause.
+    parted: FxHashSet<NodeId>,
     by_key: FxHashMap<String, Vec<usize>>,
 }
 
@@ -196,6 +201,10 @@ impl ClauseMap {
             (Outline::of(document, view), Labels::of(document, view));
         let mut builder = Builder::default();
         builder.map.parts.push(None);
+        let styles = Styles::new(document);
+        let level = |mark: NodeId| styles.heading_level(document.node(mark), view);
+        // The heading level of the latest clause, and whether it has ended.
+        let (mut rank, mut is_parted) = (None, false);
         let body = outline.entries.first().map_or(0, |body| body.end);
         for (position, paragraph) in outline
             .paragraphs()
@@ -237,6 +246,27 @@ impl ClauseMap {
                     typed_heading(&paragraph.summary(document).haystack.text).map(|own| (own, None))
                 }
             };
+            let node = document.node(paragraph.mark);
+            if found.is_some() {
+                (rank, is_parted) = (level(paragraph.mark), false);
+            } else if !is_boxed {
+                let is_peer =
+                    level(paragraph.mark).is_some_and(|own| rank.is_none_or(|rank| own <= rank));
+                is_parted = is_parted || is_peer || styles.is_named(node, view, &["title"]);
+                builder
+                    .map
+                    .parted
+                    .extend(paragraph.members().filter(|_| is_parted));
+            }
+            let has_break = || {
+                found.is_none()
+                    && paragraph
+                        .summary(document)
+                        .haystack
+                        .text
+                        .contains(PAGE_BREAK)
+            };
+            is_parted |= rank.is_none() && (section_break(node).is_some() || has_break());
             if let Some((heading, place)) = found {
                 builder.add(
                     paragraph,
@@ -264,6 +294,9 @@ impl ClauseMap {
     pub fn label_at(&self, paragraph: NodeId) -> Option<String> {
         let position = self.governing(paragraph)?;
         let clause = &self.clauses[position];
+        if self.parted.contains(&paragraph) {
+            return self.parts[clause.part].map(|attachment| self.clauses[attachment].label());
+        }
         Some(
             match self.parts[clause.part].filter(|own| *own != position) {
                 Some(attachment) => {

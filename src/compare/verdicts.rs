@@ -26,6 +26,12 @@ pub enum Fate {
     Altered,
 }
 
+impl Fate {
+    pub fn name(self) -> &'static str {
+        ["pending", "accepted", "rejected", "altered"][self as usize]
+    }
+}
+
 /// All of a document's text in one view, with the place of every piece, whether that view shows it or not.
 struct Transcript<'d> {
     text: String,

@@ -28,10 +28,13 @@ pub enum Stress {
     Inserted,
     /// Our own words about a change.
     Remark,
+    /// What the other side did that their draft does not show.
+    Verdict,
 }
 
 pub type Passage = Vec<(Stress, String)>;
 
+#[derive(Clone)]
 pub struct Row {
     pub clause: String,
     pub before: Passage,
@@ -44,7 +47,7 @@ pub struct Row {
 fn look(stress: Stress) -> Element {
     let (mark, color) = match stress {
         Stress::Plain => (None, "000000"),
-        Stress::Heading => (Some(Element::new("w:b")), "1F3864"),
+        Stress::Heading | Stress::Verdict => (Some(Element::new("w:b")), "1F3864"),
         Stress::Deleted => (Some(Element::new("w:strike")), "B3261E"),
         Stress::Inserted => (Some(Element::valued("w:u", "single")), "0B57D0"),
         Stress::Remark => (Some(Element::new("w:i")), "595959"),

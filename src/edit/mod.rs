@@ -45,6 +45,27 @@ pub struct Authorship {
     pub must_leave_trace: bool,
 }
 
+impl Authorship {
+    /// The same under another name. A blank one changes nothing.
+    pub fn signed(self, name: &str) -> Result<Self> {
+        let name = Some(name.trim())
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&self.author);
+        if !crate::document::people::is_plain_name(name) {
+            return Err(Code::InvalidArguments.error(
+                "the author's name is over 255 characters, or has a control character",
+                "Send a plain name, or leave `author` out.",
+            ));
+        }
+        Ok(Authorship {
+            // Or another's insertion could be taken back by borrowing that author's name.
+            owns_name: self.owns_name && (!self.must_leave_trace || name == self.author),
+            author: name.to_owned(),
+            ..self
+        })
+    }
+}
+
 /// What lies outside the document. Files are named as a caller names them.
 pub trait Outside {
     fn bytes(&self, file: &str) -> Result<Vec<u8>>;

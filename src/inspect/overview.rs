@@ -60,6 +60,15 @@ struct StyleLook {
     paragraph: Option<ParagraphLook>,
 }
 
+/// Without a branch for each byte, so that many are read at once.
+fn word_count(text: &[u8]) -> usize {
+    let pairs = text.iter().zip(text.iter().skip(1));
+    let starts: u32 = pairs
+        .map(|(before, own)| u32::from((*before <= b' ') & (*own > b' ')))
+        .sum();
+    starts as usize + usize::from(text.first().is_some_and(|first| *first > b' '))
+}
+
 pub fn statistics(reader: &ElementReader, all: &[Found]) -> Statistics {
     let (document, count) = (reader.document, |kind: Kind| {
         all.iter().filter(|found| found.kind == kind).count()
@@ -78,18 +87,22 @@ pub fn statistics(reader: &ElementReader, all: &[Found]) -> Statistics {
         comments: document
             .part(PartKind::Comments)
             .map_or(0, |comments| comments.children().count()),
-        tracked_changes: changes(document).len(),
+        tracked_changes: changes(document)
+            .iter()
+            .filter(|own| !own.is_void())
+            .count(),
         track_changes_on: document.tracks_changes(),
         ..Statistics::default()
     };
     for (_, paragraph) in reader.outline.paragraphs() {
-        let text = if reader.view == View::Original {
-            reader.paragraph_text(paragraph)
-        } else {
-            paragraph.summary(document).haystack.folded().to_owned()
+        let mut add = |text: &str| {
+            statistics.words += word_count(text.as_bytes());
+            statistics.characters += text.chars().count();
         };
-        statistics.words += text.split_ascii_whitespace().count();
-        statistics.characters += text.chars().count();
+        match reader.view {
+            View::Original => add(&reader.paragraph_text(paragraph)),
+            _ => add(paragraph.summary(document).haystack.folded()),
+        }
     }
     statistics
 }

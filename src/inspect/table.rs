@@ -1,6 +1,8 @@
 //! The changes and comments of a document, as the rows of a table for someone who has not opened it.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formats::format_changes;
 use super::places::Places;
@@ -190,6 +192,52 @@ fn home<'d>(document: &'d Document, revision: Node<'d>) -> Option<Node<'d>> {
 
 /// One for each author who changes a paragraph, and one for each paragraph that only has comments.
 pub fn rows(document: &Document) -> Vec<Row> {
+    let all = rows_with_revisions(document).into_iter();
+    all.map(|(row, _)| row).collect()
+}
+
+/// For a draft that has come back: what was changed without tracking, the proposals of the `sent` one that are
+/// settled, each with its verdict, and then what is pending.
+pub fn rows_of_returned(
+    returned: &Document,
+    untracked: &FxHashSet<NodeId>,
+    sent: &Document,
+    verdicts: &FxHashMap<NodeId, &str>,
+) -> Vec<Row> {
+    let remarked = |mut row: Row, remark: &str| {
+        let gap = if row.after.is_empty() { "" } else { "\n" };
+        add(&mut row.after, Stress::Verdict, &[gap, remark].concat());
+        row
+    };
+    let (silent, others): (Vec<_>, Vec<_>) = rows_with_revisions(returned)
+        .into_iter()
+        .partition(|(_, own)| own.iter().any(|id| untracked.contains(id)));
+    let mut rows = Vec::from_iter(
+        silent
+            .into_iter()
+            .map(|(row, _)| remarked(row, "Changed without tracking.")),
+    );
+    for (row, revisions) in rows_with_revisions(sent) {
+        let fates: BTreeSet<&str> = revisions
+            .iter()
+            .map(|own| verdicts.get(own).copied().unwrap_or("pending"))
+            .collect();
+        let remark = match Vec::from_iter(fates)[..] {
+            [] | ["pending"] => continue,
+            [fate] => format!("This proposal was {fate}."),
+            ref several => format!("This proposal is partly {}.", several.join(" and partly ")),
+        };
+        rows.push(remarked(row, &remark));
+    }
+    let told: FxHashSet<String> = rows.iter().map(|row| row.comment.clone()).collect();
+    let news = others
+        .into_iter()
+        .filter(|(row, own)| !own.is_empty() || !told.contains(&row.comment));
+    rows.extend(news.map(|(row, _)| row));
+    rows
+}
+
+fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
     let mut changed: FxHashMap<NodeId, Vec<(&str, Vec<Node>)>> = FxHashMap::default();
     for revision in document
         .parts()
@@ -274,23 +322,25 @@ pub fn rows(document: &Document) -> Vec<Row> {
             let comment =
                 Vec::from_iter(own.map(|thread| discussion(document, thread))).join("\n\n");
             let [before, after] = sides;
-            rows.push(Row {
+            let row = Row {
                 clause: clause.clone(),
                 before,
                 after,
                 author: author.to_owned(),
                 comment,
-            });
+            };
+            rows.push((row, revisions.iter().map(|own| own.id()).collect()));
         }
         for thread in threads {
             let [before, _] = sides_of(None);
-            rows.push(Row {
+            let row = Row {
                 clause: clause.clone(),
                 before,
                 after: vec![(Stress::Remark, "No change.".into())],
                 author: thread.root.author().to_owned(),
                 comment: discussion(document, thread),
-            });
+            };
+            rows.push((row, Vec::new()));
         }
     }
     rows

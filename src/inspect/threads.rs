@@ -82,6 +82,41 @@ pub fn said(document: &Document, comment: &Comment) -> String {
     lines.join("\n").trim().to_owned()
 }
 
+/// A comment or a reply that is anchored in the text.
+pub struct Remark {
+    pub id: String,
+    pub author: String,
+    pub text: String,
+    pub paragraph: ParaId,
+}
+
+/// In the order of the text.
+pub fn remarks(document: &Document) -> Vec<Remark> {
+    let threads = document.comment_threads();
+    if threads.is_empty() {
+        return Vec::new();
+    }
+    let (anchors, mut all) = (anchors(document), Vec::new());
+    for thread in &threads {
+        if let Some(&Anchored {
+            order,
+            paragraph: Some(paragraph),
+            ..
+        }) = anchors.get(thread.root.id())
+        {
+            let remark = |own: &Comment| Remark {
+                id: own.id().to_owned(),
+                author: own.author().to_owned(),
+                text: said(document, own),
+                paragraph,
+            };
+            all.extend(thread.comments().map(|own| (order, remark(own))));
+        }
+    }
+    all.sort_by_key(|(order, _)| *order);
+    all.into_iter().map(|(_, remark)| remark).collect()
+}
+
 fn quoted(document: &Document, comment: &Comment) -> String {
     one_line(&format!(
         "{}: \"{}\"",

@@ -45,6 +45,27 @@ fn resolve_blocks(editor: &Editor, target: &Selector) -> Result<Vec<Block>> {
         .own_blocks(&editor.document)
 }
 
+/// The blocks of `target`, or all from those to the ones of `through`.
+fn resolve_range(
+    editor: &Editor,
+    target: &Selector,
+    through: Option<&Selector>,
+) -> Result<Vec<Block>> {
+    let mut own = resolve_blocks(editor, target)?;
+    let Some(through) = through else {
+        return Ok(own);
+    };
+    let (last, mut range) = (resolve_blocks(editor, through)?.pop(), Vec::new());
+    let next = |block: &Block| editor.document.block_beside(block, Side::After);
+    for block in std::iter::successors(Some(own.remove(0)), next) {
+        range.push(block);
+        if range.last() == last.as_ref() {
+            return Ok(range);
+        }
+    }
+    Err(Code::InvalidTarget.error("`through` does not follow `target` in the same story or cell", "Send the first block as `target` and the last as `through`. To take in a table, name the table and not a paragraph in it."))
+}
+
 /// The drawing that a selector names, if that has other content beside it.
 fn drawing(editor: &Editor, target: &Selector) -> Option<NodeId> {
     let Selector::Id(id) = target else {
@@ -222,6 +243,7 @@ impl Operation for DeleteBlock {
 #[derive(Deserialize)]
 pub struct MoveBlock {
     pub target: Selector,
+    through: Option<Selector>,
     pub destination: Selector,
     #[serde(default)]
     pub position: Position,
@@ -230,17 +252,19 @@ pub struct MoveBlock {
 impl Operation for MoveBlock {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let gap = gap(&editor.document, Some(&self.destination), self.position)?;
-        if let Some(drawing) = drawing(editor, &self.target) {
+        if let Some(drawing) = drawing(editor, &self.target).filter(|_| self.through.is_none()) {
             let outcome = insert_drawing(editor, drawing, &gap)?;
             return editor.delete_drawing(drawing).map(|()| outcome);
         }
-        relocate(editor, &resolve_blocks(editor, &self.target)?, &gap)
+        let blocks = resolve_range(editor, &self.target, self.through.as_ref())?;
+        relocate(editor, &blocks, &gap)
     }
 }
 
 #[derive(Deserialize)]
 pub struct CloneBlock {
     target: Selector,
+    through: Option<Selector>,
     destination: Option<Selector>,
     #[serde(default)]
     position: Position,
@@ -248,15 +272,19 @@ pub struct CloneBlock {
 
 impl Operation for CloneBlock {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let last = self
+            .through
+            .as_ref()
+            .filter(|_| self.position.side() == Side::After);
         let gap = gap(
             &editor.document,
-            Some(self.destination.as_ref().unwrap_or(&self.target)),
+            Some(self.destination.as_ref().or(last).unwrap_or(&self.target)),
             self.position,
         )?;
-        if let Some(drawing) = drawing(editor, &self.target) {
+        if let Some(drawing) = drawing(editor, &self.target).filter(|_| self.through.is_none()) {
             return insert_drawing(editor, drawing, &gap);
         }
-        let blocks = resolve_blocks(editor, &self.target)?;
+        let blocks = resolve_range(editor, &self.target, self.through.as_ref())?;
         let copies = editor.copy_blocks(&blocks, gap.container)?;
         editor.insert_blocks(&gap, &copies)?;
         Ok(Outcome::of(editor, &copies))
@@ -319,22 +347,7 @@ pub struct ReplaceBlockRange {
 
 impl Operation for ReplaceBlockRange {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let (first, last) = (
-            resolve_blocks(editor, &self.target)?.remove(0),
-            resolve_blocks(editor, &self.through)?.pop(),
-        );
-        let mut range = Vec::new();
-        for block in std::iter::successors(Some(first), |block| {
-            editor.document.block_beside(block, Side::After)
-        }) {
-            range.push(block);
-            if range.last() == last.as_ref() {
-                break;
-            }
-        }
-        if range.last() != last.as_ref() {
-            return Err(Code::InvalidTarget.error("`through` does not follow `target` in the same story or cell", "Send the first block as `target` and the last as `through`. To take in a table, name the table and not a paragraph in it."));
-        }
+        let range = resolve_range(editor, &self.target, Some(&self.through))?;
         replace(editor, &range, &self.blocks)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::operation::{Operation, Outcome};
 use super::{
     blocks, cells, comments, fields, formatting, lists, package, references, restyling, revisions,
-    sections, styles, tables, template, words,
+    sections, styles, synonyms, tables, template, words,
 };
 use crate::compose::blocks::NewBlock;
 use crate::edit::Editor;
@@ -17,7 +17,7 @@ use crate::error::{Code, Result, excerpt, nearest};
 use crate::schema;
 
 /// An operation's schema file.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Specification {
     pub op: String,
     pub description: String,
@@ -92,9 +92,9 @@ catalog! {
     "deleteRow" => tables::DeleteRow,
     "deleteColumn" => tables::DeleteColumn,
     "splitCell" => cells::SplitCell,
-    "addRow" => tables::NewRow<false>,
+    "addRow" => tables::NewRows<false>,
     "addColumn" => tables::NewColumn<false>,
-    "insertRow" => tables::NewRow<true>,
+    "insertRow" => tables::NewRows<true>,
     "insertColumn" => tables::NewColumn<true>,
     "setCellText" => cells::SetCellText,
     "replaceCellContent" => cells::ReplaceCellContent,
@@ -166,12 +166,14 @@ pub fn find(name: &str) -> Result<&'static Entry> {
 /// One decoded operation of a batch.
 pub struct Step {
     pub entry: &'static Entry,
-    operation: Box<dyn Operation>,
+    /// One for each of its targets, where it takes only one.
+    operations: Vec<Box<dyn Operation>>,
     comment: Option<String>,
+    author: Option<String>,
 }
 
 impl Step {
-    pub fn decode(arguments: Value) -> Result<Self> {
+    pub fn decode(mut arguments: Value) -> Result<Self> {
         let Some(name) = arguments["op"].as_str() else {
             return Err(Code::InvalidArguments.error(
                 "an operation is an object that has `op`",
@@ -179,15 +181,34 @@ impl Step {
             ));
         };
         let entry = find(name)?;
-        let comment = serde_json::from_value::<Option<String>>(arguments["comment"].clone())
-            .map_err(|cause| {
+        let text = |field: &str, value: Value| {
+            let text = serde_json::from_value::<Option<String>>(value).map_err(|cause| {
                 Code::InvalidArguments
-                    .error(format!("`comment`: {cause}"), entry.specification().usage())
+                    .error(format!("`{field}`: {cause}"), entry.specification().usage())
             })?;
+            Result::Ok(text.filter(|text| !text.is_empty()))
+        };
+        let comment = text("comment", arguments["comment"].clone())?;
+        // To the others, `author` says whose changes or comments are meant.
+        let is_signed = entry.specification().tracking != Tracking::None
+            || matches!(entry.name, "addComment" | "replyComment");
+        let author = text(
+            "author",
+            if is_signed {
+                arguments["author"].take()
+            } else {
+                Value::Null
+            },
+        )?;
+        let fields = arguments.as_object_mut().map(std::mem::take);
+        let (meant, all) = synonyms::restate(entry.name, fields.unwrap_or_default());
+        let meant = find(meant)?;
+        let decode = |fields| (meant.decode)(Value::Object(fields), meant.specification());
         Ok(Step {
             entry,
-            operation: (entry.decode)(arguments, entry.specification())?,
-            comment: comment.filter(|text| !text.is_empty()),
+            operations: all.into_iter().map(decode).collect::<Result<_>>()?,
+            comment,
+            author,
         })
     }
 
@@ -197,12 +218,14 @@ impl Step {
     }
 
     pub fn confirm(&self, finished: &crate::document::Document) -> Result<()> {
-        self.operation.confirm(finished)
+        self.operations
+            .iter()
+            .try_for_each(|own| own.confirm(finished))
     }
 
     /// Whether a reviewer sees what it did even in a batch that is not tracked.
     pub fn is_always_seen(&self) -> bool {
-        self.operation.always_tracks()
+        self.operations.iter().all(|own| own.always_tracks())
             || matches!(
                 self.entry.name,
                 "addComment" | "replyComment" | "resolveComment"
@@ -211,7 +234,11 @@ impl Step {
 
     fn run(&self, editor: &mut Editor) -> Result<Outcome> {
         editor.touched = Default::default();
-        let mut outcome = self.operation.apply(editor)?;
+        let mut outcome = Outcome::default();
+        for operation in &self.operations {
+            crate::progress::check();
+            outcome.extend(operation.apply(editor)?);
+        }
         if let Some(text) = &self.comment {
             outcome.comment_id = Some(editor.add_comment(editor.anchor_on_touched()?, text)?);
         }
@@ -219,7 +246,14 @@ impl Step {
     }
 
     pub fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        self.run(editor).map_err(|mut error| {
+        let outcome = match &self.author {
+            Some(name) => {
+                let authorship = editor.authorship.clone().signed(name)?;
+                editor.as_author(authorship, |editor| self.run(editor))
+            }
+            None => self.run(editor),
+        };
+        outcome.map_err(|mut error| {
             if error.code() == Code::InvalidArguments {
                 error.hint = format!("{} {}", error.hint, self.entry.specification().usage());
             }

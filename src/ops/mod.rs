@@ -16,6 +16,7 @@ mod restyling;
 pub mod revisions;
 mod sections;
 mod styles;
+mod synonyms;
 mod tables;
 mod template;
 pub mod words;

@@ -70,6 +70,19 @@ impl Outcome {
         }
     }
 
+    /// Adds that of the same operation for another target.
+    pub(super) fn extend(&mut self, more: Outcome) {
+        self.count += more.count;
+        self.ids.extend(more.ids);
+        self.comment_id = self.comment_id.or(more.comment_id);
+        match (&mut self.report, more.report) {
+            (Some(Report::Replaced { skipped }), Some(Report::Replaced { skipped: more })) => {
+                *skipped += more
+            }
+            (own, more) => *own = own.take().or(more),
+        }
+    }
+
     pub(super) fn add(&mut self, editor: &Editor, paragraph: &Paragraph, count: usize) {
         self.count += count;
         self.ids.push(

@@ -186,6 +186,12 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
     }
 }
 
+/// The paragraphs that some revisions are in.
+fn hosts(editor: &Editor, revisions: &[NodeId]) -> Vec<NodeId> {
+    let all = revisions.iter().filter_map(|own| editor.node(*own).host());
+    all.map(Node::id).collect()
+}
+
 /// A revision, after its place in the document's order.
 type Placed = (usize, NodeId);
 
@@ -280,7 +286,9 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
         let (revisions, ids) = kept
             .get_at(body, version, || Docket::of(editor))
             .choose(&editor.document, ids)?;
+        let hosts = hosts(editor, &revisions);
         editor.settle_some(&revisions, Self::VERDICT);
+        editor.touch_surviving(hosts);
         kept.renew::<Docket>(body, version, editor.document.version());
         Some(ids)
     }
@@ -339,11 +347,13 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         let everything = self.ids.is_none() && self.author.is_none() && self.target.is_none();
         let mut revisions = editor.all_revisions();
         revisions.retain(|revision| everything || chosen.contains(revision));
+        let hosts = hosts(editor, &revisions);
         match everything {
             _ if self.visible => counter(editor, revisions)?,
             true => editor.settle(&revisions, Self::VERDICT),
             false => editor.settle_some(&revisions, Self::VERDICT),
         }
+        editor.touch_surviving(hosts);
         Ok(Outcome {
             count: ids.len(),
             ids,

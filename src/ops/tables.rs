@@ -180,9 +180,36 @@ impl<const BESIDE: bool> NewLine<BESIDE> {
 
 /// `addRow` and `insertRow`.
 #[derive(Deserialize)]
-pub struct NewRow<const BESIDE: bool>(NewLine<BESIDE>);
+pub struct NewRows<const BESIDE: bool> {
+    #[serde(flatten)]
+    first: NewLine<BESIDE>,
+    #[serde(default)]
+    rows: Vec<Vec<String>>,
+}
 
-impl<const BESIDE: bool> NewRow<BESIDE> {
+impl<const BESIDE: bool> Operation for NewRows<BESIDE> {
+    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        let NewLine { target, cells, .. } = &self.first;
+        let first = Some(cells).filter(|cells| !cells.is_empty() || self.rows.is_empty());
+        let (mut outcome, mut place) =
+            (Outcome::default(), (target.clone(), self.first.position()));
+        for cells in first.into_iter().chain(&self.rows) {
+            let line = NewLine {
+                target: place.0,
+                position: Some(place.1),
+                cells: cells.clone(),
+            };
+            let added = NewRow(line).add(editor)?;
+            place = (Selector::Id(added.ids.concat()), Position::After);
+            outcome.extend(added);
+        }
+        Ok(outcome)
+    }
+}
+
+struct NewRow(NewLine<true>);
+
+impl NewRow {
     /// The row to copy for a new one above row `below`: the nearest that is not a header and has room for the cells.
     fn model(
         &self,
@@ -211,10 +238,8 @@ impl<const BESIDE: bool> NewRow<BESIDE> {
             _ => (0..grid.rows.len()).min_by_key(rank).unwrap_or(target),
         }
     }
-}
 
-impl<const BESIDE: bool> Operation for NewRow<BESIDE> {
-    fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+    fn add(&self, editor: &mut Editor) -> Result<Outcome> {
         let found = InTable::resolve(editor, &self.0.target)?;
         let (grid, position) = (&found.grid, self.0.position());
         let target = match position {

@@ -291,7 +291,7 @@ impl Sanitizer<'_> {
             self.editor.warnings.add(
                 Warn::NameInText,
                 format!(
-                    "The visible text still names: {}. Use replaceText if that must go.",
+                    "The visible text has the name of an author of changes, comments or the file: {}. Use replaceText if that must go.",
                     list(shown)
                 ),
             );

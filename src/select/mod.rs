@@ -1,9 +1,10 @@
 //! Naming things in a document: selectors, the targets that they find, and quoted words within those.
 
 mod drawings;
+mod extent;
 mod horizon;
 pub mod ids;
-mod labels;
+pub mod labels;
 pub mod passages;
 pub mod search;
 pub mod selector;

@@ -130,24 +130,14 @@ impl Session {
             return Err(untraceable("`track: false`", "Leave `track` out."));
         }
         let track = track.unwrap_or(usually_tracks || required);
-        let author = author
-            .map(str::trim)
-            .filter(|name| !name.is_empty())
-            .unwrap_or(&self.settings.author);
-        if !crate::document::people::is_plain_name(author) {
-            return Err(Code::InvalidArguments.error(
-                "the author's name is over 255 characters, or has a control character",
-                "Send a plain name, or leave `author` out.",
-            ));
-        }
-        Ok(Authorship {
-            author: author.to_owned(),
+        let own = Authorship {
+            author: self.settings.author.clone(),
             moment: self.moment(),
             track,
             must_leave_trace: required,
-            // Or another's insertion could be taken back by borrowing that author's name.
-            owns_name: !required || author == self.settings.author,
-        })
+            owns_name: true,
+        };
+        own.signed(author.unwrap_or(""))
     }
 
     /// The Word file with this name, as it is on disk now.

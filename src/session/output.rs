@@ -1,6 +1,6 @@
 //! Writing a document as DOCX, HTML, Markdown or PDF.
 
-use crate::compose::report::change_table;
+use crate::compose::report::{Row, change_table};
 use std::io::Write;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -78,9 +78,15 @@ pub struct Output {
     options: Options,
     pub claim: Claim,
     pub trace: EditTrace,
+    /// Those of a report that tells more than the document does.
+    rows: Option<Vec<Row>>,
 }
 
 impl Output {
+    pub fn report_with(&mut self, rows: impl FnOnce() -> Vec<Row>) {
+        self.rows = self.options.report.is_some().then(rows);
+    }
+
     pub fn overwriting(mut self, overwrite: bool) -> Self {
         if overwrite {
             self.claim.replace = Replace::Anything;
@@ -196,6 +202,7 @@ impl Session {
             options,
             claim,
             trace: EditTrace::Tracked,
+            rows: None,
         };
         if self.settings.require_tracking && output.verdict().is_some() {
             return Err(untraceable(
@@ -393,7 +400,10 @@ impl Session {
                     .unwrap_or("Changes and comments");
                 change_table(
                     title,
-                    crate::inspect::table::rows(document),
+                    output
+                        .rows
+                        .clone()
+                        .unwrap_or_else(|| crate::inspect::table::rows(document)),
                     self.settings.limits,
                 )
             })

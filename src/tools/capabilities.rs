@@ -1,9 +1,10 @@
 //! What the server says about itself: `instructions`, `capabilities` and the two resources.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Reply, Toolbox};
 use crate::error::{Code, Result, excerpt};
@@ -93,7 +94,7 @@ struct Capabilities {
     server_version: &'static str,
     #[serde(flatten)]
     overview: Option<Overview>,
-    operations: Vec<&'static Specification>,
+    operations: Vec<Specification>,
 }
 
 impl Toolbox {
@@ -120,11 +121,7 @@ impl Toolbox {
         lines.join("\n")
     }
 
-    fn describe(
-        &self,
-        operations: Vec<&'static Specification>,
-        with_overview: bool,
-    ) -> Result<Reply> {
+    fn describe(&self, operations: Vec<Specification>, with_overview: bool) -> Result<Reply> {
         let overview = with_overview.then(|| {
             let tools = self.definitions().into_iter().map(|tool| ToolSchemas {
                 name: tool.name,
@@ -163,7 +160,11 @@ impl Toolbox {
         }
         match RESOURCES.iter().position(|resource| resource.uri == uri) {
             Some(index) => self.describe(
-                CATALOG.iter().map(ops::Entry::specification).collect(),
+                CATALOG
+                    .iter()
+                    .map(ops::Entry::specification)
+                    .cloned()
+                    .collect(),
                 index == 0,
             ),
             None => Err(Code::InvalidArguments.error(
@@ -180,6 +181,20 @@ pub struct Arguments {
     operations: Vec<String>,
 }
 
+/// Replaces each long field that an earlier operation in the reply has too. `shown` says where each one is.
+fn abridge(schema: &mut Value, op: &str, shown: &mut BTreeMap<String, String>) {
+    const LONG: usize = 500;
+    let fields = schema["properties"].as_object_mut().into_iter().flatten();
+    for (name, field) in fields {
+        match shown.entry(field.to_string()) {
+            Entry::Occupied(first) if first.key().len() > LONG => {
+                *field = json!({ "type": field["type"], "description": first.get() })
+            }
+            entry => _ = entry.or_insert_with(|| format!("As `{name}` of {op}.")),
+        }
+    }
+}
+
 pub fn capabilities(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     if arguments.operations.is_empty() {
         return toolbox.resource(RESOURCES[0].uri);
@@ -191,7 +206,14 @@ pub fn capabilities(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply
     let named = CATALOG
         .iter()
         .filter(|entry| arguments.operations.iter().any(|name| name == entry.name));
-    toolbox.describe(named.map(ops::Entry::specification).collect(), false)
+    let (mut operations, mut shown) = (
+        Vec::from_iter(named.map(ops::Entry::specification).cloned()),
+        BTreeMap::new(),
+    );
+    for own in &mut operations {
+        abridge(&mut own.schema, &own.op, &mut shown);
+    }
+    toolbox.describe(operations, false)
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,7 @@
 //! `document_compare`: two files as one redline.
 
 use crate::edit::import::Comments;
+use crate::inspect::table::rows_of_returned;
 use crate::package::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -56,9 +57,9 @@ struct Compared {
     #[serde(flatten)]
     delivery: Delivery,
     summary: Summary,
-    changes: Vec<Listed>,
     #[serde(flatten)]
     silent: Option<Silent>,
+    changes: Vec<Listed>,
     warnings: Warnings,
 }
 
@@ -191,6 +192,17 @@ pub fn compare(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         }
         Pending::Keep => {
             let found = returned(&original.document, &revised.document, authorship, options)?;
+            output.report_with(|| {
+                let verdicts = found.settled.iter().flat_map(|(change, fate)| {
+                    change.revisions.iter().map(|own| (own.id(), fate.name()))
+                });
+                rows_of_returned(
+                    &found.document,
+                    &found.untracked,
+                    &original.document,
+                    &verdicts.collect(),
+                )
+            });
             let all = changes(&found.document);
             let untracked = all.iter().filter(|change| {
                 change

@@ -8,6 +8,7 @@ use crate::session::output::content_type;
 use crate::workspace::folder::Name;
 
 const MOST_FILES: usize = 10_000;
+const MOST_FOLDERS: usize = 200;
 
 #[derive(Deserialize)]
 pub struct Arguments {
@@ -34,6 +35,9 @@ struct File {
 #[serde(rename_all = "camelCase")]
 struct Listing {
     files: Vec<File>,
+    /// Those that were not looked into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    folders: Vec<Name>,
     truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_offset: Option<usize>,
@@ -79,8 +83,12 @@ pub fn list(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         .take_while(|file| budget.spend(json_size(file)))
         .collect();
     let next_offset = Some(arguments.offset + files.len()).filter(|next| more || *next < total);
+    let is_first_of_flat = !arguments.recursive && arguments.offset == 0;
+    let own = &toolbox.session.workspace()?.folder;
+    let folders = is_first_of_flat.then(|| own.folders(&folder).take(MOST_FOLDERS).collect());
     Reply::json(&Listing {
         files,
+        folders: folders.unwrap_or_default(),
         truncated: next_offset.is_some(),
         next_offset,
     })

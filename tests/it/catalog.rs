@@ -46,7 +46,7 @@ fn assert_fully_typed(schema: &Value) {
 #[test]
 fn advertised_schemas_are_small_and_plain() {
     let listed = Server::start(&[]).request("tools/list", json!({}));
-    assert!(listed.to_string().len() < 34_000);
+    assert!(listed.to_string().len() < 36_000);
     let toolsets = if cfg!(feature = "drafts") {
         "documents,review,drafts"
     } else {
@@ -62,7 +62,11 @@ fn advertised_schemas_are_small_and_plain() {
                 .chars()
                 .take(2000)
                 .collect();
-            assert!(start.contains("\nfillTemplate: ") && start.contains("schema and an example."));
+            assert!(
+                start.contains("\nfillTemplate: ")
+                    && start.contains("pageSetup?\n")
+                    && start.contains("fields and an example.")
+            );
         }
         assert!(
             tool["inputSchema"].to_string().len() <= 4750
@@ -194,7 +198,6 @@ fn real_replies_fit_the_response_schemas() {
     );
 }
 
-/// With `UPDATE_DOCS` set, this writes the page.
 #[test]
 fn the_operations_page_is_generated_from_the_schemas() {
     let mut page = "# Operations\n\n<!-- Generated from schemas/operations by `UPDATE_DOCS=1 cargo test operations_page`. -->\n\n".to_owned();
@@ -204,12 +207,26 @@ fn the_operations_page_is_generated_from_the_schemas() {
             ["op", "description", "fields", "tracking"].map(|key| operation[key].as_str().unwrap());
         write!(page, "\n## {name}\n\n{description}\n\nFields: `{fields}`. Tracking: {tracking}.\n\n```json\n{}\n```\n", operation["example"]).unwrap();
     }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/operations.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &page).unwrap();
+    assert_is_page("operations.md", &page);
+}
+
+#[test]
+fn the_warnings_page_is_generated_from_the_codes() {
+    let mut page = "# Warnings\n\n<!-- Generated from src/warning.rs by `UPDATE_DOCS=1 cargo test warnings_page`. -->\n\n".to_owned();
+    page += "A result has each kind once, with a count. Its message says where, and what to do.\n\n| code | meaning |\n|---|---|\n";
+    let capabilities = Server::start(&[]).call("capabilities", json!({}));
+    for (code, meaning) in capabilities["warnings"].as_object().unwrap() {
+        writeln!(page, "| `{code}` | {} |", meaning.as_str().unwrap()).unwrap();
     }
-    assert!(
-        std::fs::read_to_string(path).unwrap().replace('\r', "") == page,
-        "run UPDATE_DOCS=1 cargo test operations_page"
-    );
+    assert_is_page("warnings.md", &page);
+}
+
+/// With `UPDATE_DOCS` set, this writes the page.
+fn assert_is_page(name: &str, page: &str) {
+    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, page).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap().replace('\r', "");
+    assert!(written == page, "run UPDATE_DOCS=1 cargo test _page");
 }

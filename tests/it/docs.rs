@@ -91,7 +91,7 @@ fn run(line: &str) {
 fn commands_run() {
     let has_python = Command::new("python3").arg("--version").output().is_ok();
     for line in blocks("sh").concat().lines() {
-        let line = line.replace("cargo run --release --", "draftagent-mcp");
+        let line = line.replace("cargo run --", "draftagent-mcp");
         match line.split(' ').next().unwrap() {
             // These build, which examples/release/check tries. Here, the files that they name must exist.
             program
@@ -154,7 +154,7 @@ fn links_lead_to_files_and_headings() {
                 &std::fs::read(&file).unwrap_or_else(|_| panic!("{page:?}: {}", &found[0])),
             )
             .to_lowercase()
-            .replace('\'', "");
+            .replace(['\'', '/'], "");
             let has_heading = |anchor: regex::Match| {
                 target
                     .lines()

@@ -297,3 +297,16 @@ fn edits_that_went_to_another_file_are_not_continued() {
     piped(&mut server, "c");
     assert_eq!(server.texts("out.docx"), ["a", "b", "c"]);
 }
+
+#[test]
+fn a_flat_listing_names_the_folders_that_it_leaves_out() {
+    let mut server = Server::start(&[]);
+    for folder in ["b", "a", ".hidden"] {
+        std::fs::create_dir(server.path(folder)).unwrap();
+    }
+    assert_eq!(
+        server.call("list_files", json!({}))["folders"],
+        json!(["a", "b"])
+    );
+    assert!(server.call("list_files", json!({ "recursive": true }))["folders"].is_null());
+}

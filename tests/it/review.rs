@@ -484,3 +484,65 @@ fn threads_from_a_preview_of_word_2013_are_read_and_continued() {
             .contains("2012")
     );
 }
+
+#[test]
+fn find_text_searches_comments_and_lists_every_match_when_asked() {
+    let mut server = Server::with_body(&(p("a fee, and a Fee") + &p("other")));
+    let comment =
+        json!({ "op": "addComment", "search": "other", "text": "Which fee?", "author": "Buyer" });
+    server.transform("in.docx", "in.docx", false, comment);
+    let found = server.call("find_text", json!({ "query": "fee" }));
+    assert_eq!(
+        (found.as_array().unwrap().len(), &found[0]["count"]),
+        (2, &json!(2))
+    );
+    let facts = ["in", "author", "before", "path"].map(|field| found[1][field].as_str().unwrap());
+    assert_eq!(facts, ["comment", "Buyer", "Which ", "/body/p[1]"]);
+    assert!(found[1]["commentId"].is_i64());
+    let second = server.call(
+        "find_text",
+        json!({ "query": "fee", "all": true, "offset": 1, "limit": 1 }),
+    );
+    assert_eq!(
+        [
+            &second[0]["match"],
+            &second[0]["nextOffset"],
+            &second[0]["total"]
+        ],
+        [&json!("Fee"), &json!(2), &json!(3)]
+    );
+}
+
+#[test]
+fn one_clause_or_chapter_is_read_with_what_stands_under_it() {
+    let mut server = Server::start(&[]);
+    let markdown = "# Terms\n\n1. Pay\n   1. Soon\n   2. In full\n2. Deliver\n\n## Notes\n\n| cell |\n|-|\n\n# Annex\n\nLast";
+    server.call(
+        "document_create",
+        json!({ "outputFile": "in.docx", "markdown": markdown }),
+    );
+    for (text, expected) in [
+        ("Pay", &["Pay", "Soon", "In full"][..]),
+        ("Soon", &["Soon"]),
+        ("Deliver", &["Deliver"]),
+        ("Notes", &["Notes", "cell"]),
+        (
+            "Terms",
+            &[
+                "Terms", "Pay", "Soon", "In full", "Deliver", "Notes", "cell",
+            ],
+        ),
+        ("Last", &["Last"]),
+    ] {
+        let read = server.call("read_document", json!({ "target": { "text": text } }));
+        let lines: Vec<&str> = read.as_str().unwrap().lines().collect();
+        assert!(
+            lines.len() == expected.len()
+                && lines
+                    .iter()
+                    .zip(expected)
+                    .all(|(line, end)| line.ends_with(end)),
+            "{read}"
+        );
+    }
+}

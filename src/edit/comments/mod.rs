@@ -41,6 +41,15 @@ pub(super) fn allows_comments(node: Node) -> bool {
 }
 
 impl Editor {
+    /// After settling, a comment can go only on the first of these paragraphs that is still there.
+    pub fn touch_surviving(&mut self, paragraphs: Vec<NodeId>) {
+        let first = paragraphs
+            .into_iter()
+            .find(|own| self.document.attached(*own).is_some());
+        self.touched = Touched::default();
+        self.touched.others.extend(first);
+    }
+
     /// The new blocks; else the changed words of the first changed paragraph; else that paragraph.
     pub fn anchor_on_touched(&self) -> Result<Anchor> {
         let usable = |nodes: &[NodeId]| {

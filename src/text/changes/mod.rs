@@ -40,6 +40,21 @@ impl<'a> Change<'a> {
         self.revisions[0]
     }
 
+    /// Google Docs records a table's grid as changed, by nobody, to what it was.
+    pub fn is_void(&self) -> bool {
+        let widths = |grid: Node<'a>| {
+            grid.children_named("w:gridCol")
+                .map(|own| own.attribute("w:w"))
+        };
+        self.revisions.iter().all(|own| {
+            let grids = own
+                .parent()
+                .zip(own.child("w:tblGrid"))
+                .filter(|_| own.is("w:tblGridChange"));
+            grids.is_some_and(|(now, before)| widths(now).eq(widths(before)))
+        })
+    }
+
     pub fn id(&self) -> &'a str {
         Revision(self.head()).id().unwrap_or("")
     }

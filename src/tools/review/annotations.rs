@@ -48,6 +48,7 @@ pub fn read_changes(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply
         changes(document),
         arguments.author.filter(|name| !name.is_empty()),
     );
+    all.retain(|change| !change.is_void());
     let nothing = if all.is_empty() {
         "No tracked changes.".into()
     } else {

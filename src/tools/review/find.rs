@@ -2,7 +2,9 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
@@ -10,12 +12,13 @@ use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::error::{Code, Result, excerpt};
+use crate::inspect::threads::{Remark, remarks};
 use crate::limits::Limit;
 use crate::resolve::labels::Labels;
 use crate::select::passages::surroundings;
 use crate::session::Session;
 use crate::text::matcher::{self, Haystack, Matcher};
-use crate::text::outline::{Item, Outline};
+use crate::text::outline::{Item, Outline, Summary};
 use crate::tools::{Budget, Reply, Toolbox, json_size};
 use crate::warning::Warn;
 use crate::workspace::folder::Name;
@@ -45,6 +48,8 @@ pub struct FindText {
     case_sensitive: bool,
     #[serde(default)]
     regex: bool,
+    #[serde(default)]
+    all: bool,
     limit: Option<usize>,
     #[serde(default)]
     offset: usize,
@@ -63,9 +68,13 @@ struct Hit {
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
     path: String,
-    /// The kind of drawing that has the match, where the paragraph's own text does not.
+    /// The comment, or the kind of drawing, that has the match, where the paragraph's own text does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     r#in: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment_id: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     context: Option<String>,
     #[serde(flatten)]
@@ -111,90 +120,152 @@ fn context(document: &Document, paragraph: &Paragraph, wanted: Context) -> Strin
     excerpt(&whole, LONGEST_CONTEXT)
 }
 
-/// `range` says which of its matching paragraphs to describe.
-fn search(
-    document: &Document,
-    matcher: &Matcher,
-    wanted: Option<Context>,
-    range: Range<usize>,
-) -> Found {
+/// What is looked for, and how it is reported.
+struct Query {
+    matcher: Matcher,
+    context: Option<Context>,
+    /// An item for each match, and not just for the first of a text.
+    lists_all: bool,
+}
+
+/// A text that has a match.
+struct Place<'a> {
+    /// In the outline. A comment's paragraph may be deleted.
+    entry: Option<(usize, &'a Paragraph)>,
+    para_id: ParaId,
+    holder: Holder,
+}
+
+enum Holder {
+    Paragraph(Rc<Summary>),
+    Figure(&'static str, Haystack),
+    Comment(Remark, Haystack),
+}
+
+impl Holder {
+    fn haystack(&self) -> &Haystack {
+        match self {
+            Holder::Paragraph(summary) => &summary.haystack,
+            Holder::Figure(_, haystack) | Holder::Comment(_, haystack) => haystack,
+        }
+    }
+}
+
+/// The paragraphs and their drawings, then the comments.
+fn places<'a>(document: &Document, outline: &'a Outline, query: &Query) -> Vec<Place<'a>> {
+    let (matcher, has_figures) = (&query.matcher, document.may_have_figure_words());
+    let (mut places, mut holders) = (Vec::new(), Vec::new());
+    for (position, paragraph) in outline.paragraphs() {
+        let summary = paragraph.summary(document);
+        holders.extend(
+            matcher
+                .occurs_in(&summary.haystack)
+                .then_some(Holder::Paragraph(summary)),
+        );
+        if has_figures {
+            for text in paragraph.figure_texts(document, View::Final).iter() {
+                let labels = text.labels.iter().filter(|label| matcher.occurs_in(label));
+                holders.extend(
+                    labels.map(|label| Holder::Figure(text.kind, label.text.clone().into())),
+                );
+            }
+        }
+        holders.truncate(if query.lists_all { usize::MAX } else { 1 });
+        places.extend(holders.drain(..).map(|holder| Place {
+            entry: Some((position, paragraph)),
+            para_id: document.paragraph_id(paragraph, View::Final),
+            holder,
+        }));
+    }
+    let entries = LazyCell::new(|| {
+        FxHashMap::from_iter(outline.paragraphs().map(|entry| (entry.1.mark, entry)))
+    });
+    for mut remark in remarks(document) {
+        let haystack = Haystack::from(std::mem::take(&mut remark.text));
+        if matcher.occurs_in(&haystack) {
+            let standing = document
+                .paragraph(remark.paragraph)
+                .and_then(|own| document.standing_paragraph(own));
+            places.push(Place {
+                entry: standing.and_then(|own| entries.get(&own.mark).copied()),
+                para_id: remark.paragraph,
+                holder: Holder::Comment(remark, haystack),
+            });
+        }
+    }
+    places
+}
+
+/// `range` says which of its items to describe.
+fn search(document: &Document, query: &Query, range: Range<usize>) -> Found {
     let (outline, labels) = (
         Outline::of(document, View::Final),
         LazyCell::new(|| Labels::of(document, View::Final)),
     );
-    let has_figures = document.may_have_figure_words();
-    let in_figure = |paragraph: &Paragraph| {
-        let texts = paragraph.figure_texts(document, View::Final);
-        texts.iter().find_map(|text| {
-            let label = text.labels.iter().find(|label| matcher.occurs_in(label))?;
-            Some((text.kind, Haystack::from(label.text.clone())))
-        })
+    let describe = |place: &Place, found: &Range<usize>, count: usize| {
+        let text = &place.holder.haystack().text;
+        let (before, after) = surroundings(text, found, 40);
+        let label = place.entry.and_then(|(_, own)| labels.get(own.mark));
+        let label = label.map(|own| if own.is_bullet { &own.text } else { &own.full });
+        let (kind, remark) = match &place.holder {
+            Holder::Paragraph(_) => (None, None),
+            Holder::Figure(kind, _) => (Some(*kind), None),
+            Holder::Comment(remark, _) => (Some("comment"), Some(remark)),
+        };
+        Hit {
+            file: None,
+            context: query
+                .context
+                .map(|wanted| match place.entry.filter(|_| remark.is_none()) {
+                    Some((_, paragraph)) => context(document, paragraph, wanted),
+                    None => excerpt(text, LONGEST_CONTEXT),
+                }),
+            para_id: place.para_id,
+            r#match: excerpt(&text[found.clone()], 2_000),
+            before: before.into(),
+            after: after.into(),
+            count,
+            label: label.filter(|own| !own.is_empty()).cloned(),
+            path: outline.path(place.entry.map_or(0, |(position, _)| position)),
+            r#in: kind,
+            comment_id: remark.and_then(|own| own.id.parse().ok()),
+            author: remark.map(|own| own.author.clone()),
+            rest: None,
+        }
     };
-    let found: Vec<_> = outline
-        .paragraphs()
-        .filter_map(|(position, paragraph)| {
-            match matcher.occurs_in(&paragraph.summary(document).haystack) {
-                true => Some((position, paragraph, None)),
-                false => Some((
-                    position,
-                    paragraph,
-                    Some(has_figures.then(|| in_figure(paragraph))??),
-                )),
-            }
-        })
-        .collect();
-    let hits = found.iter().skip(range.start).take(range.len()).map(
-        |&(position, paragraph, ref figure)| {
-            let summary = paragraph.summary(document);
-            let haystack = figure
-                .as_ref()
-                .map_or(&summary.haystack, |(_, label)| label);
-            let (text, ranges) = (&haystack.text, matcher.find(haystack));
-            let (before, after) = surroundings(text, &ranges[0], 40);
-            Hit {
-                file: None,
-                context: wanted.map(|own| context(document, paragraph, own)),
-                para_id: document.paragraph_id(paragraph, View::Final),
-                r#match: excerpt(&text[ranges[0].clone()], 2_000),
-                before: before.into(),
-                after: after.into(),
-                count: ranges.len(),
-                label: labels
-                    .get(paragraph.mark)
-                    .map(|label| {
-                        if label.is_bullet {
-                            &label.text
-                        } else {
-                            &label.full
-                        }
-                    })
-                    .filter(|label| !label.is_empty())
-                    .cloned(),
-                path: outline.path(position),
-                r#in: figure.as_ref().map(|(kind, _)| *kind),
-                rest: None,
-            }
-        },
-    );
+    let (mut hits, mut total) = (Vec::new(), 0);
+    for place in places(document, &outline, query) {
+        if !query.lists_all && !range.contains(&total) {
+            total += 1;
+            continue;
+        }
+        let matches = query.matcher.find(place.holder.haystack());
+        for found in matches
+            .iter()
+            .take(if query.lists_all { usize::MAX } else { 1 })
+        {
+            hits.extend(
+                range
+                    .contains(&total)
+                    .then(|| describe(&place, found, matches.len())),
+            );
+            total += 1;
+        }
+    }
     // Programs parse the reply, so it has a note only where some text could not be searched at all.
     let note = document
         .blind_spots()
         .clone()
         .without(Warn::BindingNotUnderstood)
         .sentences();
-    Found {
-        hits: hits.collect(),
-        total: found.len(),
-        note,
-    }
+    Found { hits, total, note }
 }
 
 /// As if the files were one. A file that cannot be read is named in the note.
 fn search_all(
     session: &mut Session,
     pattern: &str,
-    matcher: &Matcher,
-    wanted: Option<Context>,
+    query: &Query,
     range: Range<usize>,
 ) -> Result<Found> {
     let (files, mut notes) = (session.matching(pattern)?, Vec::new());
@@ -206,8 +277,7 @@ fn search_all(
     let work = |worker: &mut crate::session::workers::Worker, index: usize| {
         Ok(search(
             &worker.open(&files[index])?.1.document,
-            matcher,
-            wanted,
+            query,
             0..range.end,
         ))
     };
@@ -244,7 +314,11 @@ pub fn find_text(toolbox: &mut Toolbox, arguments: FindText) -> Result<Reply> {
         regex: arguments.regex,
         ..Default::default()
     };
-    let matcher = Matcher::new(&arguments.query, options, &toolbox.session.settings.limits)?;
+    let query = Query {
+        matcher: Matcher::new(&arguments.query, options, &toolbox.session.settings.limits)?,
+        context: arguments.context,
+        lists_all: arguments.all,
+    };
     let most = arguments
         .limit
         .unwrap_or(if arguments.files.is_some() { 200 } else { 20 })
@@ -259,19 +333,8 @@ pub fn find_text(toolbox: &mut Toolbox, arguments: FindText) -> Result<Reply> {
             return Err(Code::InvalidArguments
                 .error("both `file` and `files` were sent", "Send one of them."));
         }
-        (Some(pattern), _) => search_all(
-            &mut toolbox.session,
-            pattern,
-            &matcher,
-            arguments.context,
-            range,
-        )?,
-        (None, file) => search(
-            &toolbox.reviewed(file.as_deref())?.document,
-            &matcher,
-            arguments.context,
-            range,
-        ),
+        (Some(pattern), _) => search_all(&mut toolbox.session, pattern, &query, range)?,
+        (None, file) => search(&toolbox.reviewed(file.as_deref())?.document, &query, range),
     };
     let mut budget = Budget::new(arguments.limit.is_some());
     hits.truncate(

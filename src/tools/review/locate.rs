@@ -1,7 +1,13 @@
 //! Reading and finding text, and the cursor.
 
 use crate::inspect::wording::TextFormat;
+use crate::resolve::styles::Styles;
+use crate::select::labels::bearers;
+use crate::select::selector::Selector;
+use crate::select::target::Target;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 use super::{Cursor, page_of, paragraph, quoted};
 use crate::document::Document;
@@ -15,7 +21,7 @@ use crate::xml::Node;
 
 use crate::select::passages::surroundings;
 use crate::text::inline::Kind;
-use crate::text::outline::Outline;
+use crate::text::outline::{Item, Outline};
 use crate::tools::{Budget, Reply, Toolbox};
 use crate::workspace::folder::Name;
 
@@ -26,9 +32,52 @@ pub struct ReadDocument {
     #[serde(default)]
     from_index: usize,
     to_index: Option<usize>,
+    target: Option<Selector>,
     #[serde(default)]
     format: TextFormat,
     view: Option<View>,
+}
+
+/// The lines from the first to the last of a target, and of what stands under it.
+fn lines_of(document: &Document, outline: &Outline, target: &Selector) -> Result<Range<usize>> {
+    // A stray list may share a chapter's number, and reading the chapter does no harm.
+    let heading = |label: &str| {
+        let (styles, mut all) = (Styles::new(document), bearers(document, label).0);
+        all.retain(|own| {
+            styles
+                .heading_level(document.node(own.mark), View::Final)
+                .is_some()
+        });
+        Some(Target::Item(Item::Paragraph(
+            all.pop().filter(|_| all.is_empty())?,
+        )))
+    };
+    let target = match (target.resolve(document), target) {
+        (Err(error), Selector::Label(label)) => heading(label).ok_or(error),
+        (found, _) => found,
+    };
+    let target = target?.whole(document);
+    let last = target
+        .subordinates(document)
+        .pop()
+        .map(|block| Target::Item(block.into()));
+    let passages = [target]
+        .into_iter()
+        .chain(last)
+        .flat_map(|own| own.passages(document));
+    let members: FxHashSet<_> = passages
+        .flat_map(|own| Vec::from_iter(own.paragraph.members()))
+        .collect();
+    let is_meant = |paragraph: &Paragraph| paragraph.members().any(|own| members.contains(&own));
+    let mut lines = outline
+        .paragraphs()
+        .zip(0..)
+        .filter(|((_, own), _)| is_meant(own))
+        .map(|(_, line)| line);
+    let first = lines.next().ok_or_else(|| {
+        Code::InvalidTarget.error("that view does not show the target", "Leave `view` out.")
+    })?;
+    Ok(first..lines.last().unwrap_or(first) + 1)
 }
 
 pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<Reply> {
@@ -38,10 +87,14 @@ pub fn read_document(toolbox: &mut Toolbox, arguments: ReadDocument) -> Result<R
     );
     let mut lines = Lines::new(document, view, arguments.format);
     let outline = lines.outline.clone();
-    let (total, from) = (outline.paragraphs().count(), arguments.from_index);
+    let total = outline.paragraphs().count();
+    let within = arguments
+        .target
+        .map_or(Ok(0..total), |own| lines_of(document, &outline, &own))?;
+    let from = arguments.from_index.max(within.start);
     let end = arguments
         .to_index
-        .map_or(total, |last| last.saturating_add(1).min(total));
+        .map_or(within.end, |last| last.saturating_add(1).min(within.end));
     if from >= end && (from > 0 || total > 0) {
         return Err(Code::InvalidArguments.error(
             "the range holds no paragraph",
@@ -120,7 +173,7 @@ pub fn scroll(toolbox: &mut Toolbox, arguments: Scroll) -> Result<Reply> {
 }
 
 /// Where Word's last edit was: the bookmark `_GoBack`.
-fn last_edit(document: &Document) -> Option<(Paragraph, std::ops::Range<usize>)> {
+fn last_edit(document: &Document) -> Option<(Paragraph, Range<usize>)> {
     let start = document.bookmark(LAST_EDIT)?.start;
     let following =
         || std::iter::successors(start.next(), |node| node.next()).find_map(Node::first_paragraph);

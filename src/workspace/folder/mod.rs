@@ -42,6 +42,12 @@ pub const HISTORY: &str = "history";
 pub struct Name(String);
 
 impl Name {
+    /// For an entry of a listing, in which a folder's name ends in a slash.
+    fn as_visible_folder(&self) -> Option<Name> {
+        let inner = Name(self.0.strip_suffix('/')?.to_owned());
+        Some(inner).filter(|inner| !inner.split().1.starts_with('.') && !inner.is_history())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -244,13 +250,11 @@ impl Folder {
             .map_err(|cause| Error::io(&format!("list {folder}"), cause))?;
         let mut files = Vec::new();
         while let Some(name) = pending.pop().filter(|_| files.len() <= most) {
-            match name.0.strip_suffix('/').map(|inner| Name(inner.to_owned())) {
-                Some(inner)
-                    if recursive && !inner.split().1.starts_with('.') && !inner.is_history() =>
-                {
+            match name.as_visible_folder() {
+                Some(inner) if recursive => {
                     pending.extend(self.entries(&inner).unwrap_or_default())
                 }
-                None if wanted(&name) => {
+                None if !name.0.ends_with('/') && wanted(&name) => {
                     let metadata = self.directory.metadata(&name.0);
                     files.extend(metadata.ok().map(|found| Listed {
                         size: found.len(),
@@ -264,6 +268,12 @@ impl Folder {
         let truncated = files.len() > most;
         files.truncate(most);
         Ok((files, truncated))
+    }
+
+    /// The folders that are directly in one, in order of name. Hidden ones are left out.
+    pub fn folders(&self, folder: &Name) -> impl Iterator<Item = Name> {
+        let entries = self.entries(folder).unwrap_or_default().into_iter().rev();
+        entries.filter_map(|name| name.as_visible_folder())
     }
 
     fn entries(&self, folder: &Name) -> io::Result<Vec<Name>> {
