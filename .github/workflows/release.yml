@@ -37,6 +37,9 @@ jobs:
       - if: runner.os == 'Linux'
         run: examples/release/build-static && cp target/static/draftagent-mcp "$BINARY"
       - if: runner.os == 'macOS'
+        env:
+          # The wheel's tag promises this version, and the C code would otherwise need the runner's own.
+          MACOSX_DEPLOYMENT_TARGET: "11.0"
         run: |
           rustup target add x86_64-apple-darwin aarch64-apple-darwin
           cargo build --locked --profile dist --target x86_64-apple-darwin --target aarch64-apple-darwin
@@ -51,11 +54,64 @@ jobs:
           test -s examples/out/redline.pdf
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.name }}
+          name: binary-${{ matrix.name }}
           path: ${{ env.BINARY }}
 
-  publish:
+  package:
     needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: binaries
+          merge-multiple: true
+      - run: examples/release/build_packages.py packages binaries/* --repository "$GITHUB_REPOSITORY"
+      - run: >-
+          examples/release/build-bundle packages/draftagent-mcp.mcpb
+          darwin=binaries/draftagent-mcp-macos
+          win32=binaries/draftagent-mcp-windows-x86_64.exe
+          linux=binaries/draftagent-mcp-linux-x86_64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: packages
+
+  install:
+    needs: package
+    strategy:
+      matrix:
+        include:
+          - { npm: linux-x64, runner: ubuntu-latest }
+          - { npm: linux-arm64, runner: ubuntu-24.04-arm }
+          - { npm: darwin, runner: macos-latest }
+          - { npm: win32, runner: windows-latest }
+    runs-on: ${{ matrix.runner }}
+    env:
+      PLATFORM: ${{ matrix.npm }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - uses: actions/download-artifact@v4
+        with:
+          name: packages
+          path: packages
+      - name: The wheel runs the main job
+        run: |
+          python -m pip install --no-index --find-links packages draftagent-mcp
+          draftagent-mcp --documents examples < examples/redline.jsonl
+          test -s examples/out/redline.pdf
+      - name: The npm packages run the main job
+        run: |
+          rm -r examples/out examples/.draftagent
+          npm install --offline --prefix installed ./packages/draftagent-mcp-[0-9]*.tgz ./packages/draftagent-mcp-"$PLATFORM"-*.tgz
+          installed/node_modules/.bin/draftagent-mcp --documents examples < examples/redline.jsonl
+          test -s examples/out/redline.pdf
+
+  release:
+    needs: install
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -65,11 +121,6 @@ jobs:
         with:
           path: built
           merge-multiple: true
-      - run: >-
-          examples/release/build-bundle built/draftagent-mcp.mcpb
-          darwin=built/draftagent-mcp-macos
-          win32=built/draftagent-mcp-windows-x86_64.exe
-          linux=built/draftagent-mcp-linux-x86_64
       - env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --notes-file CHANGELOG.md built/* LICENSE src/fonts/files/LICENSE-*
