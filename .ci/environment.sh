@@ -8,6 +8,9 @@ export MYPY_CACHE_DIR=$CI_TOOLS/mypy-cache RUFF_NO_CACHE=true PYTHONDONTWRITEBYT
 # Prints the repository's files that match the patterns, committed or not yet.
 repository_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
+# Says what cannot run here. Under .ci/run, it also goes on the list that ends the run.
+skip() { echo "Skipped: $*" | tee -a "${CI_SKIPPED:-/dev/null}"; }
+
 # Node looks for packages beside a script, so scripts are copied to where the packages are.
 compile_node_scripts() {
   rm -rf "$CI_TOOLS/node/source" "$CI_TOOLS/node/built"

@@ -79,18 +79,18 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
     parser.add_argument("verapdf", type=Path)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--corpus", type=Path, help="a folder of documents; without one, the examples stand in")
     parser.add_argument("--every", type=int, default=1, help="take every Nth document of the corpus")
     parser.add_argument("--examples", type=Path, default=Path("examples"))
     parser.add_argument("--corpus-ua", action="store_true", help="also judge the corpus's PDF/UA")
     options = parser.parse_args()
     programs = (options.binary, options.verapdf)
-    corpus = sorted(options.corpus.rglob("*.docx"))[:: options.every]
     with tempfile.TemporaryDirectory() as folder:
         examples = example_documents(options.binary, options.examples, Path(folder))
+        corpus = sorted(options.corpus.rglob("*.docx"))[:: options.every] if options.corpus else examples
         verdicts = [judge(*programs, "pdfua", examples, 1), judge(*programs, "pdfa", corpus, LEAST_SHARE)]
-    if options.corpus_ua:
-        verdicts.append(judge(*programs, "pdfua", corpus, 0))
+        if options.corpus_ua:
+            verdicts.append(judge(*programs, "pdfua", corpus, 0))
     return 0 if all(verdicts) else 1
 
 

@@ -1,4 +1,4 @@
-"""Drives the server in each MCP revision, and validates its replies against the official schemas."""
+"""Drives the server in each MCP revision, checks its replies, and validates them against any schemas given."""
 
 import argparse
 import json
@@ -114,7 +114,8 @@ CHECKS = [
 ]
 
 
-def count_failures(binary: Path, schema_file: Path) -> int:
+def count_failures(binary: Path, revision: str, schemas: Path | None) -> int:
+    schema = json.loads((schemas / f"{revision}.json").read_text(encoding="utf-8")) if schemas else None
     failures = 0
     with tempfile.TemporaryDirectory() as documents:
         shutil.copy(CONTRACT, documents)
@@ -123,7 +124,7 @@ def count_failures(binary: Path, schema_file: Path) -> int:
         environment = os.environ | {"DRAFTAGENT_TOOLSETS": "documents,review"}
         with Popen(command, stdin=PIPE, stdout=PIPE, env=environment, encoding="utf-8") as server:
             assert server.stdin and server.stdout
-            connection = Connection(server.stdin, server.stdout, schema_file)
+            connection = Connection(server.stdin, server.stdout, revision, schema)
             for check in CHECKS:
                 try:
                     check(connection)
@@ -141,13 +142,13 @@ def count_failures(binary: Path, schema_file: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
-    parser.add_argument("schemas", type=Path, help="the folder that holds each REVISION.json")
+    parser.add_argument("schemas", type=Path, nargs="?", help="the folder that holds each REVISION.json")
     options = parser.parse_args()
-    schema_files = [options.schemas / f"{revision}.json" for revision in REVISIONS]
+    schema_files = [options.schemas / f"{revision}.json" for revision in REVISIONS] if options.schemas else []
     for path in [options.binary, *schema_files]:
         if not path.is_file():
             parser.error(f"{path} is not a file")
-    failures = sum(count_failures(options.binary.resolve(), schema_file) for schema_file in schema_files)
+    failures = sum(count_failures(options.binary.resolve(), revision, options.schemas) for revision in REVISIONS)
     return int(failures > 0)
 
 

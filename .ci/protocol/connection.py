@@ -1,7 +1,6 @@
 """A conversation with the server in one MCP revision, in which every reply must fit that revision's schema."""
 
 import json
-from pathlib import Path
 from typing import IO, Any
 
 from jsonschema.exceptions import best_match
@@ -19,15 +18,17 @@ def validate(value: Any, schema: Json, label: str) -> None:
 
 
 class Connection:
-    def __init__(self, requests: IO[str], replies: IO[str], schema_file: Path) -> None:
+    def __init__(self, requests: IO[str], replies: IO[str], revision: str, schema: Json | None) -> None:
         self.requests, self.replies = requests, replies
-        self.revision = schema_file.stem
+        self.revision = revision
         self.is_stateless = self.revision >= STATELESS_REVISION
-        self.schema: Json = json.loads(schema_file.read_text(encoding="utf-8"))
+        self.schema = schema
         self.last_id = -1
         self.replies_read = 0
 
     def conform(self, value: object, definition: str) -> None:
+        if self.schema is None:
+            return
         section = "$defs" if self.revision >= "2025-11-25" else "definitions"
         validate(value, self.schema | {"$ref": f"#/{section}/{definition}"}, definition)
 
