@@ -369,7 +369,7 @@ impl Editor {
                 (
                     Warn::FieldRemoved,
                     format!(
-                        "The field {{{code}}} went with its words, \"{words}\". To keep it, have those words in the new text."
+                        "The field {{{code}}} went with its words, \"{words}\". To keep it, have those words in the new text; a new `ref` is another field."
                     ),
                 )
             }
