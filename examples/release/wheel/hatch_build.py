@@ -18,3 +18,4 @@ class Metadata(MetadataHookInterface):
 class Platform(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         build_data.update(pure_python=False, tag=f"py3-none-{RELEASE['platform']}")
+        build_data["shared_scripts"] = {str(file): file.name for file in Path(self.root, "bin").iterdir()}
