@@ -67,6 +67,8 @@ pub struct ClauseMap {
     /// Those that a heading or a new page has parted from that clause.
     parted: FxHashSet<NodeId>,
     by_key: FxHashMap<String, Vec<usize>>,
+    /// The attachments that are the titles of numbered headings, as in "7. Appendix A".
+    in_titles: FxHashSet<(Noun, String)>,
 }
 
 /// An item in brackets that later ones may follow or stand under.
@@ -249,6 +251,14 @@ impl ClauseMap {
             let node = document.node(paragraph.mark);
             if found.is_some() {
                 (rank, is_parted) = (level(paragraph.mark), false);
+                let title = rank.and(found.as_ref()).and_then(|(heading, place)| {
+                    let start = if place.is_some() { 0 } else { heading.length };
+                    let title = paragraph.summary(document);
+                    let title = typed_heading(title.haystack.text.get(start..)?)?;
+                    let noun = title.noun.filter(|noun| noun.is_attachment())?;
+                    Some((noun, key(&title.number)))
+                });
+                builder.map.in_titles.extend(title);
             } else if !is_boxed {
                 let is_peer =
                     level(paragraph.mark).is_some_and(|own| rank.is_none_or(|rank| own <= rank));
@@ -310,6 +320,11 @@ impl ClauseMap {
     /// The positions of the clauses and attachments that have a number.
     pub fn numbered(&self, number: &str) -> &[usize] {
         self.by_key.get(&key(number)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a numbered heading has that attachment as its title, which no renumbering changes.
+    pub fn has_as_title(&self, noun: Noun, number: &str) -> bool {
+        self.in_titles.contains(&(noun, key(number)))
     }
 
     /// A clause, then the items and the clause that it stands under.

@@ -370,7 +370,9 @@ impl Resolver<'_> {
                 ),
                 Meaning::Nothing => (
                     false,
-                    levels(&number).0.is_empty() || self.could_be_own(citation.noun, &number),
+                    levels(&number).0.is_empty()
+                        || self.could_be_own(citation.noun, &number)
+                            && !self.map.has_as_title(citation.noun, &number),
                 ),
             };
             let titled = titled.first().copied().filter(|_| !is_confirmed);

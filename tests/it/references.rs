@@ -177,3 +177,17 @@ fn a_check_finds_each_fault_and_nothing_in_sound_text() {
     }
     assert_eq!(findings.len(), cases.len() - 2);
 }
+
+#[test]
+fn an_appendix_is_found_in_the_title_of_a_numbered_heading() {
+    let heading = clause(0, "Appendix A: Prices")
+        .replace("</w:numPr>", r#"</w:numPr><w:outlineLvl w:val="0"/>"#);
+    let listed = clause(1, "Appendix B: Hours");
+    let mut server = contract(&(p("See Appendix A and Appendix B.") + &heading + &listed));
+    let result = server.call("document_check", json!({ "inputFile": "in.docx" }));
+    let findings = result["findings"].as_array().unwrap();
+    assert!(!findings.is_empty());
+    for finding in findings {
+        assert_eq!(finding["message"], "This document has no Appendix B.");
+    }
+}
