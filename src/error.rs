@@ -41,6 +41,7 @@ impl Code {
         Error {
             diagnostic: Box::new(diagnostic),
             hint: hint.into(),
+            is_malformed_selector: false,
         }
     }
 }
@@ -61,11 +62,25 @@ pub struct Diagnostic {
 pub struct Error {
     pub diagnostic: Box<Diagnostic>,
     pub hint: String,
+    pub is_malformed_selector: bool,
 }
 
 impl Error {
     pub fn code(&self) -> Code {
         self.diagnostic.code
+    }
+
+    /// For a selector that no document could satisfy.
+    pub fn malformed_selector(message: impl Into<String>, hint: &str) -> Self {
+        Error {
+            is_malformed_selector: true,
+            ..Code::InvalidTarget.error(message, hint)
+        }
+    }
+
+    /// Whether the call was sound, and this document lacks what it names.
+    pub fn finds_nothing(&self) -> bool {
+        matches!(self.code(), Code::NoMatch | Code::InvalidTarget) && !self.is_malformed_selector
     }
 
     pub fn at_path(mut self, path: impl Into<String>) -> Self {

@@ -179,7 +179,7 @@ impl Selector {
                     "This operation takes one paragraph, so send its id.",
                 )),
             },
-            Selector::Malformed(cause) => Err(invalid(
+            Selector::Malformed(cause) => Err(Error::malformed_selector(
                 format!("the selector is malformed: {cause}"),
                 KINDS,
             )),
@@ -262,7 +262,7 @@ fn by_path(document: &Document, path: &str) -> Result<Item> {
     }
     reached
         .map(|position| outline.entries[position].item.clone())
-        .ok_or_else(|| invalid("the path is empty", KINDS))
+        .ok_or_else(|| Error::malformed_selector("the path is empty", KINDS))
 }
 
 fn by_position(
@@ -306,7 +306,10 @@ fn by_position(
 
 fn by_text(document: &Document, text: &str) -> Result<Paragraph> {
     if fold(text).is_empty() {
-        return Err(invalid("the selector's `text` is empty", KINDS));
+        return Err(Error::malformed_selector(
+            "the selector's `text` is empty",
+            KINDS,
+        ));
     }
     let (outline, matcher) = (Outline::of(document, View::Final), Matcher::literal(text));
     let paragraphs = outline.paragraphs().map(|(_, paragraph)| paragraph);

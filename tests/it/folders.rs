@@ -149,3 +149,17 @@ fn a_long_reply_lists_the_failures_and_counts_the_rest() {
         600
     );
 }
+
+#[test]
+fn a_selector_that_finds_nothing_is_told_from_one_that_is_wrong() {
+    let mut server = folder(&[]);
+    for (target, wanted) in [
+        (json!({ "text": "malformed data" }), [0, 1, 0]),
+        (json!({ "text": "" }), [0, 0, 1]),
+        (json!({ "text": "law", "label": "1" }), [0, 0, 1]),
+    ] {
+        let operations = json!([{ "op": "deleteBlock", "target": target }]);
+        let result = server.call("document_batch", json!({ "inputFiles": "deals/a.docx", "outputFile": "out/{name}.docx", "operations": operations }));
+        assert_eq!(counts(&result), json!(wanted), "{target}");
+    }
+}

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::document::{Container, Document};
 use crate::edit::{Authorship, Editor};
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::ops::Step;
 use crate::render::Rendered;
 use crate::session::output::{Format, Output};
@@ -45,11 +45,6 @@ pub struct Made {
     pub warnings: Warnings,
 }
 
-fn finds_nothing(error: &crate::error::Error) -> bool {
-    error.code() == Code::NoMatch
-        || error.code() == Code::InvalidTarget && !error.diagnostic.message.contains("malformed")
-}
-
 fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<Done> {
     let filled = record
         .map(|values| template::fill(editor, values))
@@ -83,11 +78,11 @@ impl Work<'_> {
         match attempt(steps) {
             Err(error)
                 if record.is_none()
-                    && finds_nothing(&error)
+                    && error.finds_nothing()
                     && (steps.len() == 1
                         || steps
                             .chunks(1)
-                            .all(|own| attempt(own).is_err_and(|error| finds_nothing(&error)))) =>
+                            .all(|own| attempt(own).is_err_and(|error| error.finds_nothing()))) =>
             {
                 Ok(Err(error.diagnostic.message))
             }
