@@ -29,8 +29,16 @@ pub struct Reviewed<'d> {
 /// A paragraph on which proposals overlap.
 pub struct Conflict {
     pub mark: NodeId,
-    /// Each author, with the paragraph as that author would have it.
-    pub proposals: Vec<(String, String)>,
+    pub proposals: Vec<Version>,
+}
+
+/// A paragraph as one author would have it.
+#[derive(serde::Serialize)]
+pub struct Version {
+    author: String,
+    pub text: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    moved: bool,
 }
 
 fn words(document: &Document) -> Vec<u64> {
@@ -60,11 +68,12 @@ fn conflicts(proposals: Vec<Proposal>) -> Vec<Conflict> {
             .or_default()
             .extend(proposal.rivals.iter().cloned());
     }
-    let mut found: FxHashMap<NodeId, Vec<(String, String)>> = FxHashMap::default();
+    let mut found: FxHashMap<NodeId, Vec<Version>> = FxHashMap::default();
     for Proposal {
         mark,
         authors,
         text,
+        is_moved,
         ..
     } in proposals
     {
@@ -76,10 +85,14 @@ fn conflicts(proposals: Vec<Proposal>) -> Vec<Conflict> {
         let (old, new): (Vec<_>, Vec<_>) = authors
             .into_iter()
             .filter(|author| rivals.contains(author))
-            .partition(|author| known.iter().any(|(own, _)| own == author));
-        let is_news = !known.iter().any(|(_, own)| *own == text);
+            .partition(|author| known.iter().any(|own| own.author == *author));
+        let is_news = !known.iter().any(|own| own.text == text);
         let listed = if new.is_empty() && is_news { old } else { new };
-        known.extend(listed.into_iter().map(|author| (author, text.clone())));
+        known.extend(listed.into_iter().map(|author| Version {
+            author,
+            text: text.clone(),
+            moved: is_moved,
+        }));
     }
     found
         .into_iter()

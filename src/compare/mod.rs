@@ -23,7 +23,7 @@ mod words;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-pub use combine::{Conflict, Reviewed, combine};
+pub use combine::{Conflict, Reviewed, Version, combine};
 pub use returned::{counter, returned};
 pub use verdicts::Fate;
 

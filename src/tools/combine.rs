@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Budget, Reply, Toolbox};
 use crate::clauses::map::ClauseMap;
-use crate::compare::{Conflict, Reviewed};
+use crate::compare::{Conflict, Reviewed, Version};
 use crate::document::Document;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
@@ -52,13 +52,7 @@ struct Listed {
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<String>,
     base: String,
-    proposals: Vec<Proposal>,
-}
-
-#[derive(Serialize)]
-struct Proposal {
-    author: String,
-    text: String,
+    proposals: Vec<Version>,
 }
 
 /// Leaves out of every version of a paragraph what they all start and end with, but for some context.
@@ -112,10 +106,7 @@ fn listed(document: &Document, conflicts: Vec<Conflict>) -> Vec<Listed> {
         .collect();
     let map = ClauseMap::of(document, View::Markup);
     let list = |mark: crate::xml::Node| {
-        let proposals = by_mark.remove(&mark.id())?.into_iter();
-        let mut proposals: Vec<Proposal> = proposals
-            .map(|(author, text)| Proposal { author, text })
-            .collect();
+        let mut proposals = by_mark.remove(&mark.id())?;
         let paragraph = View::Original.paragraph(mark);
         let mut base = paragraph
             .as_ref()

@@ -33,6 +33,8 @@ pub struct Proposal {
     pub authors: Vec<String>,
     /// The paragraph as that copy has it.
     pub text: String,
+    /// That copy has it in another place.
+    pub is_moved: bool,
     /// The authors, of this copy and of earlier ones, whose changes overlap there.
     pub rivals: Vec<String>,
 }
@@ -231,6 +233,8 @@ impl<'r> Overlay<'r> {
         self.proposals.push(Proposal {
             mark: mark.node,
             authors,
+            is_moved: lines.iter().all(String::is_empty)
+                && paragraphs().any(|own| own.descendant("w:moveFrom").is_some()),
             text: lines.join("\n"),
             rivals,
         });
