@@ -166,6 +166,18 @@ pub fn rewrite_code(package: &mut Package, stretch: &CodeStretch, text: &str) {
 }
 
 impl Document {
+    /// Puts other words in place of `name` in each field of that name. The switches stay.
+    pub fn rename_fields(&mut self, name: &str, words: &str) {
+        for stretch in code_stretches(&self.package) {
+            let start = stretch.text.to_ascii_uppercase().find(name);
+            if let Some(start) = start.filter(|_| Code::parse(&stretch.text).name == name) {
+                let mut text = stretch.text.clone();
+                text.replace_range(start..start + name.len(), words);
+                rewrite_code(&mut self.package, &stretch, &text);
+            }
+        }
+    }
+
     /// Makes the field that starts here keep its result.
     pub fn lock_field(&mut self, start: NodeId) {
         self.tree_of(start).set_attribute(start, "w:fldLock", "1");

@@ -8,7 +8,6 @@ use super::own_look::{LookKey, OwnLook, look_key};
 use super::{Comments, Import, Origin};
 use crate::document::Document;
 use crate::document::blocks::Side;
-use crate::document::field::{Code, code_stretches, rewrite_code};
 use crate::document::section::{Pages, Slot, section_break};
 use crate::document::view::View;
 use crate::edit::Editor;
@@ -66,34 +65,13 @@ fn digest(source: &Document, story: Option<Node>, slot: Slot) -> u64 {
     ))
 }
 
-/// Makes a letter's "page 1 of 2" count that letter's pages.
-fn count_own_pages(source: &mut Document) {
-    for stretch in code_stretches(&source.package) {
-        if Code::parse(&stretch.text).name == "NUMPAGES" {
-            let text = stretch
-                .text
-                .to_ascii_uppercase()
-                .find("NUMPAGES")
-                .map(|start| {
-                    [
-                        &stretch.text[..start],
-                        "SECTIONPAGES",
-                        &stretch.text[start + 8..],
-                    ]
-                    .concat()
-                });
-            text.into_iter()
-                .for_each(|text| rewrite_code(&mut source.package, &stretch, &text));
-        }
-    }
-}
-
 impl Editor {
     /// Adds a document to the end of this one, whose body `empty_body` has emptied before the first. Nothing is tracked.
     pub fn bind(&mut self, binding: &mut Binding, mut source: Document) -> Result<()> {
         let is_single = source.sections(View::Final).len() <= 1;
         if is_single {
-            count_own_pages(&mut source);
+            // A letter's "page 1 of 2" counts that letter's pages.
+            source.rename_fields("NUMPAGES", "SECTIONPAGES");
         }
         let (source, body) = (&source, self.document.body().id());
         let (trailing, mut import) = (

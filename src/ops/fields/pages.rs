@@ -4,14 +4,36 @@ use rustc_hash::FxHashMap;
 
 use super::referents::Referents;
 use super::values::{Left, Value, agreed, locale};
+use crate::document::view::View;
+use crate::edit::Editor;
+use crate::error::Result;
 use crate::layout::Layout;
 use crate::resolve::styles::Styles;
-use crate::text::fields::Field;
+use crate::text::fields::{Field, fields};
 use crate::text::ranges::Spot;
 use crate::xml::NodeId;
 
 pub fn needs_layout(field: &Field) -> bool {
     matches!(&*field.code.name, "PAGEREF" | "NUMPAGES") && !field.is_in_code
+}
+
+/// For a document that is to be bound with others. Word has no field that counts the pages of several sections.
+pub fn fix_page_count(editor: &mut Editor) -> Result<()> {
+    let mut totals = fields(&editor.document);
+    totals.retain(|own| own.code.name == "NUMPAGES");
+    if totals.is_empty() {
+        return Ok(());
+    }
+    let layout = Layout::of(&editor.document, View::Final, editor.outside()?.fonts())?;
+    let values = page_numbers(&Referents::of(&editor.document), &totals, &layout);
+    for (field, value) in totals.iter().zip(values) {
+        if let Ok(text) = value {
+            editor.set_result(field, &text)?;
+        }
+    }
+    let formula = format!("= {}", layout.pages.len());
+    editor.document.rename_fields("NUMPAGES", &formula);
+    Ok(())
 }
 
 /// One value for each field.

@@ -8,10 +8,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Reply, Toolbox, transform};
+use crate::document::view::View;
 use crate::edit::import::Binding;
 use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limit;
+use crate::ops::fields::fix_page_count;
 use crate::package::{Fingerprint, Snapshot};
 use crate::records::{self, Records};
 use crate::session::Session;
@@ -230,14 +232,19 @@ struct Volume(Option<(Editor, Binding)>);
 
 impl Volume {
     fn add(&mut self, session: &mut Session, bytes: Vec<u8>) -> Result<()> {
-        let document =
+        let mut document =
             crate::opening::open(Snapshot::Bytes(bytes.into()), session.settings.limits)?;
+        let authorship = Authorship {
+            track: false,
+            must_leave_trace: false,
+            ..session.authorship(None, None, false)?
+        };
+        if document.sections(View::Final).len() > 1 {
+            document = session
+                .edit(&document, authorship.clone(), fix_page_count)?
+                .document;
+        }
         if self.0.is_none() {
-            let authorship = Authorship {
-                track: false,
-                must_leave_trace: false,
-                ..session.authorship(None, None, false)?
-            };
             let mut editor = session.editor(&document, authorship)?;
             editor.empty_body()?;
             self.0 = Some((editor, Binding::default()));
