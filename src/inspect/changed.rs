@@ -70,6 +70,14 @@ impl<'a> Difference<'a> {
                 removed.extend(paragraphs.map(|paragraph| (paragraph.id(), true)));
             }
         }
+        // Many paragraphs may have changed only in what no text shows, and they must not crowd out the others.
+        if changed.len() > USUALLY_SHOWN {
+            let text = |document, mark| Paragraph::single(mark).text(document, View::Markup);
+            let reads_otherwise = |(mark, _): &mut (NodeId, bool)| {
+                before.attached(*mark).is_none() || text(before, *mark) != text(after, *mark)
+            };
+            removed.extend(changed.extract_if(.., reads_otherwise).take(USUALLY_SHOWN));
+        }
         removed.append(&mut changed);
         Difference {
             before,

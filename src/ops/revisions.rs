@@ -342,7 +342,12 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
         let all = changes(&editor.document);
         let (chosen, ids) = self.choose(&editor.document, &all)?;
         if chosen.is_empty() {
-            return Err(Code::NoMatch.error("no pending change matches", census(&all)));
+            let advice = if all.is_empty() {
+                " Leave this operation out."
+            } else {
+                ""
+            };
+            return Err(Code::NoMatch.error("no pending change matches", census(&all) + advice));
         }
         let everything = self.ids.is_none() && self.author.is_none() && self.target.is_none();
         let mut revisions = editor.all_revisions();

@@ -386,3 +386,17 @@ fn a_fraction_without_its_zero_is_one_number() {
     server.edit(json!({ "op": "replaceText", "search": "5", "replaceWith": "6" }));
     assert_eq!(server.texts("direct.docx"), ["6 at .5 or $.5 under Art.6"]);
 }
+
+#[test]
+fn a_reply_shows_changed_words_before_changed_looks() {
+    let mut server = Server::with_body(&(p("Same").repeat(30) + &p("Old")));
+    let operations = json!([
+        { "op": "applyRunFormat", "search": "Same", "format": { "bold": true } },
+        { "op": "replaceText", "search": "Old", "replaceWith": "New" },
+    ]);
+    let result = server.call(
+        "document_transform",
+        json!({ "inputFile": "in.docx", "outputFile": "out.docx", "operations": operations }),
+    );
+    assert_eq!(result["paragraphs"][0]["text"], "New");
+}
