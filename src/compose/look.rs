@@ -1,6 +1,6 @@
 //! The formatting that new paragraphs take from their neighbours.
 
-use super::run_in::RunIn;
+use super::run_in::{RunIn, is_title};
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
@@ -21,6 +21,8 @@ pub struct Look {
     pub(super) is_directed: bool,
     /// Where the model is a clause with a run-in title: how it divides, and the looks of its title and of its text.
     pub(super) run_in: Option<Box<(RunIn, [Look; 2])>>,
+    /// Where the model is one paragraph whose title has a look of its own: how it divides, and that look.
+    pub(super) title: Option<Box<(RunIn, Element)>>,
 }
 
 impl Default for Look {
@@ -31,6 +33,7 @@ impl Default for Look {
             run: Element::new("w:rPr"),
             is_directed: false,
             run_in: None,
+            title: None,
         }
     }
 }
@@ -40,7 +43,7 @@ impl Look {
     pub fn of(editor: &Editor, model: &Paragraph) -> Self {
         let clause = editor.document.clause(model);
         let Some(form) = RunIn::of(&editor.document, &clause) else {
-            return Look::of_part(editor, model);
+            return Look::of_whole(editor, model);
         };
         let [title, text] =
             [0, clause.len() - 1].map(|index| Look::of_part(editor, &clause[index]));
@@ -49,6 +52,14 @@ impl Look {
             run_in: Some(Box::new((form, [title.clone(), text]))),
             ..title
         }
+    }
+
+    fn of_whole(editor: &Editor, model: &Paragraph) -> Self {
+        let mut look = Look::of_part(editor, model);
+        if let Some((form, [title, text])) = RunIn::within(editor, model) {
+            (look.run, look.title) = (text, Some(Box::new((form, title))));
+        }
+        look
     }
 
     pub fn of_part(editor: &Editor, model: &Paragraph) -> Self {
@@ -75,6 +86,7 @@ impl Look {
             run,
             is_directed: false,
             run_in: None,
+            title: None,
         }
     }
 
@@ -123,6 +135,7 @@ impl Look {
     pub fn format_words(&mut self, patch: &RunPatch) {
         [&mut self.run, &mut self.mark]
             .into_iter()
+            .chain(self.title.as_mut().map(|own| &mut own.1))
             .for_each(|own| patch.apply(own));
         self.run_in
             .iter_mut()
@@ -152,7 +165,7 @@ impl Look {
         let Some(([title, text], [title_look, text_look])) =
             divided.filter(|(parts, _)| !parts[0].is_empty())
         else {
-            return Ok(vec![self.paragraph(editor, spans)?]);
+            return Ok(vec![self.titled(editor, spans)?]);
         };
         let mut title_look = Look {
             paragraph: self.paragraph.clone(),
@@ -163,6 +176,21 @@ impl Look {
             title_look.paragraph(editor, &title)?,
             text_look.paragraph(editor, &text)?,
         ])
+    }
+
+    /// Plain words that start with a title set it off as the model does.
+    fn titled(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {
+        let is_plain = |own: &Span| own.format.is_none() && own.style_id.is_none();
+        if let Some((form, look)) = self.title.as_deref().filter(|_| spans.iter().all(is_plain))
+            && let [title, text] = form.divide(spans)
+            && let [only] = &title[..]
+            && is_title(&only.text)
+            && !only.is_more_than_words()
+        {
+            let runs = [editor.runs(&title, look)?, editor.runs(&text, &self.run)?];
+            return Ok(self.clone().around(editor, runs.concat()));
+        }
+        self.paragraph(editor, spans)
     }
 
     pub fn paragraph(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {

@@ -3,10 +3,32 @@
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::view::View;
-use crate::edit::Span;
+use crate::edit::{Editor, Span};
+use crate::xml::Element;
 
 /// The most words in a title. A longer first sentence is text.
 const LONGEST_TITLE: usize = 12;
+
+/// Where the stop or the colon is that could end a title.
+fn stop(whole: &str) -> Option<usize> {
+    whole
+        .match_indices(['.', ':'])
+        .map(|(offset, _)| offset)
+        .find(|offset| whole[offset + 1..].starts_with(char::is_whitespace))
+        .filter(|offset| whole[..*offset].split_whitespace().count() <= LONGEST_TITLE)
+}
+
+/// Whether words have the capitals of a title, and not those of a short sentence.
+pub fn is_title(words: &str) -> bool {
+    const SMALL: [&str; 16] = [
+        "a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to",
+        "upon", "with",
+    ];
+    words.contains(char::is_uppercase)
+        && words
+            .split_whitespace()
+            .all(|word| !word.starts_with(char::is_lowercase) || SMALL.contains(&word))
+}
 
 /// How a clause divides between its title and its text.
 #[derive(Clone)]
@@ -31,19 +53,29 @@ impl RunIn {
         })
     }
 
+    /// Where a title is set off by its look alone: how the paragraph divides, and the looks of its title and its text.
+    pub fn within(editor: &Editor, paragraph: &Paragraph) -> Option<(Self, [Element; 2])> {
+        let whole = paragraph.text(&editor.document, View::Final);
+        let stop = stop(&whole).filter(|stop| is_title(&whole[..*stop]))?;
+        let [title, sign, text] = [0..stop, stop..stop + 1, stop + 1..whole.len()]
+            .map(|bytes| editor.prevailing_format_in(paragraph, bytes));
+        let emphasis = |format: &Element| {
+            ["w:b", "w:i", "w:u", "w:caps", "w:smallCaps", "w:rStyle"]
+                .map(|name| format.child(name).cloned())
+        };
+        let form = RunIn {
+            title: String::new(),
+            text_has_stop: emphasis(&sign) != emphasis(&title),
+        };
+        (emphasis(&title) != emphasis(&text)).then_some((form, [title, text]))
+    }
+
     /// The bytes of `whole` that are a title, if it has one.
     pub fn title_length(&self, whole: &str) -> usize {
-        let ends_title = |offset: &usize| whole[offset + 1..].starts_with(char::is_whitespace);
-        let stop = whole
-            .match_indices(['.', ':'])
-            .map(|(offset, _)| offset)
-            .find(ends_title);
-        let stop =
-            stop.filter(|offset| whole[..*offset].split_whitespace().count() <= LONGEST_TITLE);
         let keeps_title = whole
             .strip_prefix(&self.title)
             .is_some_and(|rest| !self.text_has_stop || rest.trim_start().starts_with(['.', ':']));
-        match stop {
+        match stop(whole) {
             _ if keeps_title && !self.title.is_empty() => self.title.len(),
             Some(offset) => offset + usize::from(!self.text_has_stop),
             None => 0,
@@ -55,6 +87,9 @@ impl RunIn {
         let mut left = self.title_length(&String::from_iter(spans.iter().map(|span| &*span.text)));
         let mut parts = [Vec::new(), Vec::new()];
         for span in spans {
+            if span.text.is_empty() {
+                parts[usize::from(left == 0)].push(span.clone());
+            }
             let (title, text) = span.text.split_at(left.min(span.text.len()));
             left -= title.len();
             for (part, words) in parts

@@ -160,15 +160,22 @@ impl Editor {
 
     /// The look of most of a paragraph's text, or of its mark if it has none.
     pub fn prevailing_format(&self, paragraph: &Paragraph) -> Element {
+        self.prevailing_format_in(paragraph, 0..usize::MAX)
+    }
+
+    /// The same for some bytes of its text.
+    pub fn prevailing_format_in(&self, paragraph: &Paragraph, bytes: Range<usize>) -> Element {
         let (pieces, mut totals) = (
             Pieces::of(&self.document, paragraph),
             Vec::<(Element, usize)>::new(),
         );
         for index in (0..pieces.all.len()).filter(|index| self.is_ordinary_text(&pieces, *index)) {
-            let (format, length) = (
-                format_of(self.node(pieces.all[index].node)),
-                pieces.all[index].range.len(),
-            );
+            let piece = &pieces.all[index];
+            let length = (piece.range.start.max(bytes.start)..piece.range.end.min(bytes.end)).len();
+            if length == 0 && !piece.range.is_empty() {
+                continue;
+            }
+            let format = format_of(self.node(piece.node));
             match totals.iter_mut().find(|(known, _)| *known == format) {
                 Some((_, total)) => *total += length,
                 None => totals.push((format, length)),
