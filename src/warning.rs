@@ -74,6 +74,7 @@ codes! {
     SignatureVoided "The edit voids the document's digital signature.",
     SizeAdjusted "A page, a margin or a drawing was brought within Word's bounds.",
     StylesDiffer "Two documents define a style differently: an inserted one takes the other's look, or a comparison cannot track it.",
+    SubclausesLeft "A clause was deleted, moved or divided, and its sub-clauses now stand under another.",
     TextClipped "Text runs off the paper, or out of a box or row of fixed size.",
     UntrackedChanges "A copy was also changed without tracking.",
     UntrackedSideEffect "Word has no tracked change for part of the edit.",

@@ -38,6 +38,13 @@ impl Clause {
         self.noun.is_some_and(Noun::is_attachment)
     }
 
+    pub fn is_under(&self, outer: &Clause) -> bool {
+        let goes_on = |rest: &str| rest.starts_with(['.', '(']);
+        self.part == outer.part
+            && (outer.is_attachment()
+                || self.number.strip_prefix(&outer.number).is_some_and(goes_on))
+    }
+
     pub fn label(&self) -> String {
         match self.noun.filter(|noun| noun.is_attachment()) {
             Some(noun) => format!("{noun:?} {}", self.number),

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::items::past_clause;
 use super::operation::{Operation, Outcome};
 use crate::compose;
 use crate::compose::blocks::NewBlock;
@@ -36,6 +37,34 @@ pub fn insert_paragraph(
 ) -> Result<Outcome> {
     let elements = paragraph.elements(editor, look, compose::room::beside(gap))?;
     insert(editor, gap, &elements)
+}
+
+/// The place that an operation names. A label names a clause, where an id names one paragraph.
+struct Place {
+    gap: Gap,
+    follows_clause: bool,
+}
+
+impl Place {
+    fn of(editor: &Editor, target: Option<&Selector>, position: Position) -> Result<Self> {
+        Ok(Place {
+            gap: gap(&editor.document, target, position)?,
+            follows_clause: matches!(target, Some(Selector::Label(_)))
+                && position == Position::After,
+        })
+    }
+
+    /// For the blocks that start with `first`.
+    fn gap_for(&self, editor: &Editor, first: Option<NodeId>, moved: &[Block]) -> Gap {
+        first
+            .filter(|_| self.follows_clause)
+            .and_then(|first| past_clause(editor, &self.gap, first, moved))
+            .unwrap_or_else(|| self.gap.clone())
+    }
+
+    fn insert(&self, editor: &mut Editor, new: &[NodeId]) -> Result<()> {
+        editor.insert_blocks(&self.gap_for(editor, new.first().copied(), &[]), new)
+    }
 }
 
 fn resolve_blocks(editor: &Editor, target: &Selector) -> Result<Vec<Block>> {
@@ -133,8 +162,19 @@ pub struct InsertParagraph {
 
 impl Operation for InsertParagraph {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let gap = gap(&editor.document, Some(&self.target), self.position)?;
-        insert_paragraph(editor, &gap, &self.paragraph, &Look::at(editor, &gap))
+        let place = Place::of(editor, Some(&self.target), self.position)?;
+        let (look, near) = (
+            Look::at(editor, &place.gap),
+            compose::room::beside(&place.gap),
+        );
+        let elements = self.paragraph.elements(editor, &look, near)?;
+        let new = Vec::from_iter(
+            elements
+                .iter()
+                .map(|own| editor.build(place.gap.container, own)),
+        );
+        place.insert(editor, &new)?;
+        Ok(Outcome::of(editor, &new))
     }
 }
 
@@ -153,13 +193,18 @@ impl Operation for InsertBlocks {
                 Code::InvalidArguments.error("`blocks` is empty", "Send at least one block.")
             );
         }
-        let gap = gap(&editor.document, self.target.as_ref(), self.position)?;
+        let mut place = Place::of(editor, self.target.as_ref(), self.position)?;
+        // New sections are worked out for the gap before the blocks are made.
+        place.follows_clause &= !self
+            .blocks
+            .iter()
+            .any(|own| matches!(own, NewBlock::SectionBreak { .. } | NewBlock::Document(_)));
         let new = compose::blocks::add(
             editor,
             &self.blocks,
-            &Look::at(editor, &gap),
-            &gap,
-            |editor, new| editor.insert_blocks(&gap, new),
+            &Look::at(editor, &place.gap),
+            &place.gap,
+            |editor, new| place.insert(editor, new),
         )?;
         Ok(Outcome::of(editor, &new))
     }
@@ -251,12 +296,13 @@ pub struct MoveBlock {
 
 impl Operation for MoveBlock {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let gap = gap(&editor.document, Some(&self.destination), self.position)?;
+        let place = Place::of(editor, Some(&self.destination), self.position)?;
         if let Some(drawing) = drawing(editor, &self.target).filter(|_| self.through.is_none()) {
-            let outcome = insert_drawing(editor, drawing, &gap)?;
+            let outcome = insert_drawing(editor, drawing, &place.gap)?;
             return editor.delete_drawing(drawing).map(|()| outcome);
         }
         let blocks = resolve_range(editor, &self.target, self.through.as_ref())?;
+        let gap = place.gap_for(editor, blocks.first().map(Block::last), &blocks);
         relocate(editor, &blocks, &gap)
     }
 }
@@ -276,17 +322,17 @@ impl Operation for CloneBlock {
             .through
             .as_ref()
             .filter(|_| self.position.side() == Side::After);
-        let gap = gap(
-            &editor.document,
+        let place = Place::of(
+            editor,
             Some(self.destination.as_ref().or(last).unwrap_or(&self.target)),
             self.position,
         )?;
         if let Some(drawing) = drawing(editor, &self.target).filter(|_| self.through.is_none()) {
-            return insert_drawing(editor, drawing, &gap);
+            return insert_drawing(editor, drawing, &place.gap);
         }
         let blocks = resolve_range(editor, &self.target, self.through.as_ref())?;
-        let copies = editor.copy_blocks(&blocks, gap.container)?;
-        editor.insert_blocks(&gap, &copies)?;
+        let copies = editor.copy_blocks(&blocks, place.gap.container)?;
+        place.insert(editor, &copies)?;
         Ok(Outcome::of(editor, &copies))
     }
 }

@@ -128,6 +128,41 @@ impl Renumbering {
         clauses.all(|(old, new)| new.is_some_and(|new| self.new.clauses[new].number == old.number))
     }
 
+    /// Says so if a clause has none of its sub-clauses left under it, though some of them remain.
+    fn parting(&self) -> Option<String> {
+        let (old, new) = (&self.old.clauses, &self.new.clauses);
+        let kept: FxHashSet<usize> = self.successors.iter().flatten().copied().collect();
+        let mut outer = old
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| !own.is_attachment());
+        outer.find_map(|(position, outer)| {
+            let remaining: Vec<(usize, usize)> = (position + 1..old.len())
+                .take_while(|inner| old[*inner].is_under(outer))
+                .filter_map(|inner| Some((inner, self.successors[inner]?)))
+                .collect();
+            let &(first, place) = remaining.first()?;
+            let (was, now) = (&old[first].number, &new[place].number);
+            let is_meant = match self.successors[position] {
+                // An only sub-clause that now follows some other old clause was itself moved.
+                Some(own) => {
+                    remaining
+                        .iter()
+                        .any(|inner| new[inner.1].is_under(&new[own]))
+                        || remaining.len() == 1 && kept.contains(&place.saturating_sub(1))
+                }
+                // A new clause with the same number has taken the place of the one that went.
+                None => was == now && !self.new.numbered(&outer.number).is_empty(),
+            };
+            (!is_meant).then(|| {
+                format!(
+                    "{} was parted from its sub-clauses, so {was} is now {now}.",
+                    outer.number
+                )
+            })
+        })
+    }
+
     /// Whether the range between two clauses has the same ones in it as before, apart from those that came or went.
     fn keeps_range(&self, ends: [usize; 2]) -> bool {
         let [Some(first), Some(last)] = ends.map(|own| self.successors[own]) else {
@@ -348,6 +383,9 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     let change = Renumbering::of(editor.document.before(), &editor.document);
     if change.is_nothing() {
         return Ok(Vec::new());
+    }
+    if let Some(parting) = change.parting() {
+        editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
     let (mut stale, mut references) = (
         typed(editor.document.before(), &editor.document, &change),

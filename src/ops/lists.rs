@@ -3,193 +3,25 @@
 use serde::Deserialize;
 
 use super::blocks::{self, MoveBlock};
+use super::items::{Lists, not_an_item};
 use super::operation::{Operation, Outcome};
 use crate::compose::look::Look;
 use crate::compose::paragraphs::NewParagraph;
-use crate::document::blocks::{Block, Paragraph, Side, beside};
-use crate::document::gap::Gap;
+use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::numbering::list_place;
-use crate::document::view::{Pending, View};
+use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::definitions::labels::Patterns;
 use crate::edit::definitions::numbering::{Definition, ListType};
 use crate::edit::format::Level;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::resolve::styles::{ListMembership, Styles};
 use crate::select::selector::Selector;
-use crate::select::target::{self, Position, Targets};
-use crate::xml::{Element, Node};
+use crate::select::target::{Position, Targets};
+use crate::xml::Node;
 
 /// In twips.
 const LEVEL_INDENT: usize = 540;
-
-fn not_an_item() -> Error {
-    Code::InvalidTarget.error(
-        "the target is not in a list",
-        "Send a paragraph that has a `label` in document_inspect, or make it one with applyList.",
-    )
-}
-
-/// Reads the lists around a paragraph.
-struct Lists<'a> {
-    editor: &'a Editor,
-    styles: Styles<'a>,
-}
-
-impl<'a> Lists<'a> {
-    fn new(editor: &'a Editor) -> Self {
-        Lists {
-            editor,
-            styles: Styles::new(&editor.document),
-        }
-    }
-
-    fn membership(&self, paragraph: &Paragraph) -> Option<ListMembership> {
-        self.styles
-            .list_membership(self.editor.node(paragraph.mark), View::Final)
-    }
-
-    fn item(&self, target: &Selector) -> Result<(Paragraph, ListMembership)> {
-        let paragraph = target
-            .resolve(&self.editor.document)?
-            .whole(&self.editor.document)
-            .paragraph(&self.editor.document)?;
-        self.membership(&paragraph)
-            .map(|membership| (paragraph, membership))
-            .ok_or_else(not_an_item)
-    }
-
-    fn kind(&self, num_id: i64, level: u8) -> Option<ListType> {
-        let numbering = self.styles.numbering();
-        ListType::of(
-            numbering
-                .level(num_id, level)
-                .or_else(|| numbering.level(num_id, 0))?,
-        )
-    }
-
-    fn count_together(&self, one: i64, other: i64) -> bool {
-        one == other
-            || self.styles.numbering().definition(one) == self.styles.numbering().definition(other)
-    }
-
-    /// The list items on one side of a paragraph, in its container, nearest first.
-    fn items_beside(
-        &self,
-        paragraph: &Paragraph,
-        side: Side,
-    ) -> impl Iterator<Item = (Node<'a>, ListMembership)> {
-        let nodes = std::iter::successors(
-            beside(self.editor.node(paragraph.mark), side),
-            move |node| beside(*node, side),
-        );
-        nodes
-            .filter(|node| node.is("w:p") && Pending::of(*node).deleted.is_none())
-            .filter_map(|node| Some((node, self.styles.list_membership(node, View::Final)?)))
-    }
-
-    /// The nearest other item of the same list that is at `level`.
-    fn peer(&self, paragraph: &Paragraph, num_id: i64, level: u8) -> Option<Paragraph> {
-        let near = |side| self.items_beside(paragraph, side).take(200);
-        let peer = near(Side::Before)
-            .chain(near(Side::After))
-            .find(|(_, other)| other.level == level && self.count_together(other.num_id, num_id));
-        View::Final.paragraph(peer?.0)
-    }
-
-    /// An item, its sub-items, and whatever stands between them.
-    fn with_sub_items(&self, item: &Paragraph, own: ListMembership) -> Vec<Block> {
-        let indent = |paragraph: &Paragraph| {
-            self.styles
-                .paragraph(self.editor.node(paragraph.mark), View::Final)
-                .indent_left
-        };
-        let clause = |title: &Paragraph| {
-            self.editor
-                .document
-                .clause(title)
-                .into_iter()
-                .map(Block::Paragraph)
-        };
-        let mut blocks: Vec<Block> = clause(item).collect();
-        let mut count = blocks.len();
-        while let Some(next) = self
-            .editor
-            .document
-            .block_beside(&blocks[blocks.len() - 1], Side::After)
-        {
-            if let Block::Paragraph(paragraph) = &next {
-                match self.membership(paragraph) {
-                    Some(other)
-                        if if self.count_together(other.num_id, own.num_id) {
-                            other.level > own.level
-                        } else {
-                            indent(paragraph) > indent(item)
-                        } =>
-                    {
-                        blocks.extend(clause(paragraph));
-                        count = blocks.len();
-                        continue;
-                    }
-                    None if self
-                        .styles
-                        .heading_level(self.editor.node(paragraph.mark), View::Final)
-                        .is_none()
-                        && (blocks.len() == count || indent(paragraph) > 0.0) => {}
-                    _ => break,
-                }
-            }
-            blocks.push(next);
-        }
-        blocks.truncate(count);
-        blocks
-    }
-
-    /// Like `target::gap`, but after a list item means after its sub-items too.
-    fn gap(&self, target: &Selector, position: Position, moved: &[Block]) -> Result<Gap> {
-        match self.item(target) {
-            Ok((item, membership)) if position == Position::After => {
-                let blocks = self.with_sub_items(&item, membership);
-                Ok(self.editor.document.gap_beside(
-                    blocks
-                        .iter()
-                        .rfind(|block| !moved.contains(block))
-                        .unwrap_or(&blocks[0]),
-                    Side::After,
-                ))
-            }
-            _ => target::gap(&self.editor.document, Some(target), position),
-        }
-    }
-
-    /// Gives `properties`, those of `paragraph` or of a new one beside it, a place in a list, with the style and indent that go with it there.
-    fn enlist(&self, properties: &mut Element, paragraph: &Paragraph, num_id: i64, level: u8) {
-        let style_at = |num_id: i64, level: u8| {
-            self.styles
-                .numbering()
-                .level(num_id, level)?
-                .value_of("w:pStyle")
-        };
-        let style = properties.style_id();
-        let had_levels_style = style.is_some()
-            && self
-                .membership(paragraph)
-                .is_some_and(|old| style_at(old.num_id, old.level) == style);
-        if let Some(linked) =
-            style_at(num_id, level).filter(|_| had_levels_style || style.is_none())
-        {
-            properties.put(Element::valued("w:pStyle", linked));
-        }
-        let peer = self
-            .peer(paragraph, num_id, level)
-            .map(|peer| self.editor.look_of(&peer).0);
-        properties.remove(&["w:ind"]);
-        peer.and_then(|peer| peer.child("w:ind").cloned())
-            .into_iter()
-            .for_each(|indent| properties.put(indent));
-        properties.put(list_place(num_id, level));
-    }
-}
 
 fn set_place(editor: &mut Editor, paragraph: &Paragraph, num_id: i64, level: u8) {
     if Lists::new(editor)

@@ -8,6 +8,7 @@ pub mod fields;
 mod figures;
 pub mod following;
 pub mod formatting;
+mod items;
 mod lists;
 mod operation;
 mod package;

@@ -1,21 +1,11 @@
 //! What stands under a heading or a numbered clause.
 
 use super::target::Target;
-use crate::clauses::map::{Clause, ClauseMap};
+use crate::clauses::map::ClauseMap;
 use crate::document::Document;
 use crate::document::blocks::{Block, Side};
 use crate::document::view::View;
 use crate::resolve::styles::Styles;
-
-fn is_under(inner: &Clause, outer: &Clause) -> bool {
-    let goes_on = |rest: &str| rest.starts_with(['.', '(']);
-    inner.part == outer.part
-        && (outer.is_attachment()
-            || inner
-                .number
-                .strip_prefix(&outer.number)
-                .is_some_and(goes_on))
-}
 
 impl Target {
     /// The blocks that follow a heading or a clause, as far as the next of its rank. Any other target has none.
@@ -37,7 +27,7 @@ impl Target {
         };
         let (level, clause) = rank(first);
         let belongs = |block: &Block| match (rank(block), clause) {
-            ((_, Some(inner)), Some(outer)) if is_under(inner, outer) => true,
+            ((_, Some(inner)), Some(outer)) if inner.is_under(outer) => true,
             ((Some(inner), _), _) => level.is_some_and(|outer| outer < inner),
             ((None, Some(inner)), _) => level.is_some() && !inner.is_attachment(),
             ((None, None), _) => level.is_some() || clause.is_some(),

@@ -191,3 +191,105 @@ fn an_appendix_is_found_in_the_title_of_a_numbered_heading() {
         assert_eq!(finding["message"], "This document has no Appendix B.");
     }
 }
+
+#[test]
+fn a_clause_put_after_a_label_leaves_that_one_its_sub_clauses() {
+    let (here, other) = (json!({ "label": "2.1" }), json!({ "label": "2.2" }));
+    let paragraph = json!({ "type": "paragraph", "text": "New" });
+    for (operation, position) in [
+        (
+            json!({ "op": "insertParagraph", "target": here, "text": "New" }),
+            6,
+        ),
+        (
+            json!({ "op": "insertBlocks", "target": here, "blocks": [paragraph] }),
+            6,
+        ),
+        (
+            json!({ "op": "insertParagraph", "target": here, "text": "New", "like": { "label": "2.1(a)" } }),
+            4,
+        ),
+        (
+            json!({ "op": "insertParagraph", "target": here, "text": "New", "styleId": "Quote" }),
+            4,
+        ),
+        (
+            json!({ "op": "cloneBlock", "target": other, "destination": here }),
+            6,
+        ),
+        (
+            json!({ "op": "moveBlock", "target": { "label": "1.1" }, "destination": here }),
+            5,
+        ),
+    ] {
+        let mut server = contract("");
+        let result = edit(&mut server, operation.clone(), false);
+        let ids = server.ids("out.docx");
+        assert_eq!(result["results"][0]["ids"][0], ids[position], "{operation}");
+        assert!(
+            !warning_codes(&result).contains(&"SUBCLAUSES_LEFT"),
+            "{operation}"
+        );
+    }
+}
+
+#[test]
+fn sub_clauses_that_come_under_another_clause_are_named() {
+    let here = json!({ "label": "2.1" });
+    for (operation, wanted) in [
+        (
+            json!({ "op": "deleteBlock", "target": { "label": "2" } }),
+            Some("2.1 is now 1.2."),
+        ),
+        (
+            json!({ "op": "insertParagraph", "target": { "text": "Due:" }, "text": "New" }),
+            Some("2.1(a) is now 2.2(a)."),
+        ),
+        (json!({ "op": "deleteListItem", "target": here }), None),
+        (
+            json!({ "op": "moveListItem", "target": here, "destination": { "label": "1.1" } }),
+            None,
+        ),
+        (
+            json!({ "op": "replaceBlock", "target": here, "blocks": [{ "type": "paragraph", "text": "Other" }] }),
+            None,
+        ),
+    ] {
+        let result = edit(&mut contract(""), operation.clone(), false);
+        let mut warnings = result["warnings"].as_array().unwrap().iter();
+        let found = warnings.find(|own| own["code"] == "SUBCLAUSES_LEFT");
+        assert_eq!(found.is_some(), wanted.is_some(), "{operation}");
+        if let Some((found, wanted)) = found.zip(wanted) {
+            assert!(
+                found["message"].as_str().unwrap().contains(wanted),
+                "{found}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_new_clause_sets_off_its_title_as_its_neighbour_does() {
+    let title = formatted("<w:b/>", "Liability Caps");
+    for model in [
+        title.clone() + &r(".  "),
+        title + &r(". They are low, and apply to both."),
+    ] {
+        for (text, wanted) in [
+            (
+                "Credits for Delay. None count.",
+                "**Credits for Delay**. None count.",
+            ),
+            ("Fees are due. Pay them.", "Fees are due. Pay them."),
+        ] {
+            let mut server = Server::with_body(&p(&model));
+            edit(
+                &mut server,
+                json!({ "op": "insertParagraph", "target": "/body/p[0]", "text": text }),
+                false,
+            );
+            server.settled("out.docx", true);
+            assert_eq!(server.markdown("settled.docx")[1], wanted);
+        }
+    }
+}

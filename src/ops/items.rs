@@ -1,0 +1,195 @@
+//! The items of the lists around a paragraph, and the places among them.
+
+use crate::document::blocks::{Block, Paragraph, Side, beside};
+use crate::document::gap::Gap;
+use crate::document::numbering::list_place;
+use crate::document::view::{Pending, View};
+use crate::edit::Editor;
+use crate::edit::definitions::numbering::ListType;
+use crate::error::{Code, Error, Result};
+use crate::resolve::styles::{ListMembership, Styles};
+use crate::select::selector::Selector;
+use crate::select::target::{self, Position};
+use crate::xml::{Element, Node, NodeId};
+
+pub fn not_an_item() -> Error {
+    Code::InvalidTarget.error(
+        "the target is not in a list",
+        "Send a paragraph that has a `label` in document_inspect, or make it one with applyList.",
+    )
+}
+
+/// Reads the lists around a paragraph.
+pub struct Lists<'a> {
+    pub editor: &'a Editor,
+    pub styles: Styles<'a>,
+}
+
+impl<'a> Lists<'a> {
+    pub fn new(editor: &'a Editor) -> Self {
+        Lists {
+            editor,
+            styles: Styles::new(&editor.document),
+        }
+    }
+
+    pub fn membership(&self, paragraph: &Paragraph) -> Option<ListMembership> {
+        self.styles
+            .list_membership(self.editor.node(paragraph.mark), View::Final)
+    }
+
+    pub fn item(&self, target: &Selector) -> Result<(Paragraph, ListMembership)> {
+        let paragraph = target
+            .resolve(&self.editor.document)?
+            .whole(&self.editor.document)
+            .paragraph(&self.editor.document)?;
+        self.membership(&paragraph)
+            .map(|membership| (paragraph, membership))
+            .ok_or_else(not_an_item)
+    }
+
+    pub fn kind(&self, num_id: i64, level: u8) -> Option<ListType> {
+        let numbering = self.styles.numbering();
+        ListType::of(
+            numbering
+                .level(num_id, level)
+                .or_else(|| numbering.level(num_id, 0))?,
+        )
+    }
+
+    fn count_together(&self, one: i64, other: i64) -> bool {
+        one == other
+            || self.styles.numbering().definition(one) == self.styles.numbering().definition(other)
+    }
+
+    /// The list items on one side of a paragraph, in its container, nearest first.
+    pub fn items_beside(
+        &self,
+        paragraph: &Paragraph,
+        side: Side,
+    ) -> impl Iterator<Item = (Node<'a>, ListMembership)> {
+        let nodes = std::iter::successors(
+            beside(self.editor.node(paragraph.mark), side),
+            move |node| beside(*node, side),
+        );
+        nodes
+            .filter(|node| node.is("w:p") && Pending::of(*node).deleted.is_none())
+            .filter_map(|node| Some((node, self.styles.list_membership(node, View::Final)?)))
+    }
+
+    /// The nearest other item of the same list that is at `level`.
+    pub fn peer(&self, paragraph: &Paragraph, num_id: i64, level: u8) -> Option<Paragraph> {
+        let near = |side| self.items_beside(paragraph, side).take(200);
+        let peer = near(Side::Before)
+            .chain(near(Side::After))
+            .find(|(_, other)| other.level == level && self.count_together(other.num_id, num_id));
+        View::Final.paragraph(peer?.0)
+    }
+
+    /// An item, its sub-items, and whatever stands between them.
+    pub fn with_sub_items(&self, item: &Paragraph, own: ListMembership) -> Vec<Block> {
+        let indent = |paragraph: &Paragraph| {
+            self.styles
+                .paragraph(self.editor.node(paragraph.mark), View::Final)
+                .indent_left
+        };
+        let clause = |title: &Paragraph| {
+            self.editor
+                .document
+                .clause(title)
+                .into_iter()
+                .map(Block::Paragraph)
+        };
+        let mut blocks: Vec<Block> = clause(item).collect();
+        let mut count = blocks.len();
+        while let Some(next) = self
+            .editor
+            .document
+            .block_beside(&blocks[blocks.len() - 1], Side::After)
+        {
+            if let Block::Paragraph(paragraph) = &next {
+                match self.membership(paragraph) {
+                    Some(other)
+                        if if self.count_together(other.num_id, own.num_id) {
+                            other.level > own.level
+                        } else {
+                            indent(paragraph) > indent(item)
+                        } =>
+                    {
+                        blocks.extend(clause(paragraph));
+                        count = blocks.len();
+                        continue;
+                    }
+                    None if self
+                        .styles
+                        .heading_level(self.editor.node(paragraph.mark), View::Final)
+                        .is_none()
+                        && (blocks.len() == count || indent(paragraph) > 0.0) => {}
+                    _ => break,
+                }
+            }
+            blocks.push(next);
+        }
+        blocks.truncate(count);
+        blocks
+    }
+
+    fn past_sub_items(&self, item: &Paragraph, own: ListMembership, moved: &[Block]) -> Gap {
+        let blocks = self.with_sub_items(item, own);
+        let last = blocks.iter().rfind(|block| !moved.contains(block));
+        self.editor
+            .document
+            .gap_beside(last.unwrap_or(&blocks[0]), Side::After)
+    }
+
+    /// Like `target::gap`, but after a list item means after its sub-items too.
+    pub fn gap(&self, target: &Selector, position: Position, moved: &[Block]) -> Result<Gap> {
+        match self.item(target) {
+            Ok((item, membership)) if position == Position::After => {
+                Ok(self.past_sub_items(&item, membership, moved))
+            }
+            _ => target::gap(&self.editor.document, Some(target), position),
+        }
+    }
+
+    /// Gives `properties`, those of `paragraph` or of a new one beside it, a place in a list, with the style and indent that go with it there.
+    pub fn enlist(&self, properties: &mut Element, paragraph: &Paragraph, num_id: i64, level: u8) {
+        let style_at = |num_id: i64, level: u8| {
+            self.styles
+                .numbering()
+                .level(num_id, level)?
+                .value_of("w:pStyle")
+        };
+        let style = properties.style_id();
+        let had_levels_style = style.is_some()
+            && self
+                .membership(paragraph)
+                .is_some_and(|old| style_at(old.num_id, old.level) == style);
+        if let Some(linked) =
+            style_at(num_id, level).filter(|_| had_levels_style || style.is_none())
+        {
+            properties.put(Element::valued("w:pStyle", linked));
+        }
+        let peer = self
+            .peer(paragraph, num_id, level)
+            .map(|peer| self.editor.look_of(&peer).0);
+        properties.remove(&["w:ind"]);
+        peer.and_then(|peer| peer.child("w:ind").cloned())
+            .into_iter()
+            .for_each(|indent| properties.put(indent));
+        properties.put(list_place(num_id, level));
+    }
+}
+
+/// Where a block goes that was sent to `gap`, beside a clause: past the sub-clauses, if it would take them over.
+pub fn past_clause(editor: &Editor, gap: &Gap, newcomer: NodeId, moved: &[Block]) -> Option<Gap> {
+    let (Some(Block::Paragraph(target)), Side::After) = (gap.target(), gap.side) else {
+        return None;
+    };
+    let (lists, item) = (Lists::new(editor), editor.document.clause(target).remove(0));
+    let own = lists.membership(&item)?;
+    let new = Some(editor.node(newcomer)).filter(|new| new.is("w:p"))?;
+    let new = lists.styles.list_membership(new, View::Final)?;
+    (lists.count_together(new.num_id, own.num_id) && new.level <= own.level)
+        .then(|| lists.past_sub_items(&item, own, moved))
+}
