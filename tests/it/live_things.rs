@@ -276,3 +276,16 @@ fn a_word_that_is_put_back_leaves_no_mark_whichever_space_went_with_it() {
         }
     }
 }
+
+#[test]
+fn a_link_with_an_empty_run_goes_into_the_revision_whole() {
+    let link =
+        hyperlink(r#"w:anchor="top""#, "Entry").replace("</w:hyperlink>", "<w:r/></w:hyperlink>");
+    let mut server = Server::with_body(&(p(&link) + &p("End")));
+    server.edit(json!({ "op": "deleteBlock", "target": "/body/p[0]" }));
+    let tracked = server.body("tracked.docx");
+    assert!(
+        tracked.contains("HYPERLINK") && !tracked.contains("hyperlink"),
+        "{tracked}"
+    );
+}

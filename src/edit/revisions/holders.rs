@@ -123,8 +123,15 @@ impl Editor {
     fn enclose(&mut self, holder: NodeId) {
         let node = self.node(holder);
         let runs = node.descendants_where(|inner| !inner.is("w:r"));
+        // Word leaves empty runs in the entries of a table of contents, and no revision covers those.
+        let is_content = |piece: Node| {
+            !matches!(
+                piece.name(),
+                "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference"
+            )
+        };
         let runs: Vec<Node> = runs
-            .filter(|run| run.is("w:r") && run.child("w:commentReference").is_none())
+            .filter(|run| run.is("w:r") && run.children().any(is_content))
             .collect();
         // Where several revisions share the content, the latest is the one that leaves nothing.
         let covering = |is_kind: fn(&str) -> bool| {
