@@ -225,19 +225,31 @@ fn each_letter_of_a_combined_file_has_its_own_header_and_page_numbers() {
 
 #[test]
 fn a_joined_document_of_several_sections_counts_only_its_own_pages() {
-    let ending = p(&format!(
-        "<w:pPr><w:sectPr/></w:pPr>{}",
-        crate::support::r("Cover")
-    ));
     let total = p(&field("NUMPAGES \\* roman", "i"));
-    let mut server = Server::with(Docx::new(&(ending + &p("Terms"))).footed(&total));
-    server.put("more.docx", &Docx::new(&p("More")).bytes());
-    server.call(
-        "document_batch",
-        json!({ "inputFiles": ["in.docx", "more.docx"], "combinedFile": "all.docx" }),
-    );
-    assert!(server.texts("all.docx").contains(&"ii".to_owned()));
-    let parts = parts(&server.bytes("all.docx"));
-    assert!(parts.values().any(|own| own.contains("= 2 \\* roman")));
-    assert!(!parts.values().any(|own| own.contains("NUMPAGES")));
+    for (setup, codes) in [
+        (
+            "",
+            [
+                "PAGEREF _LastPage0 \\* roman",
+                "PAGEREF _LastPage1 \\* roman",
+            ],
+        ),
+        (r#"<w:pgNumType w:start="0"/>"#, ["= 2 \\* roman"; 2]),
+    ] {
+        let cover = p(&format!(
+            "<w:pPr><w:sectPr>{setup}</w:sectPr></w:pPr>{}",
+            crate::support::r("Cover")
+        ));
+        let mut server = Server::with(Docx::new(&(cover + &p("Terms"))).footed(&total));
+        server.put("more.docx", &server.bytes("in.docx"));
+        server.call(
+            "document_batch",
+            json!({ "inputFiles": ["in.docx", "more.docx"], "combinedFile": "all.docx" }),
+        );
+        let all: String = parts(&server.bytes("all.docx")).into_values().collect();
+        assert!(codes.iter().all(|own| all.contains(own)) && !all.contains("NUMPAGES"));
+        assert!(server.texts("all.docx").contains(&"ii".to_owned()));
+        let checked = server.call("document_check", json!({ "inputFile": "all.docx" }));
+        assert_eq!(checked["findings"], json!([]));
+    }
 }

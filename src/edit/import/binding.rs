@@ -21,6 +21,7 @@ use crate::xml::{Element, Node, NodeId};
 /// What has been bound so far.
 #[derive(Default)]
 pub struct Binding {
+    pub count: usize,
     /// The paragraph that can end the latest section.
     last: Option<NodeId>,
     /// The reference to each header and footer, by a digest of its content.
@@ -68,6 +69,7 @@ fn digest(source: &Document, story: Option<Node>, slot: Slot) -> u64 {
 impl Editor {
     /// Adds a document to the end of this one, whose body `empty_body` has emptied before the first. Nothing is tracked.
     pub fn bind(&mut self, binding: &mut Binding, mut source: Document) -> Result<()> {
+        binding.count += 1;
         let is_single = source.sections(View::Final).len() <= 1;
         if is_single {
             // A letter's "page 1 of 2" counts that letter's pages.

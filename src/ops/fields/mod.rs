@@ -30,7 +30,7 @@ use crate::warning::Warn;
 use crate::xml::{Node, NodeId};
 use rustc_hash::FxHashSet;
 
-pub use pages::fix_page_count;
+pub use pages::count_own_pages;
 use referents::Referents;
 use values::{Left, Value, Values};
 

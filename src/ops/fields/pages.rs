@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::referents::Referents;
 use super::values::{Left, Value, agreed, locale};
+use crate::document::blocks::last_block;
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::error::Result;
@@ -17,8 +18,9 @@ pub fn needs_layout(field: &Field) -> bool {
     matches!(&*field.code.name, "PAGEREF" | "NUMPAGES") && !field.is_in_code
 }
 
-/// For a document that is to be bound with others. Word has no field that counts the pages of several sections.
-pub fn fix_page_count(editor: &mut Editor) -> Result<()> {
+/// For a document that is to be bound with others, at `position`. Word has no field that counts the pages of several
+/// sections, so the total becomes the last page's number or, where that is not the same, a constant.
+pub fn count_own_pages(editor: &mut Editor, position: usize) -> Result<()> {
     let mut totals = fields(&editor.document);
     totals.retain(|own| own.code.name == "NUMPAGES");
     if totals.is_empty() {
@@ -31,8 +33,23 @@ pub fn fix_page_count(editor: &mut Editor) -> Result<()> {
             editor.set_result(field, &text)?;
         }
     }
-    let formula = format!("= {}", layout.pages.len());
-    editor.document.rename_fields("NUMPAGES", &formula);
+    let (count, name) = (
+        layout.pages.len().to_string(),
+        format!("_LastPage{position}"),
+    );
+    let last = last_block(editor.document.body())
+        .filter(|_| layout.pages.last().is_some_and(|own| own.number == count))
+        .filter(|own| own.is("w:p") && editor.document.bookmark(&name).is_none())
+        .and_then(|own| View::Final.paragraph(own));
+    let words = match last {
+        Some(last) => {
+            let end = last.text(&editor.document, View::Final).len();
+            editor.add_bookmark(&name, [(last.clone(), end), (last, end)]);
+            format!("PAGEREF {name}")
+        }
+        None => format!("= {count}"),
+    };
+    editor.document.rename_fields("NUMPAGES", &words);
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::edit::import::Binding;
 use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limit;
-use crate::ops::fields::fix_page_count;
+use crate::ops::fields::count_own_pages;
 use crate::package::{Fingerprint, Snapshot};
 use crate::records::{self, Records};
 use crate::session::Session;
@@ -240,9 +240,9 @@ impl Volume {
             ..session.authorship(None, None, false)?
         };
         if document.sections(View::Final).len() > 1 {
-            document = session
-                .edit(&document, authorship.clone(), fix_page_count)?
-                .document;
+            let position = self.0.as_ref().map_or(0, |(_, binding)| binding.count);
+            let edit = |editor: &mut Editor| count_own_pages(editor, position);
+            document = session.edit(&document, authorship.clone(), edit)?.document;
         }
         if self.0.is_none() {
             let mut editor = session.editor(&document, authorship)?;
