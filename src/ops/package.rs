@@ -14,7 +14,7 @@ use crate::document::metadata::Property;
 use crate::edit::Editor;
 use crate::error::{Code, Result};
 use crate::sanitize::{Trace, sanitize, sensitivity_labels};
-use crate::text::changes::{census, changes};
+use crate::text::changes::{census, real_changes};
 use crate::warning::Warn;
 
 #[derive(Deserialize)]
@@ -52,7 +52,7 @@ impl Operation for Sanitize {
             .filter(|named| !named.is_empty())
             .unwrap_or(&Trace::USUAL);
         let removed = sanitize(editor, traces)?;
-        let pending = changes(&editor.document);
+        let pending = real_changes(&editor.document);
         let (pending_changes, whose) = (pending.len(), census(&pending));
         if pending_changes > 0 {
             editor.warnings.add(Warn::ChangesPending, format!("{whose} The reader will see what they delete. To settle them, put acceptChanges or rejectChanges first."));

@@ -16,7 +16,7 @@ use crate::limits::Limit;
 use crate::package::Fingerprint;
 use crate::select::passages::surroundings;
 use crate::session::output::{self, Delivery};
-use crate::text::changes::changes;
+use crate::text::changes::real_changes;
 use crate::warning::{Warn, Warnings};
 use crate::workspace::Handle;
 
@@ -176,7 +176,7 @@ pub fn combine(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     if count > 0 {
         warnings.add(Warn::ChangesOverlap, format!("`conflicts` lists the paragraphs in which proposals overlap ({} of {count}). Accepting all would run them together, so reject those that lose, by `author` and `target`.", conflicts.len()));
     }
-    let summary = Summary::of(&changes(&document));
+    let summary = Summary::of(&real_changes(&document));
     let (delivery, handle) =
         session.write_new(Some(&files[0]), &mut document, &output, &mut warnings)?;
     Reply::json(&Combined {

@@ -15,7 +15,7 @@ use crate::inspect::changes::{Described, Summary, describe};
 use crate::inspect::places::Places;
 use crate::session::output::{self, Delivery};
 use crate::session::untraceable;
-use crate::text::changes::{Change, changes};
+use crate::text::changes::{Change, real_changes};
 use crate::warning::{Warn, Warnings};
 use crate::workspace::Checkout;
 use crate::workspace::Handle;
@@ -132,7 +132,9 @@ fn with_changes_accepted(
         accepted(&files[0].document, &authorship)?,
         accepted(&files[1].document, &authorship)?,
     ];
-    if toolbox.session.settings.require_tracking && settled[0].is_some() {
+    let is_pending =
+        |side: usize| settled[side].is_some() && !real_changes(&files[side].document).is_empty();
+    if toolbox.session.settings.require_tracking && is_pending(0) {
         return Err(untraceable(
             "to accept the changes that are pending in `originalFile`",
             "Compare from a version without pending changes, or send `pending: \"keep\"`.",
@@ -141,7 +143,7 @@ fn with_changes_accepted(
     let [old, new] = [0, 1].map(|side| settled[side].as_ref().unwrap_or(&files[side].document));
     let (document, mut warnings) = redline(old, new, authorship, options)?;
     let pending: Vec<&str> = (0..2)
-        .filter(|side| settled[*side].is_some())
+        .filter(|side| is_pending(*side))
         .map(|side| files[side].file.as_str())
         .collect();
     if !pending.is_empty() {
@@ -203,7 +205,7 @@ pub fn compare(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
                     &verdicts.collect(),
                 )
             });
-            let all = changes(&found.document);
+            let all = real_changes(&found.document);
             let untracked = all.iter().filter(|change| {
                 change
                     .revisions
@@ -235,7 +237,7 @@ pub fn compare(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
         warnings.extend(input.document.blind_spots().clone());
     }
     lister.budget.0 = lister.budget.0.min(Budget::new(false).0);
-    let all = changes(&document);
+    let all = real_changes(&document);
     let (summary, changes) = (
         Summary::of(&all),
         lister.list(

@@ -394,3 +394,20 @@ fn a_control_whose_paragraph_is_rewritten_stays_one_control() {
         Docx::new(&[terms("on delivery"), p("net thirty days"), p("end")].concat()),
     );
 }
+
+#[test]
+fn a_revision_that_changes_nothing_is_not_said_to_be_pending() {
+    let plain = crate::support::table(&["A|B"]);
+    let grid = &plain[plain.find("<w:tblGrid>").unwrap()..plain.find("</w:tblGrid>").unwrap()];
+    let void =
+        format!(r#"<w:tblGridChange w:id="0">{grid}</w:tblGrid></w:tblGridChange></w:tblGrid>"#);
+    let mut server = Server::with_body(&(plain.replace("</w:tblGrid>", &void) + &p("End")));
+    let result = server.call(
+        "document_compare",
+        json!({ "originalFile": "in.docx", "revisedFile": "in.docx", "outputFile": "out.docx" }),
+    );
+    assert!(
+        !result["warnings"].to_string().contains("PENDING"),
+        "{result}"
+    );
+}

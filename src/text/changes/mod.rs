@@ -160,3 +160,10 @@ fn is_reshaping(revision: Node) -> bool {
         "w:tblGridChange" | "w:tblPrChange" | "w:trPrChange" | "w:tcPrChange"
     ) && looks(revision.parent()) == looks(revision.first_child())
 }
+
+/// The changes that a reviewer would see.
+pub fn real_changes(document: &crate::document::Document) -> Vec<Change<'_>> {
+    let mut all = changes(document);
+    all.retain(|own| !own.is_void());
+    all
+}
