@@ -15,7 +15,7 @@ pub struct Cited {
     pub title: Option<String>,
     /// It ends a range that the number before it starts.
     pub ends_range: bool,
-    /// It may as well be the next item of the sentence's own list.
+    /// It may as well be the next item of the sentence's own list, or no part of the citation.
     pub is_doubtful: bool,
 }
 
@@ -66,6 +66,12 @@ static TITLE: LazyLock<Regex> =
 static NEXT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:(_(?:to|through|thru)_|_?[-–—\x{2011}]_?)|,?_(?:and/or|and|or|nor|&)_|,_)(NUMBER)",
+    )
+});
+/// Words that interrupt a list, as in "Sections 1.2 (for two years), 3 and 4".
+static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^,?_(?:(?<bracketed>\([a-z]+_[^()]{1,100}\))|[a-z][^.,;:()]{1,100}?)(?<rest>,_|,?_(?:and|or)_)(?:and_|or_)?[0-9]",
     )
 });
 static QUANTITY: LazyLock<Regex> = LazyLock::new(|| {
@@ -196,6 +202,20 @@ fn continues(text: &str, earlier: &str, next: &Range<usize>, is_plural: bool) ->
     }
 }
 
+/// Where a list goes on after some words that follow `end`, and whether it surely does.
+fn past_aside(text: &str, end: usize, earlier: &str) -> Option<(usize, bool)> {
+    let found = ASIDE.captures(&text[end..])?;
+    let resumed = end + found.name("rest")?.start();
+    if NOUN.is_match(&text[end..resumed]) || AFTER.is_match(&text[end..]) {
+        return None;
+    }
+    let number = NEXT.captures(&text[resumed..])?.get(2)?;
+    let is_bracketed = found.name("bracketed").is_some();
+    let is_alike = TITLE.is_match(&text[resumed + number.end()..])
+        || earlier.contains('.') && number.as_str().contains('.');
+    (is_bracketed || is_alike).then_some((resumed, is_bracketed))
+}
+
 fn read(text: &str, word: Range<usize>) -> Option<Citation> {
     let (noun, is_plural) = Noun::of(&text[word.clone()])?;
     let before = &text[..word.start];
@@ -232,6 +252,8 @@ fn read(text: &str, word: Range<usize>) -> Option<Citation> {
         bytes.end += rest.len();
     }
     let (mut numbers, mut ends_range, mut is_doubtful) = (Vec::new(), false, false);
+    // After other words, only a number's title shows for sure that it is still in the list.
+    let mut is_interrupted = false;
     let end = loop {
         let title = TITLE.captures(&text[bytes.end..]);
         let end = bytes.end + title.as_ref().map_or(0, |own| own[0].len());
@@ -241,14 +263,21 @@ fn read(text: &str, word: Range<usize>) -> Option<Citation> {
             ends_range,
             is_doubtful,
         });
-        let Some(next) = NEXT.captures(&text[end..]) else {
+        let resumed = match NEXT.is_match(&text[end..]) {
+            true => Some((end, true)),
+            false => past_aside(text, end, &text[bytes.clone()]).filter(|_| is_plural),
+        };
+        let Some((from, is_joined)) = resumed else {
             break end;
         };
-        let following = end + next.get(2)?.start()..end + next.get(2)?.end();
+        let next = NEXT.captures(&text[from..])?;
+        let following = from + next.get(2)?.start()..from + next.get(2)?.end();
         let Some(is_sure) = continues(text, &text[bytes], &following, is_plural) else {
             break end;
         };
-        (bytes, ends_range, is_doubtful) = (following, next.get(1).is_some(), !is_sure);
+        is_interrupted |= !is_joined;
+        (bytes, ends_range, is_doubtful) =
+            (following, next.get(1).is_some(), !is_sure || is_interrupted);
     };
     let home = match (
         home_before(&text[..start], &text[word]),

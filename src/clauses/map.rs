@@ -13,7 +13,7 @@ use crate::resolve::labels::Labels;
 use crate::resolve::styles::Styles;
 use crate::text::PAGE_BREAK;
 use crate::text::outline::{Item, Outline, Story};
-use crate::xml::NodeId;
+use crate::xml::{Node, NodeId};
 
 /// In bytes. A longer paragraph that starts with "Schedule 2" is a sentence about it.
 const LONGEST_TITLE: usize = 120;
@@ -71,7 +71,7 @@ pub struct ClauseMap {
     pub parts: Vec<Option<usize>>,
     /// For each `w:p` of the body, the position of the clause that it is or that it continues.
     governing: FxHashMap<NodeId, usize>,
-    /// Those that a heading or a new page has parted from that clause.
+    /// Those that a heading, a new page or the end of a list has parted from that clause.
     parted: FxHashSet<NodeId>,
     by_key: FxHashMap<String, Vec<usize>>,
     /// The attachments that are the titles of numbered headings, as in "7. Appendix A".
@@ -214,6 +214,12 @@ impl ClauseMap {
         let level = |mark: NodeId| styles.heading_level(document.node(mark), view);
         // The heading level of the latest clause, and whether it has ended.
         let (mut rank, mut is_parted) = (None, false);
+        // Where the latest clause starts, if it is an item of a plain list. Text further left is no part of it.
+        let mut margin = 0.0;
+        let left_edge = |paragraph: Node| {
+            let format = styles.paragraph(paragraph, view);
+            format.indent_left + format.indent_first_line.min(0.0)
+        };
         let body = outline.entries.first().map_or(0, |body| body.end);
         for (position, paragraph) in outline
             .paragraphs()
@@ -258,6 +264,9 @@ impl ClauseMap {
             let node = document.node(paragraph.mark);
             if found.is_some() {
                 (rank, is_parted) = (level(paragraph.mark), false);
+                let is_item = rank.is_none()
+                    && label.is_some_and(|own| own.level == 0 && !own.text.contains(')'));
+                margin = if is_item { left_edge(node) } else { 0.0 };
                 let title = rank.and(found.as_ref()).and_then(|(heading, place)| {
                     let start = if place.is_some() { 0 } else { heading.length };
                     let title = paragraph.summary(document);
@@ -269,7 +278,14 @@ impl ClauseMap {
             } else if !is_boxed {
                 let is_peer =
                     level(paragraph.mark).is_some_and(|own| rank.is_none_or(|rank| own <= rank));
-                is_parted = is_parted || is_peer || styles.is_named(node, view, &["title"]);
+                let is_outside = || {
+                    margin > 0.0
+                        && node.ancestor("w:tc").is_none()
+                        && left_edge(node) < margin
+                        && View::Final.has_content(node)
+                };
+                is_parted =
+                    is_parted || is_peer || is_outside() || styles.is_named(node, view, &["title"]);
                 builder
                     .map
                     .parted

@@ -45,6 +45,18 @@ fn typed_references_follow_and_other_texts_are_left_alone() {
             "Under Sections 2.1(a) and (b), and Section 2.2(x) hereof.",
             "Under Sections 3.1(a) and (b), and Section 3.2(x) hereof.",
         ),
+        (
+            "Sections 1 (Term) for as long as it says, 2 (Fees), and 3 (Law) survive.",
+            "Sections 1 (Term) for as long as it says, 3 (Fees), and 4 (Law) survive.",
+        ),
+        (
+            "Sections 1.1 (for two years), 2.2 and 3 survive.",
+            "Sections 1.1 (for two years), 3.2 and 4 survive.",
+        ),
+        (
+            "Sections 1 and 1.1 hold in phases 1, 2 and 3.",
+            "Sections 1 and 1.1 hold in phases 1, 2 and 3.",
+        ),
         ("After Section 2 and 3 days.", "After Section 3 and 3 days."),
         (
             "SUBJECT TO SECTION 3 OF THIS AGREEMENT.",
@@ -292,4 +304,21 @@ fn a_new_clause_sets_off_its_title_as_its_neighbour_does() {
             assert_eq!(server.markdown("settled.docx")[1], wanted);
         }
     }
+}
+
+#[test]
+fn text_that_follows_an_indented_list_is_in_no_clause() {
+    let indented = |text: &str| {
+        text.replace(
+            "</w:pPr>",
+            r#"<w:ind w:left="720" w:hanging="360"/></w:pPr>"#,
+        )
+    };
+    let inner = p(&format!("<w:pPr></w:pPr>{}", r("For [name].")));
+    let body = indented(&(clause(0, "Send it.") + &inner)) + &p("Pay [amount].");
+    let result = Server::with(Docx::new(&body).numbered())
+        .call("document_check", json!({ "inputFile": "in.docx" }));
+    let labels = [0, 1].map(|index| result["findings"][index].get("label").cloned());
+    assert_eq!(labels, [Some(json!("1")), None]);
+    assert_eq!(result["findings"][1]["text"], "Pay [amount].");
 }
