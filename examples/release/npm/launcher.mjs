@@ -34,11 +34,12 @@ function findBinary() {
   }
 }
 
-const server = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
+// These come first, or a signal just after the start would end this process alone.
 for (const signal of PASSED_ON) {
   // Windows cannot send SIGHUP, and signals every process of a console itself.
   process.on(signal, () => process.platform === "win32" || server.kill(signal));
 }
+const server = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
 server.on("error", (error) => fail(`the binary did not start: ${error.message}`));
 server.on("exit", (code, signal) => {
   if (!signal) process.exit(code);
