@@ -289,3 +289,13 @@ fn a_link_with_an_empty_run_goes_into_the_revision_whole() {
         "{tracked}"
     );
 }
+
+#[test]
+fn a_link_with_an_empty_run_takes_its_address_with_it() {
+    let link =
+        hyperlink(r#"r:id="site""#, "room").replace("</w:hyperlink>", "<w:r/></w:hyperlink>");
+    let mut server = linked(&(r("See.") + &link), "https://example.com/secret");
+    server.edit(json!({ "op": "replaceText", "search": "room", "replaceWith": "" }));
+    let all: String = parts(&server.bytes("direct.docx")).into_values().collect();
+    assert!(!all.contains("secret"), "{all}");
+}

@@ -144,10 +144,14 @@ impl Editor {
                 "w:hyperlink" | "w:fldSimple" | "w:smartTag" | "w:dir" | "w:bdo"
             ) || is_insertion(outer.name())
                 || is_deletion(outer.name());
+            let is_content = |inner: Node| match outer.name() {
+                "w:hyperlink" | "w:fldSimple" => super::holders::is_filled_run(inner),
+                _ => inner.is("w:r"),
+            };
             if !(is_math || is_shell)
                 || outer
                     .descendants()
-                    .any(|inner| inner.is("w:r") || inner.is("m:t"))
+                    .any(|inner| is_content(inner) || inner.is("m:t"))
             {
                 break;
             }

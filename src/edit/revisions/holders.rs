@@ -13,6 +13,17 @@ use crate::edit::properties::plain;
 use crate::edit::{Editor, Point};
 use crate::xml::{Element, Node, NodeId};
 
+/// Word leaves empty runs in links, as in a table of contents. Those do not keep a link alive.
+pub(super) fn is_filled_run(node: Node) -> bool {
+    let is_content = |piece: Node| {
+        !matches!(
+            piece.name(),
+            "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference"
+        )
+    };
+    node.is("w:r") && node.children().any(is_content)
+}
+
 impl Editor {
     /// Brings into the revisions each holder whose whole content they cover, and takes away the controls that were deleted.
     pub fn enclose_holders(&mut self) {
@@ -123,16 +134,7 @@ impl Editor {
     fn enclose(&mut self, holder: NodeId) {
         let node = self.node(holder);
         let runs = node.descendants_where(|inner| !inner.is("w:r"));
-        // Word leaves empty runs in the entries of a table of contents, and no revision covers those.
-        let is_content = |piece: Node| {
-            !matches!(
-                piece.name(),
-                "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference"
-            )
-        };
-        let runs: Vec<Node> = runs
-            .filter(|run| run.is("w:r") && run.children().any(is_content))
-            .collect();
+        let runs: Vec<Node> = runs.filter(|run| is_filled_run(*run)).collect();
         // Where several revisions share the content, the latest is the one that leaves nothing.
         let covering = |is_kind: fn(&str) -> bool| {
             let own = |run: &Node<'_>| {
