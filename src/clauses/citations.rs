@@ -265,7 +265,8 @@ fn read(text: &str, word: Range<usize>) -> Option<Citation> {
         });
         let resumed = match NEXT.is_match(&text[end..]) {
             true => Some((end, true)),
-            false => past_aside(text, end, &text[bytes.clone()]).filter(|_| is_plural),
+            false if is_plural => past_aside(text, end, &text[bytes.clone()]),
+            false => None,
         };
         let Some((from, is_joined)) = resumed else {
             break end;

@@ -9,7 +9,7 @@ use crate::document::PartKind;
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::error::excerpt;
-use crate::text::changes::changes;
+use crate::text::changes::real_changes;
 use crate::text::outline::{Item, Story};
 
 const MOST_DEFINITIONS: usize = 16;
@@ -87,10 +87,7 @@ pub fn statistics(reader: &ElementReader, all: &[Found]) -> Statistics {
         comments: document
             .part(PartKind::Comments)
             .map_or(0, |comments| comments.children().count()),
-        tracked_changes: changes(document)
-            .iter()
-            .filter(|own| !own.is_void())
-            .count(),
+        tracked_changes: real_changes(document).len(),
         track_changes_on: document.tracks_changes(),
         ..Statistics::default()
     };

@@ -20,11 +20,15 @@ use crate::xml::Element;
 use crate::xml::NodeId;
 use rustc_hash::FxHashSet;
 
-pub fn insert(editor: &mut Editor, gap: &Gap, blocks: &[Element]) -> Result<Outcome> {
-    let new: Vec<_> = blocks
+fn build(editor: &mut Editor, gap: &Gap, blocks: &[Element]) -> Vec<NodeId> {
+    blocks
         .iter()
         .map(|block| editor.build(gap.container, block))
-        .collect();
+        .collect()
+}
+
+pub fn insert(editor: &mut Editor, gap: &Gap, blocks: &[Element]) -> Result<Outcome> {
+    let new = build(editor, gap, blocks);
     editor.insert_blocks(gap, &new)?;
     Ok(Outcome::of(editor, &new))
 }
@@ -168,11 +172,7 @@ impl Operation for InsertParagraph {
             compose::room::beside(&place.gap),
         );
         let elements = self.paragraph.elements(editor, &look, near)?;
-        let new = Vec::from_iter(
-            elements
-                .iter()
-                .map(|own| editor.build(place.gap.container, own)),
-        );
+        let new = build(editor, &place.gap, &elements);
         place.insert(editor, &new)?;
         Ok(Outcome::of(editor, &new))
     }
