@@ -8,7 +8,7 @@ use crate::inspect::changes::describe;
 use crate::inspect::threads::said;
 use crate::resolve::styles::Styles;
 use crate::text::blanks::{Blank, blanks};
-use crate::text::changes::changes;
+use crate::text::changes::real_changes;
 use crate::text::inline::text_of_control;
 use crate::text::ranges::{RangeKind, Ranges};
 
@@ -96,13 +96,13 @@ pub fn review(checker: &mut Checker) {
         );
     }
     let mut pending = if document.has_revisions() {
-        changes(document)
+        real_changes(document)
     } else {
         Vec::new()
     };
     // The halves of a replacement or a move are one finding.
     let mut groups = rustc_hash::FxHashSet::default();
-    pending.retain(|change| !change.is_void() && groups.insert(change.group));
+    pending.retain(|change| groups.insert(change.group));
     for change in pending {
         let described = describe(document, &change);
         let place = described

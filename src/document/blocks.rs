@@ -265,8 +265,7 @@ impl View {
                 "w:t" | "w:delText" | "w:instrText" | "w:delInstrText" | "m:t" => {
                     !node.text().is_empty()
                 }
-                "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference" => false,
-                _ => node.parent().is_some_and(|parent| parent.is("w:r")),
+                _ => fills_run(node) && node.parent().is_some_and(|parent| parent.is("w:r")),
             })
     }
 
@@ -310,4 +309,16 @@ impl Document {
             || View::Final.id_holder(self, &paragraph) == member.id();
         stands.then_some(paragraph)
     }
+}
+
+fn fills_run(piece: Node) -> bool {
+    !matches!(
+        piece.name(),
+        "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference"
+    )
+}
+
+/// Word leaves empty runs in links, as in a table of contents. Those do not keep a link alive.
+pub fn is_filled_run(node: Node) -> bool {
+    node.is("w:r") && node.children().any(fills_run)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::blocks::{Side, beside, container, is_container, items};
+use crate::document::blocks::{Side, beside, container, is_container, is_filled_run, items};
 use crate::document::control::Control;
 use crate::document::revision::{is_deletion, is_insertion};
 use crate::document::view::{Pending, View};
@@ -145,7 +145,7 @@ impl Editor {
             ) || is_insertion(outer.name())
                 || is_deletion(outer.name());
             let is_content = |inner: Node| match outer.name() {
-                "w:hyperlink" | "w:fldSimple" => super::holders::is_filled_run(inner),
+                "w:hyperlink" | "w:fldSimple" => is_filled_run(inner),
                 _ => inner.is("w:r"),
             };
             if !(is_math || is_shell)

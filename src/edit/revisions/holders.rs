@@ -3,7 +3,7 @@
 //! No revision may hold a link or a simple field, so Word writes each as a complex field while one covers it.
 //! A control's tags have ranges of their own.
 
-use crate::document::blocks::Side;
+use crate::document::blocks::{Side, is_filled_run};
 use crate::document::control::Control;
 use crate::document::field::{self, Nesting, Shorthand, Step};
 use crate::document::link::Link;
@@ -12,17 +12,6 @@ use crate::document::view::View;
 use crate::edit::properties::plain;
 use crate::edit::{Editor, Point};
 use crate::xml::{Element, Node, NodeId};
-
-/// Word leaves empty runs in links, as in a table of contents. Those do not keep a link alive.
-pub(super) fn is_filled_run(node: Node) -> bool {
-    let is_content = |piece: Node| {
-        !matches!(
-            piece.name(),
-            "w:rPr" | "w:lastRenderedPageBreak" | "w:commentReference"
-        )
-    };
-    node.is("w:r") && node.children().any(is_content)
-}
 
 impl Editor {
     /// Brings into the revisions each holder whose whole content they cover, and takes away the controls that were deleted.

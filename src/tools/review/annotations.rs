@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::page_of;
 use crate::error::Result;
 use crate::inspect::{changes, threads};
-use crate::text::changes::changes;
+use crate::text::changes::real_changes;
 use crate::tools::{Budget, Reply, Toolbox};
 
 #[derive(Deserialize)]
@@ -45,10 +45,9 @@ pub fn read_comments(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Repl
 pub fn read_changes(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let document = &toolbox.reviewed(arguments.file.as_deref())?.document;
     let (mut all, author) = (
-        changes(document),
+        real_changes(document),
         arguments.author.filter(|name| !name.is_empty()),
     );
-    all.retain(|change| !change.is_void());
     let nothing = if all.is_empty() {
         "No tracked changes.".into()
     } else {
