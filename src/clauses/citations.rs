@@ -84,6 +84,29 @@ static AFTER: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+static SELF_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)[Tt]h(?:is|ese)_([A-Z][A-Za-z]*(?:_[A-Z][A-Za-z]*){1,6})"));
+
+/// The names of several words by which a text speaks of itself.
+pub fn self_names(text: &str) -> impl Iterator<Item = &str> {
+    let all = SELF_NAME.captures_iter(text);
+    all.filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+/// Capitalised words, up to the end of their sentence. A short word with a full stop is an abbreviation.
+fn within_sentence(name: &str) -> &str {
+    let ends_sentence = |end: &usize| {
+        let word = name[..*end]
+            .rsplit(char::is_whitespace)
+            .next()
+            .unwrap_or("");
+        name[*end + 1..].starts_with(char::is_whitespace)
+            && (word.len() > 4 && !word.contains('.') || name[*end..].starts_with(':'))
+    };
+    let mut stops = name.match_indices(['.', ':']).map(|own| own.0);
+    stops.find(ends_sentence).map_or(name, |end| &name[..end])
+}
+
 /// Words that make the citation after them one of a law, as in "Code Section 409A".
 const LAWS: [&str; 8] = [
     "Code",
@@ -101,9 +124,12 @@ fn ends_word(text: &str, end: usize) -> bool {
 }
 
 fn home_before(before: &str, noun: &str) -> Home {
-    let word = before
-        .trim_end()
-        .rsplit(char::is_whitespace)
+    let mut words = before.split_whitespace().rev().peekable();
+    // A standard or a law can have a number, as "ISO/IEC 5230:2020" has.
+    let has_number = words
+        .next_if(|own| own.starts_with(char::is_numeric) && own.ends_with(char::is_numeric))
+        .is_some();
+    let word = words
         .next()
         .unwrap_or("")
         .trim_start_matches(['(', '“', '"']);
@@ -113,10 +139,10 @@ fn home_before(before: &str, noun: &str) -> Home {
         && !is_shouted
         && match word.contains('.') {
             true => word.matches('.').count() >= 2 && word.len() <= 3 * capitals,
-            false => capitals == word.len(),
+            false => capitals + word.matches('/').count() == word.len(),
         };
     match word {
-        _ if word.eq_ignore_ascii_case("this") => Home::Near,
+        _ if word.eq_ignore_ascii_case("this") && !has_number => Home::Near,
         _ if is_initialism || LAWS.contains(&word) => Home::Foreign,
         _ => Home::Unsaid,
     }
@@ -143,7 +169,7 @@ fn home_after(after: &str, noun: Noun, is_shouted: bool) -> Option<Home> {
             None => return None,
         });
     }
-    if let Some(name) = part("name") {
+    if let Some(name) = part("name").map(within_sentence) {
         // "Section 5 to the Customer" says who gets something, and "Schedule 2 to the Lease" whose schedule it is.
         let names_text = part("word") == Some("of")
             || noun.is_attachment() && part("word") == Some("to")

@@ -1,7 +1,5 @@
 //! The numbered clauses and the attachments of the body, whether Word numbers them or their author did.
 
-use std::rc::Rc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::numbers::{Counting, Heading, Noun, key, levels};
@@ -9,7 +7,7 @@ use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::section::section_break;
 use crate::document::view::View;
-use crate::resolve::labels::Labels;
+use crate::resolve::labels::{Label, Labels};
 use crate::resolve::styles::Styles;
 use crate::text::PAGE_BREAK;
 use crate::text::outline::{Item, Outline, Story};
@@ -74,7 +72,7 @@ pub struct ClauseMap {
     /// Those that a heading, a new page or the end of a list has parted from that clause.
     parted: FxHashSet<NodeId>,
     by_key: FxHashMap<String, Vec<usize>>,
-    /// The attachments that are the titles of numbered headings, as in "7. Appendix A".
+    /// The numbers that the titles of numbered headings start with, as in "7. Appendix A".
     in_titles: FxHashSet<(Noun, String)>,
 }
 
@@ -126,6 +124,15 @@ impl Builder {
                 })
             })
             .or(Some((self.open.len(), likeliest)))
+    }
+
+    /// `title` is what follows the number of a heading.
+    fn note_title(&mut self, title: &str) {
+        if let Some(own) = typed_heading(title)
+            && let Some(noun) = own.noun
+        {
+            self.map.in_titles.insert((noun, key(&own.number)));
+        }
     }
 
     fn add(
@@ -203,111 +210,134 @@ pub fn typed_heading(text: &str) -> Option<Heading> {
     })
 }
 
+/// The number that Word shows before a paragraph or, without a label, the one that is typed there.
+fn heading_of(
+    document: &Document,
+    paragraph: &Paragraph,
+    label: Option<&Label>,
+    view: View,
+) -> Option<Heading> {
+    let Some(label) = label else {
+        let is_deleted =
+            view == View::Markup && !View::Final.has_content(document.node(paragraph.mark));
+        return if is_deleted {
+            typed_heading(&paragraph.text(document, View::Original))
+        } else {
+            typed_heading(&paragraph.summary(document).haystack.text)
+        };
+    };
+    if label.is_bullet {
+        return None;
+    }
+    let mut own = Heading::of_label(&label.text)?;
+    // A level can show its own number alone, as the `1.` under `2.` does.
+    let in_full = Heading::of_label(&label.full).filter(|full| {
+        label.above.is_some()
+            && !own.number.contains(['.', '('])
+            && own.noun.is_none()
+            && full.number.contains('.')
+    });
+    own.number = in_full.map_or(own.number, |full| full.number);
+    // `I.` and `A.` head clauses where nothing stands above them.
+    if label.level == 0
+        && !label.text.contains(')')
+        && own.number.contains(|sign: char| sign.is_uppercase())
+    {
+        own.number = own.number.trim_matches(['(', ')']).to_owned();
+    }
+    Some(own)
+}
+
+/// How far the latest clause runs on through the unnumbered paragraphs after it.
+#[derive(Default)]
+struct Reach {
+    /// Its heading level.
+    rank: Option<u8>,
+    /// Where it starts, if it is an item of a plain list. Text further left is no part of it.
+    margin: f32,
+    has_ended: bool,
+}
+
+impl Reach {
+    fn of(styles: &Styles, clause: Node, label: Option<&Label>, view: View) -> Self {
+        let rank = styles.heading_level(clause, view);
+        let is_item =
+            rank.is_none() && label.is_some_and(|own| own.level == 0 && !own.text.contains(')'));
+        Reach {
+            rank,
+            margin: if is_item {
+                left_edge(styles, clause, view)
+            } else {
+                0.0
+            },
+            has_ended: false,
+        }
+    }
+
+    fn is_left_by(&self, styles: &Styles, paragraph: Node, view: View) -> bool {
+        let is_peer = || {
+            let level = styles.heading_level(paragraph, view);
+            level.is_some_and(|own| self.rank.is_none_or(|rank| own <= rank))
+        };
+        let is_outside = || {
+            self.margin > 0.0
+                && paragraph.ancestor("w:tc").is_none()
+                && left_edge(styles, paragraph, view) < self.margin
+                && View::Final.has_content(paragraph)
+        };
+        self.has_ended || is_peer() || is_outside() || styles.is_named(paragraph, view, &["title"])
+    }
+}
+
+fn left_edge(styles: &Styles, paragraph: Node, view: View) -> f32 {
+    let format = styles.paragraph(paragraph, view);
+    format.indent_left + format.indent_first_line.min(0.0)
+}
+
 impl ClauseMap {
     /// In the markup view, a deleted clause has the number that it had.
     pub fn of(document: &Document, view: View) -> Self {
-        let (outline, labels): (_, Rc<Labels>) =
-            (Outline::of(document, view), Labels::of(document, view));
-        let mut builder = Builder::default();
-        builder.map.parts.push(None);
+        let (outline, labels) = (Outline::of(document, view), Labels::of(document, view));
         let styles = Styles::new(document);
-        let level = |mark: NodeId| styles.heading_level(document.node(mark), view);
-        // The heading level of the latest clause, and whether it has ended.
-        let (mut rank, mut is_parted) = (None, false);
-        // Where the latest clause starts, if it is an item of a plain list. Text further left is no part of it.
-        let mut margin = 0.0;
-        let left_edge = |paragraph: Node| {
-            let format = styles.paragraph(paragraph, view);
-            format.indent_left + format.indent_first_line.min(0.0)
-        };
+        let (mut builder, mut reach) = (Builder::default(), Reach::default());
+        builder.map.parts.push(None);
         let body = outline.entries.first().map_or(0, |body| body.end);
         for (position, paragraph) in outline
             .paragraphs()
             .take_while(|(position, _)| *position < body)
         {
+            let node = document.node(paragraph.mark);
             let is_boxed = outline
                 .lineage(position)
                 .any(|entry| matches!(entry.item, Item::Story(Story::TextBox, _)));
             let label = labels
                 .get(paragraph.mark)
                 .filter(|label| !label.text.trim().is_empty());
-            let found = match label {
-                _ if is_boxed => None,
-                Some(label) if label.is_bullet => None,
-                Some(label) => Heading::of_label(&label.text).map(|mut own| {
-                    // A level can show its own number alone, as the `1.` under `2.` does.
-                    let in_full = Heading::of_label(&label.full).filter(|full| {
-                        label.above.is_some()
-                            && !own.number.contains(['.', '('])
-                            && own.noun.is_none()
-                            && full.number.contains('.')
-                    });
-                    own.number = in_full.map_or(own.number, |full| full.number);
-                    // `I.` and `A.` head clauses where nothing stands above them.
-                    if label.level == 0
-                        && !label.text.contains(')')
-                        && own.number.contains(|sign: char| sign.is_uppercase())
-                    {
-                        own.number = own.number.trim_matches(['(', ')']).to_owned();
+            let heading = (!is_boxed)
+                .then(|| heading_of(document, paragraph, label, view))
+                .flatten();
+            let ends_page = match heading {
+                Some(heading) => {
+                    reach = Reach::of(&styles, node, label, view);
+                    if reach.rank.is_some() {
+                        let number = if label.is_some() { 0 } else { heading.length };
+                        let text = &paragraph.summary(document).haystack.text;
+                        builder.note_title(text.get(number..).unwrap_or_default());
                     }
-                    (own, Some((label.list, label.level)))
-                }),
-                None if view == View::Markup
-                    && !View::Final.has_content(document.node(paragraph.mark)) =>
-                {
-                    typed_heading(&paragraph.text(document, View::Original)).map(|own| (own, None))
+                    let place = label.map(|own| (own.list, own.level));
+                    builder.add(paragraph, heading, place, node.ancestor("w:tc").is_some());
+                    false
                 }
                 None => {
-                    typed_heading(&paragraph.summary(document).haystack.text).map(|own| (own, None))
+                    if !is_boxed && reach.is_left_by(&styles, node, view) {
+                        reach.has_ended = true;
+                        builder.map.parted.extend(paragraph.members());
+                    }
+                    reach.rank.is_none()
+                        && (paragraph.summary(document).haystack.text).contains(PAGE_BREAK)
                 }
             };
-            let node = document.node(paragraph.mark);
-            if found.is_some() {
-                (rank, is_parted) = (level(paragraph.mark), false);
-                let is_item = rank.is_none()
-                    && label.is_some_and(|own| own.level == 0 && !own.text.contains(')'));
-                margin = if is_item { left_edge(node) } else { 0.0 };
-                let title = rank.and(found.as_ref()).and_then(|(heading, place)| {
-                    let start = if place.is_some() { 0 } else { heading.length };
-                    let title = paragraph.summary(document);
-                    let title = typed_heading(title.haystack.text.get(start..)?)?;
-                    let noun = title.noun.filter(|noun| noun.is_attachment())?;
-                    Some((noun, key(&title.number)))
-                });
-                builder.map.in_titles.extend(title);
-            } else if !is_boxed {
-                let is_peer =
-                    level(paragraph.mark).is_some_and(|own| rank.is_none_or(|rank| own <= rank));
-                let is_outside = || {
-                    margin > 0.0
-                        && node.ancestor("w:tc").is_none()
-                        && left_edge(node) < margin
-                        && View::Final.has_content(node)
-                };
-                is_parted =
-                    is_parted || is_peer || is_outside() || styles.is_named(node, view, &["title"]);
-                builder
-                    .map
-                    .parted
-                    .extend(paragraph.members().filter(|_| is_parted));
-            }
-            let has_break = || {
-                found.is_none()
-                    && paragraph
-                        .summary(document)
-                        .haystack
-                        .text
-                        .contains(PAGE_BREAK)
-            };
-            is_parted |= rank.is_none() && (section_break(node).is_some() || has_break());
-            if let Some((heading, place)) = found {
-                builder.add(
-                    paragraph,
-                    heading,
-                    place,
-                    document.node(paragraph.mark).ancestor("w:tc").is_some(),
-                );
-            }
+            reach.has_ended |= ends_page || reach.rank.is_none() && section_break(node).is_some();
             if let Some(latest) = builder.map.clauses.len().checked_sub(1) {
                 builder
                     .map
@@ -345,7 +375,7 @@ impl ClauseMap {
         self.by_key.get(&key(number)).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a numbered heading has that attachment as its title, which no renumbering changes.
+    /// Whether a numbered heading has that number in its title, which no renumbering changes.
     pub fn has_as_title(&self, noun: Noun, number: &str) -> bool {
         self.in_titles.contains(&(noun, key(number)))
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::citations::{Citation, Cited, Home, citations};
-use super::map::ClauseMap;
+use super::citations::{Citation, Cited, Home, citations, self_names};
+use super::map::{ClauseMap, typed_heading};
 use super::numbers::{Noun, key, levels};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
@@ -60,6 +60,8 @@ struct Resolver<'d> {
     titles: OnceCell<FxHashMap<String, Vec<usize>>>,
     /// The short lines that could be the names of this document's parts, in lower case.
     names: OnceCell<FxHashSet<String>>,
+    /// What it calls itself, in lower case.
+    own_names: OnceCell<FxHashSet<String>>,
     /// The bracketed items that each clause's text has.
     items: OnceCell<FxHashMap<usize, FxHashSet<String>>>,
 }
@@ -115,6 +117,21 @@ impl Resolver<'_> {
         titles.get(&bare(title)).map_or(&[], Vec::as_slice)
     }
 
+    /// "these DPA Standard Terms" shows whose "the Standard Terms" are. One word shows nothing, since an amendment
+    /// quotes "this Agreement".
+    fn calls_itself(&self, name: &str) -> bool {
+        let all = self.own_names.get_or_init(|| {
+            let mut all = FxHashSet::default();
+            for (_, paragraph) in self.outline.paragraphs() {
+                let summary = paragraph.summary(self.document);
+                all.extend(self_names(&summary.haystack.text).map(bare));
+            }
+            all
+        });
+        let name = bare(name);
+        name.contains(' ') && all.iter().any(|own| own.ends_with(&name))
+    }
+
     /// Whether a name is that of this document, or of its terms. `None` where it could be either.
     fn is_own_name(&self, name: &str) -> Option<bool> {
         let names = self.names.get_or_init(|| {
@@ -127,6 +144,9 @@ impl Resolver<'_> {
                 .filter(|own| own.haystack.text.len() <= 80 && !own.haystack.text.ends_with('.'));
             lines.map(|own| bare(&own.haystack.text)).collect()
         });
+        if self.calls_itself(name) {
+            return Some(true);
+        }
         let name = bare(name);
         let is_general = ["agreement", "contract", "terms", "conditions"]
             .iter()
@@ -379,6 +399,8 @@ impl Resolver<'_> {
             // "paragraph 2 of Section 5" counts paragraphs that have no numbers.
             let is_counted =
                 matches!(citation.home, Home::Within(_)) && !stem.is_empty() && !stem.contains('.');
+            let may_be_title =
+                !citation.noun.is_attachment() && self.map.has_as_title(citation.noun, &number);
             earlier = Some(number);
             if is_plausible && !is_counted && (is_own.is_some() || meaning != Meaning::Nothing) {
                 ties.push(Tie {
@@ -392,6 +414,7 @@ impl Resolver<'_> {
                         || is_only
                             && is_own.is_some()
                             && !cited.is_doubtful
+                            && !may_be_title
                             && (titled.is_none() || meaning == Meaning::Nothing),
                     meaning,
                     titled,
@@ -420,7 +443,7 @@ impl Resolver<'_> {
             match &citation.home {
                 Home::Near | Home::Main => _ = own.insert(citation.noun),
                 Home::Foreign => _ = foreign.insert(citation.noun),
-                Home::Named(name) if self.is_own_name(name).is_some() => {
+                Home::Named(name) if self.is_own_name(name) == Some(false) => {
                     _ = foreign.insert(citation.noun)
                 }
                 _ if !own.contains(&citation.noun) && has_own_title() => {
@@ -460,9 +483,15 @@ pub fn ties(document: &Document, map: &ClauseMap) -> Vec<Tie> {
             .map(|own| &map.clauses[own])
             .filter(|own| own.paragraph.mark == paragraph.mark);
         own.retain(|citation| {
-            clause
-                .and_then(|own| own.typed)
-                .is_none_or(|end| citation.bytes.start >= end)
+            // The title of a numbered heading can start with a number of its own.
+            let is_title = clause.is_some()
+                && citation.bytes.start == 0
+                && typed_heading(&paragraph.summary(document).haystack.text)
+                    .is_some_and(|own| map.has_as_title(citation.noun, &own.number));
+            !is_title
+                && clause
+                    .and_then(|own| own.typed)
+                    .is_none_or(|end| citation.bytes.start >= end)
         });
         if own.is_empty() || generated.contains(&paragraph.mark) {
             continue;
@@ -511,6 +540,7 @@ pub fn ties(document: &Document, map: &ClauseMap) -> Vec<Tie> {
             .unwrap_or(0),
         titles: OnceCell::new(),
         names: OnceCell::new(),
+        own_names: OnceCell::new(),
         items: OnceCell::new(),
     };
     let (foreign, mut ties) = (resolver.foreign_nouns(&all), Vec::new());

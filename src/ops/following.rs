@@ -10,11 +10,13 @@ use crate::clauses::map::{ClauseMap, typed_heading};
 use crate::clauses::numbers::levels;
 use crate::clauses::ties::{Meaning, Tie, ties};
 use crate::document::Document;
-use crate::document::blocks::Paragraph;
+use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
+use crate::resolve::styles::Styles;
+use crate::select::item_extent::Extents;
 use crate::text::diff::{Typography, common, gaps, hash, hunks};
 use crate::warning::Warn;
 use crate::xml::NodeId;
@@ -163,6 +165,50 @@ impl Renumbering {
         })
     }
 
+    /// Says so if a title has left its unnumbered text to another clause.
+    fn stranded_text(&self, before: &Document, after: &Document) -> Option<String> {
+        let styles = &Styles::new(before);
+        let mut clauses = self.old.clauses.iter().zip(&self.successors).enumerate();
+        clauses.find_map(|(position, (old, successor))| {
+            let title = Block::Paragraph(old.paragraph.clone());
+            let Block::Paragraph(text) = before.block_beside(&title, Side::After)? else {
+                return None;
+            };
+            let is_own = self.old.governing(text.mark) == Some(position);
+            let now = standing(before, Some(&text).filter(|_| is_own)?, after)?;
+            let heir = &self.new.clauses[self
+                .new
+                .governing(now.mark)
+                .filter(|own| Some(*own) != *successor)?];
+            let is_meant = heir.paragraph == now
+                || successor.is_none()
+                    && (standing(before, &old.paragraph, after).is_some()
+                        || before.paragraph(id_of(after, &heir.paragraph)).is_none());
+            let extents = Extents {
+                document: before,
+                styles,
+            };
+            (!is_meant && extents.is_title(&old.paragraph) && extents.of(&old.paragraph).len() > 1)
+                .then(|| {
+                    format!(
+                        "{} was parted from its text, which now stands under {}.",
+                        old.number, heir.number
+                    )
+                })
+        })
+    }
+
+    /// Whether Word now numbers a heading that still starts with the number that its author typed.
+    fn keeps_typed_number(&self, position: usize, after: &Document) -> bool {
+        let old = &self.old.clauses[position];
+        old.typed.is_some()
+            && self.successors[position].is_some_and(|new| {
+                let text = &self.new.clauses[new].paragraph.summary(after).haystack.text;
+                typed_heading(text)
+                    .is_some_and(|own| own.noun.is_some() && own.number == old.number)
+            })
+    }
+
     /// Whether the range between two clauses has the same ones in it as before, apart from those that came or went.
     fn keeps_range(&self, ends: [usize; 2]) -> bool {
         let [Some(first), Some(last)] = ends.map(|own| self.successors[own]) else {
@@ -256,6 +302,9 @@ fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Stale
             let Meaning::Clause { position, inner } = &tie.meaning else {
                 continue;
             };
+            if change.keeps_typed_number(*position, after) {
+                continue;
+            }
             let was = change.old.clauses[*position].number.clone() + inner;
             let is_relative = tie.written.starts_with('(');
             let context = match index.checked_sub(1) {
@@ -384,7 +433,8 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     if change.is_nothing() {
         return Ok(Vec::new());
     }
-    if let Some(parting) = change.parting() {
+    let stranded = || change.stranded_text(editor.document.before(), &editor.document);
+    if let Some(parting) = change.parting().or_else(stranded) {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
     let (mut stale, mut references) = (

@@ -8,6 +8,7 @@ use crate::edit::Editor;
 use crate::edit::definitions::numbering::ListType;
 use crate::error::{Code, Error, Result};
 use crate::resolve::styles::{ListMembership, Styles};
+use crate::select::item_extent::Extents;
 use crate::select::selector::Selector;
 use crate::select::target::{self, Position};
 use crate::xml::{Element, Node, NodeId};
@@ -86,56 +87,14 @@ impl<'a> Lists<'a> {
         View::Final.paragraph(peer?.0)
     }
 
-    /// An item, its sub-items, and whatever stands between them.
-    pub fn with_sub_items(&self, item: &Paragraph, own: ListMembership) -> Vec<Block> {
-        let indent = |paragraph: &Paragraph| {
-            self.styles
-                .paragraph(self.editor.node(paragraph.mark), View::Final)
-                .indent_left
-        };
-        let clause = |title: &Paragraph| {
-            self.editor
-                .document
-                .clause(title)
-                .into_iter()
-                .map(Block::Paragraph)
-        };
-        let mut blocks: Vec<Block> = clause(item).collect();
-        let mut count = blocks.len();
-        while let Some(next) = self
-            .editor
-            .document
-            .block_beside(&blocks[blocks.len() - 1], Side::After)
-        {
-            if let Block::Paragraph(paragraph) = &next {
-                match self.membership(paragraph) {
-                    Some(other)
-                        if if self.count_together(other.num_id, own.num_id) {
-                            other.level > own.level
-                        } else {
-                            indent(paragraph) > indent(item)
-                        } =>
-                    {
-                        blocks.extend(clause(paragraph));
-                        count = blocks.len();
-                        continue;
-                    }
-                    None if self
-                        .styles
-                        .heading_level(self.editor.node(paragraph.mark), View::Final)
-                        .is_none()
-                        && (blocks.len() == count || indent(paragraph) > 0.0) => {}
-                    _ => break,
-                }
-            }
-            blocks.push(next);
-        }
-        blocks.truncate(count);
-        blocks
+    /// An item, its sub-items and their text.
+    pub fn with_sub_items(&self, item: &Paragraph) -> Vec<Block> {
+        let (document, styles) = (&self.editor.document, &self.styles);
+        Extents { document, styles }.of(item)
     }
 
-    fn past_sub_items(&self, item: &Paragraph, own: ListMembership, moved: &[Block]) -> Gap {
-        let blocks = self.with_sub_items(item, own);
+    fn past_sub_items(&self, item: &Paragraph, moved: &[Block]) -> Gap {
+        let blocks = self.with_sub_items(item);
         let last = blocks.iter().rfind(|block| !moved.contains(block));
         self.editor
             .document
@@ -145,9 +104,7 @@ impl<'a> Lists<'a> {
     /// Like `target::gap`, but after a list item means after its sub-items too.
     pub fn gap(&self, target: &Selector, position: Position, moved: &[Block]) -> Result<Gap> {
         match self.item(target) {
-            Ok((item, membership)) if position == Position::After => {
-                Ok(self.past_sub_items(&item, membership, moved))
-            }
+            Ok((item, _)) if position == Position::After => Ok(self.past_sub_items(&item, moved)),
             _ => target::gap(&self.editor.document, Some(target), position),
         }
     }
@@ -191,5 +148,5 @@ pub fn past_clause(editor: &Editor, gap: &Gap, newcomer: NodeId, moved: &[Block]
     let new = Some(editor.node(newcomer)).filter(|new| new.is("w:p"))?;
     let new = lists.styles.list_membership(new, View::Final)?;
     (lists.count_together(new.num_id, own.num_id) && new.level <= own.level)
-        .then(|| lists.past_sub_items(&item, own, moved))
+        .then(|| lists.past_sub_items(&item, moved))
 }

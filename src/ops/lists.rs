@@ -279,8 +279,8 @@ pub struct MoveListItem(MoveBlock);
 impl Operation for MoveListItem {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let lists = Lists::new(editor);
-        let (item, list) = lists.item(&self.0.target)?;
-        let moved = lists.with_sub_items(&item, list);
+        let (item, _) = lists.item(&self.0.target)?;
+        let moved = lists.with_sub_items(&item);
         let gap = lists.gap(&self.0.destination, self.0.position, &moved)?;
         drop(lists);
         blocks::relocate(editor, &moved, &gap)
@@ -294,8 +294,8 @@ pub struct DeleteListItem {
 
 impl Operation for DeleteListItem {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        let (item, list) = Lists::new(editor).item(&self.target)?;
-        let doomed = Lists::new(editor).with_sub_items(&item, list);
+        let (item, _) = Lists::new(editor).item(&self.target)?;
+        let doomed = Lists::new(editor).with_sub_items(&item);
         blocks::delete(editor, &doomed)
     }
 }

@@ -4,6 +4,7 @@ mod drawings;
 mod extent;
 mod horizon;
 pub mod ids;
+pub mod item_extent;
 pub mod labels;
 pub mod passages;
 pub mod search;

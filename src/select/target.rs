@@ -143,10 +143,16 @@ impl Target {
             .blocks(document)
             .filter(|_| self.container(document).is_none());
         blocks.ok_or_else(|| {
-            self.wrong_kind(
-                "a paragraph or a table",
-                "Send the id of a paragraph or a table.",
-            )
+            let hint = match self {
+                Target::Item(Item::Row(_)) => {
+                    "Rows have operations of their own, such as deleteRow and insertRow."
+                }
+                Target::Column { .. } => {
+                    "Columns have operations of their own, such as deleteColumn and insertColumn."
+                }
+                _ => "Send the id of a paragraph or a table.",
+            };
+            self.wrong_kind("a paragraph or a table", hint)
         })
     }
 

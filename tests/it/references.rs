@@ -57,6 +57,14 @@ fn typed_references_follow_and_other_texts_are_left_alone() {
             "Sections 1 and 1.1 hold in phases 1, 2 and 3.",
             "Sections 1 and 1.1 hold in phases 1, 2 and 3.",
         ),
+        (
+            "See Section 2 of the Standard Terms. The rest of these Cloud Standard Terms holds.",
+            "See Section 3 of the Standard Terms. The rest of these Cloud Standard Terms holds.",
+        ),
+        (
+            "As ISO/IEC 5230:2020 Section 2.1 says.",
+            "As ISO/IEC 5230:2020 Section 2.1 says.",
+        ),
         ("After Section 2 and 3 days.", "After Section 3 and 3 days."),
         (
             "SUBJECT TO SECTION 3 OF THIS AGREEMENT.",

@@ -1,0 +1,152 @@
+//! The unnumbered text that goes with a clause, and the text that does not.
+
+use serde_json::{Value, json};
+
+use crate::support::docx::{clause, formatted};
+use crate::support::{Docx, Server, p, r, table, warning_codes};
+
+fn title(level: u8, text: &str) -> String {
+    clause(level, text).replace(&r(text), &formatted("<w:b/>", text))
+}
+
+fn indented(paragraph: &str, twips: u32) -> String {
+    let indent = format!(r#"<w:ind w:left="{twips}"/></w:pPr>"#);
+    match paragraph.contains("</w:pPr>") {
+        true => paragraph.replace("</w:pPr>", &indent),
+        false => paragraph.replacen("<w:r>", &format!("<w:pPr>{indent}<w:r>"), 1),
+    }
+}
+
+fn after(body: &[String], operation: Value) -> String {
+    let mut server = Server::with(Docx::new(&body.concat()).numbered());
+    server.edit(operation);
+    server.texts("direct.docx").join("|")
+}
+
+fn delete(label: &str) -> Value {
+    json!({ "op": "deleteListItem", "target": { "label": label } })
+}
+
+fn titled_clauses() -> Vec<String> {
+    vec![
+        title(0, "Term"),
+        p("It lasts."),
+        title(0, "Fees"),
+        p("Pay these:"),
+        table(&["rent"]),
+        p("On time."),
+        title(0, "Law"),
+        p("Ours."),
+        p("In witness whereof, we sign."),
+    ]
+}
+
+#[test]
+fn a_title_is_deleted_moved_and_passed_with_its_text() {
+    let label = |label: &str| json!({ "label": label });
+    let (term, fees, law, end) = (
+        "Term|It lasts.",
+        "Fees|Pay these:|rent|On time.",
+        "Law|Ours.",
+        "In witness whereof, we sign.",
+    );
+    for (operation, wanted) in [
+        (delete("2"), vec![term, law, end]),
+        (delete("3"), vec![term, fees, end]),
+        (
+            json!({ "op": "moveListItem", "target": label("1"), "destination": label("3") }),
+            vec![fees, law, term, end],
+        ),
+        (
+            json!({ "op": "insertListItem", "target": label("2"), "text": "New" }),
+            vec![term, fees, "New", law, end],
+        ),
+        (
+            json!({ "op": "insertParagraph", "target": label("1"), "text": "New" }),
+            vec![term, "New", fees, law, end],
+        ),
+    ] {
+        assert_eq!(after(&titled_clauses(), operation), wanted.join("|"));
+    }
+}
+
+#[test]
+fn a_title_that_leaves_its_text_behind_is_pointed_out() {
+    let mut server = Server::with(Docx::new(&titled_clauses().concat()).numbered());
+    let result = server.edit(json!({ "op": "deleteBlock", "target": { "label": "2" } }));
+    assert_eq!(warning_codes(&result), ["SUBCLAUSES_LEFT"]);
+    assert!(warning_codes(&server.edit(delete("2"))).is_empty());
+}
+
+#[test]
+fn words_that_close_a_list_of_items_are_the_clauses_and_not_the_last_items() {
+    let body = [
+        clause(0, "If we"),
+        clause(2, "fail, or"),
+        clause(2, "stop,"),
+        p("you may leave."),
+        clause(0, "That is all."),
+    ];
+    let last = json!({ "op": "deleteListItem", "target": { "text": "stop," } });
+    assert_eq!(
+        after(&body, last),
+        "If we|fail, or|you may leave.|That is all."
+    );
+    assert_eq!(after(&body, delete("1")), "That is all.");
+}
+
+#[test]
+fn the_text_around_a_list_stays() {
+    let item = |text: &str| indented(&clause(0, text), 720);
+    let lead = |twips| indented(&p("Do this:"), twips);
+    let rest = |twips| indented(&p("More."), twips);
+    for (body, wanted) in [
+        (
+            vec![clause(0, "Cut."), clause(0, "Fold."), p("More.")],
+            "Cut.|More.",
+        ),
+        (
+            vec![title(0, "Cut"), title(0, "Fold"), p("More.")],
+            "Cut|More.",
+        ),
+        (
+            vec![item("Cut."), item("Fold."), p("More."), item("Glue.")],
+            "Cut.|More.|Glue.",
+        ),
+        (
+            vec![lead(720), item("Cut."), item("Fold."), rest(720)],
+            "Do this:|Cut.|More.",
+        ),
+        (
+            vec![lead(0), item("Cut."), item("Fold."), rest(720)],
+            "Do this:|Cut.",
+        ),
+        (
+            vec![
+                clause(0, "Cut."),
+                clause(0, "Fold."),
+                p("PART TWO"),
+                clause(0, "Glue."),
+            ],
+            "Cut.|PART TWO|Glue.",
+        ),
+    ] {
+        assert_eq!(after(&body, delete("2")), wanted);
+    }
+}
+
+#[test]
+fn a_step_goes_with_its_command() {
+    let step = |text: &str| indented(&clause(0, text), 720);
+    let body = [step("Build."), p("make"), step("Run."), p("./app")];
+    assert_eq!(after(&body, delete("1")), "Run.|./app");
+}
+
+#[test]
+fn a_label_settles_the_changes_that_are_listed_under_it() {
+    let mut server = Server::with(Docx::new(&titled_clauses().concat()).numbered());
+    server.transform("in.docx", "cut.docx", true, delete("1"));
+    let reject = json!({ "op": "rejectChanges", "target": { "label": "1" } });
+    server.transform("cut.docx", "back.docx", false, reject);
+    assert_eq!(server.markup("back.docx"), server.markup("in.docx"));
+}
