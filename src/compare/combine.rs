@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::following::EditedMove;
 use super::overlay::{Proposal, overlay};
 use super::{Options, redline};
 use crate::document::Document;
@@ -160,6 +161,27 @@ pub fn combine(
             Comments::All,
         )?);
     }
-    let (document, warnings) = editor.finish()?;
+    let (mut document, mut warnings) = editor.finish()?;
+    let moves = EditedMove::all(&document);
+    if !moves.is_empty() {
+        let mut editor = Editor::new(&document, authorship.clone());
+        for own in &moves {
+            own.repeat(&mut editor)?;
+            for proposal in proposals
+                .iter_mut()
+                .filter(|other| own.sources.contains(&other.mark))
+            {
+                proposal
+                    .rivals
+                    .retain(|author| *author != own.signed.author);
+                if proposal.rivals.len() < 2 {
+                    proposal.rivals.clear();
+                }
+            }
+        }
+        let (followed, more) = editor.finish()?;
+        document = followed;
+        warnings.extend(more);
+    }
     Ok((document, conflicts(proposals), warnings))
 }

@@ -8,6 +8,8 @@ mod alignment;
 mod bookmarks;
 mod combine;
 mod definitions;
+mod following;
+mod forgeries;
 mod items;
 mod overlay;
 mod paragraphs;

@@ -35,7 +35,7 @@ fn words_of(change: &Change) -> String {
 }
 
 /// Word drops the seconds of a date when it saves.
-fn is_same_sitting(one: &Change, other: &Change) -> bool {
+pub(super) fn is_same_sitting(one: &Change, other: &Change) -> bool {
     let minute = |change: &Change| {
         change
             .moment()
@@ -198,6 +198,8 @@ pub fn returned<'d>(
     authorship: Authorship,
     options: Options,
 ) -> Result<Returned<'d>> {
+    let exposed = super::forgeries::exposed(sent, returned)?;
+    let returned = exposed.as_ref().unwrap_or(returned);
     let beneath = clean_copy(returned, Verdict::Reject)?;
     let (agreed, settled) = agreed(sent, returned, &beneath)?;
     let keeping_comments = Options {

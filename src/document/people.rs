@@ -28,6 +28,21 @@ impl Document {
         ))
     }
 
+    /// Takes out of the list of people those whose last change or comment went in the running transaction.
+    pub fn forget_departed_people(&mut self) {
+        let Some(people) = self.part(PartKind::People) else {
+            return;
+        };
+        let (before, now) = (self.before().authors(), self.authors());
+        let has_left = |person: &Node| {
+            let name = person.attribute("w15:author").unwrap_or("");
+            before.contains(&name) && !now.contains(&name)
+        };
+        for person in Vec::from_iter(people.children().filter(has_left).map(Node::id)) {
+            self.tree_of(person).detach(person);
+        }
+    }
+
     /// Returns how many revisions and comments had the name, in any case.
     pub fn rename_author(&mut self, from: &str, to: &str) -> usize {
         let from = from.trim().to_lowercase();

@@ -25,6 +25,9 @@ impl Editor {
         }
         self.restyle_placeholders();
         self.remove_orphans();
+        if self.deferred.may_lose_people {
+            self.document.forget_departed_people();
+        }
         self.rename_new_shapes();
         self.merge_edited_chunks()?;
         // Ids are derived from the stored form, so with stand-ins they are stamped on writing.

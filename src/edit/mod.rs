@@ -82,6 +82,8 @@ pub struct Deferred {
     pub has_new_fields: bool,
     /// The tables of contents no longer have the headings' labels.
     pub has_new_labels: bool,
+    /// A comment or a change is gone, which may have been the last of its author's.
+    pub may_lose_people: bool,
     pub references: Vec<Reference>,
     /// The note references and drawings that tokens have named, each with whether it also stays where it was.
     pub named: std::collections::BTreeMap<NodeId, bool>,

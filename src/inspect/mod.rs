@@ -8,6 +8,7 @@ mod formats;
 pub mod lines;
 pub mod overview;
 pub mod places;
+mod rounds;
 pub mod table;
 pub mod threads;
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formats::format_changes;
 use super::places::Places;
+use super::rounds::{Round, rounds};
 use super::threads::said;
 use crate::compose::report::{Passage, Row, Stress};
 use crate::document::Document;
@@ -70,39 +71,15 @@ fn abridge(passage: &mut Passage) {
     }
 }
 
-/// The authors whose changes to a paragraph were there when this one made theirs. Rivals saw nothing of each other.
-fn predecessors<'d>(paragraph: Node<'d>, author: Option<&str>) -> Vec<Option<&'d str>> {
-    let all = || {
-        paragraph
-            .descendants()
-            .filter(|node| is_revision(node.name()))
-    };
-    let own = || all().filter(|node| Revision(*node).author() == author);
-    let first = own()
-        .filter_map(|node| Revision(node).local_date())
-        .min()
-        .filter(|_| !all().any(is_cover));
-    let earlier = all().filter(|node| {
-        Revision(*node)
-            .local_date()
-            .zip(first)
-            .is_some_and(|(date, first)| date < first)
-    });
-    let beneath = own().filter_map(|node| node.ancestor("w:ins"));
-    earlier
-        .chain(beneath)
-        .map(|node| Revision(node).author())
-        .filter(|other| *other != author)
-        .collect()
-}
-
-/// A paragraph as one author found it, and as that author would have it.
-fn versions(document: &Document, paragraph: Node, author: Option<&str>) -> [Passage; 2] {
+/// A paragraph as one author found it, and as that author would have it. Without a round, as everyone has left it.
+fn versions(document: &Document, paragraph: Node, round: Option<&Round>) -> [Passage; 2] {
     let mut sides = [Passage::new(), Passage::new()];
-    let is_own = |revision: Node| author.is_some() && Revision(revision).author() == author;
-    let earlier = predecessors(paragraph, author);
-    let is_taken =
-        |revision: Node| author.is_none() || earlier.contains(&Revision(revision).author());
+    let ids = |nodes: &[Node]| FxHashSet::from_iter(nodes.iter().map(|own| own.id()));
+    let (own, earlier) = round
+        .map(|own| (ids(&own.revisions), ids(&own.earlier)))
+        .unwrap_or_default();
+    let is_own = |revision: Node| own.contains(&revision.id());
+    let is_taken = |revision: Node| round.is_none() || earlier.contains(&revision.id());
     inline::walk(document, paragraph, View::Markup, &mut |inline| {
         let mut text = String::new();
         inline.push_text(&mut text);
@@ -190,7 +167,7 @@ fn home<'d>(document: &'d Document, revision: Node<'d>) -> Option<Node<'d>> {
     }
 }
 
-/// One for each author who changes a paragraph, and one for each paragraph that only has comments.
+/// One for each turn that an author takes at a paragraph, and one for each paragraph that only has comments.
 pub fn rows(document: &Document) -> Vec<Row> {
     let all = rows_with_revisions(document).into_iter();
     all.map(|(row, _)| row).collect()
@@ -238,7 +215,7 @@ pub fn rows_of_returned(
 }
 
 fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
-    let mut changed: FxHashMap<NodeId, Vec<(&str, Vec<Node>)>> = FxHashMap::default();
+    let mut changed: FxHashMap<NodeId, Vec<Node>> = FxHashMap::default();
     for revision in document
         .parts()
         .flat_map(|(_, root)| root.content())
@@ -247,15 +224,10 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
         let is_former = revision
             .ancestors()
             .any(|outer| is_property_change(outer.name()));
-        if let Some((home, author)) = home(document, revision)
-            .zip(Revision(revision).author())
-            .filter(|_| !is_former)
+        if let Some(home) =
+            home(document, revision).filter(|_| !is_former && Revision(revision).author().is_some())
         {
-            let authors = changed.entry(home.id()).or_default();
-            match authors.iter_mut().find(|own| own.0 == author) {
-                Some(known) => known.1.push(revision),
-                None => authors.push((author, vec![revision])),
-            }
+            changed.entry(home.id()).or_default().push(revision);
         }
     }
     let (ranges, threads, mut discussed) = (
@@ -271,11 +243,11 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
     }
     let (places, mut rows) = (Places::new(document), Vec::new());
     for home in document.parts().flat_map(|(_, root)| root.content()) {
-        let (authors, mut threads) = (
+        let (revisions, mut threads) = (
             changed.remove(&home.id()).unwrap_or_default(),
             discussed.remove(&home.id()).unwrap_or_default(),
         );
-        if authors.is_empty() && threads.is_empty() {
+        if revisions.is_empty() && threads.is_empty() {
             continue;
         }
         let story = home.ancestors().find_map(|outer| {
@@ -295,16 +267,20 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
             )
             .join(" "),
         };
-        let sides_of = |author| {
+        let sides_of = |round: Option<&Round>| {
             if home.is("w:p") {
-                versions(document, home, author)
+                versions(document, home, round)
             } else {
                 Default::default()
             }
         };
-        for (author, revisions) in authors {
-            let mut sides = sides_of(Some(author));
-            let remarks = remarks(document, home, &revisions, &sides);
+        let rounds = rounds(&revisions);
+        for (index, round) in rounds.iter().enumerate() {
+            let Round {
+                author, revisions, ..
+            } = round;
+            let mut sides = sides_of(Some(round));
+            let remarks = remarks(document, home, revisions, &sides);
             if remarks.is_empty() && sides.iter().flatten().all(|own| own.0 == Stress::Plain) {
                 continue;
             }
@@ -318,7 +294,8 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
                 Stress::Remark,
                 &(gap.to_owned() + &remarks.join(" ")),
             );
-            let own = threads.extract_if(.., |thread| thread.root.author() == author);
+            let is_last = rounds[index + 1..].iter().all(|own| own.author != *author);
+            let own = threads.extract_if(.., |thread| is_last && thread.root.author() == *author);
             let comment =
                 Vec::from_iter(own.map(|thread| discussion(document, thread))).join("\n\n");
             let [before, after] = sides;
@@ -326,17 +303,22 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
                 clause: clause.clone(),
                 before,
                 after,
-                author: author.to_owned(),
+                author: (*author).to_owned(),
                 comment,
             };
             rows.push((row, revisions.iter().map(|own| own.id()).collect()));
         }
+        let remark = if rounds.is_empty() {
+            "No change."
+        } else {
+            "A comment only."
+        };
         for thread in threads {
             let [before, _] = sides_of(None);
             let row = Row {
                 clause: clause.clone(),
                 before,
-                after: vec![(Stress::Remark, "No change.".into())],
+                after: vec![(Stress::Remark, remark.into())],
                 author: thread.root.author().to_owned(),
                 comment: discussion(document, thread),
             };

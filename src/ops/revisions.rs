@@ -1,12 +1,15 @@
 //! Accepting and rejecting changes.
 
-use crate::document::revision::Revision;
+use crate::clauses::map::ClauseMap;
+use crate::document::ids::ParaId;
+use crate::document::revision::{Revision, is_revision};
+use crate::document::view::View;
 use crate::edit::refusal;
 use crate::text::changes::Kind;
 use crate::warning::Warn;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::operation::{Operation, Outcome};
 use crate::document::Document;
@@ -45,6 +48,34 @@ pub struct Settle<const ACCEPT: bool> {
     visible: bool,
 }
 
+/// The paragraphs of the one clause with changes that has this label in read_changes. That may be a deleted one.
+fn changed_clause(document: &Document, label: &str) -> Result<Option<FxHashSet<NodeId>>> {
+    // After other operations, a label is read against the document as it was.
+    if document.version() != document.before().version() {
+        return Ok(None);
+    }
+    let map = ClauseMap::of(document, View::Markup);
+    let mut clauses: BTreeMap<usize, FxHashSet<NodeId>> = BTreeMap::new();
+    for paragraph in document.body().content().filter(|own| own.is("w:p")) {
+        if map.label_at(paragraph.id()).as_deref() == Some(label.trim().trim_end_matches('.'))
+            && paragraph.descendants().any(|own| is_revision(own.name()))
+            && let Some(clause) = map.governing(paragraph.id())
+        {
+            clauses.entry(clause).or_default().insert(paragraph.id());
+        }
+    }
+    if clauses.len() > 1 {
+        let ids = clauses
+            .keys()
+            .map(|own| ParaId::of(document.node(map.clauses[*own].paragraph.mark)).to_string());
+        return Err(Code::AmbiguousMatch.error(
+            format!("several clauses with changes are numbered `{}`, such as a deleted one and its successor", excerpt(label, 80)),
+            format!("Send `ids` from read_changes, or one of {} as `target`.", Vec::from_iter(ids).join(", ")),
+        ));
+    }
+    Ok(clauses.into_values().next())
+}
+
 /// The elements that a target covers. An id may name what a pending change has deleted.
 fn extent(document: &Document, target: &Selector) -> Result<FxHashSet<NodeId>> {
     let target = match target {
@@ -53,11 +84,15 @@ fn extent(document: &Document, target: &Selector) -> Result<FxHashSet<NodeId>> {
                 .into_iter()
                 .collect());
         }
+        Selector::Label(label) => match changed_clause(document, label)? {
+            Some(paragraphs) => return Ok(paragraphs),
+            None => target.resolve(document)?,
+        },
         other => other.resolve(document)?,
     };
     Ok(match (&target, target.own_blocks(document).as_deref()) {
         (_, Ok([Block::Paragraph(paragraph)])) => {
-            let first = crate::document::view::View::Final.id_holder(document, paragraph);
+            let first = View::Final.id_holder(document, paragraph);
             paragraph
                 .members()
                 .skip_while(|member| *member != first)
@@ -331,6 +366,7 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
     }
 
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
+        editor.deferred.may_lose_people = true;
         if let Some(ids) = self.settle_named(editor) {
             return Ok(Outcome {
                 count: ids.len(),

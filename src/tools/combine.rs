@@ -174,7 +174,7 @@ pub fn combine(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let all = listed(&document, conflicts);
     let (count, conflicts) = (all.len(), Budget::new(false).first_of(all));
     if count > 0 {
-        warnings.add(Warn::ChangesOverlap, format!("`conflicts` lists the paragraphs in which proposals overlap ({} of {count}). Accepting all would run them together, so reject those that lose, by `author` and `target`.", conflicts.len()));
+        warnings.add(Warn::ChangesOverlap, format!("`conflicts` lists the paragraphs in which proposals overlap ({} of {count}). Accepting all would run them together, so reject those that lose, by their `ids` in read_changes. `author` and `target` take all of one author's changes there, even one that another copy shares.", conflicts.len()));
     }
     let summary = Summary::of(&real_changes(&document));
     let (delivery, handle) =

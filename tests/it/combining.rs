@@ -591,11 +591,14 @@ fn words_added_before_a_deleted_field_stay_out_of_it() {
 fn a_move_in_a_conflict_is_not_shown_as_a_deletion() {
     let mut server = Server::with_body(&(p("Pay in 30 days, in euro.") + &p("Middle") + &p("End")));
     let moving = json!({ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" });
-    for (author, operation) in [("Ann", moving), ("Bo", replace("30", "60"))] {
+    for (author, operation) in [
+        ("Ann", moving),
+        ("Bo", json!({ "op": "deleteBlock", "target": "/body/p[0]" })),
+    ] {
         review(&mut server, "in.docx", author, true, json!([operation])).unwrap();
     }
     assert_eq!(
         combine(&mut server, &["Ann", "Bo"]).unwrap()["conflicts"][0]["proposals"],
-        json!([{ "author": "Ann", "text": "", "moved": true }, { "author": "Bo", "text": "Pay in 60 days, in euro." }])
+        json!([{ "author": "Ann", "text": "", "moved": true }, { "author": "Bo", "text": "" }])
     );
 }

@@ -108,7 +108,13 @@ impl Meeting<'_> {
                 .into_iter()
                 .chain(after)
                 .any(|(gap, _)| self.is_shared_insertion(*gap));
-            let is_same = stretch.iter().all(|(_, [own, _])| own.is_some())
+            // To move words away is not to delete them.
+            let moves = |side: usize, revision: Option<NodeId>| {
+                revision.map(|own| documents[side].node(own).is("w:moveFrom"))
+            };
+            let is_same = stretch
+                .iter()
+                .all(|(_, [own, theirs])| moves(0, *own) == moves(1, *theirs))
                 && !goes_on(before)
                 && !goes_on(after)
                 && !adds(1)

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Editor, Point, refusal};
 use crate::document::blocks::{Paragraph, Side};
+use crate::document::revision::is_deletion;
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::document::wml::run_of;
@@ -158,6 +159,52 @@ impl Editor {
         };
         self.put_marker("w:commentRangeStart", id, start);
         Ok(id)
+    }
+
+    /// Moves one end of some comments to where `place` is.
+    pub(in crate::edit) fn move_comment_end(&mut self, ids: &[String], side: Side, place: NodeId) {
+        let anchors = self.anchors_of(ids).into_iter();
+        let (starts, ends): (Vec<_>, Vec<_>) =
+            anchors.partition(|own| self.node(*own).is("w:commentRangeStart"));
+        for anchor in if side == Side::Before { starts } else { ends } {
+            let (anchor, mut point) = (
+                self.isolate(&[anchor])[0],
+                self.point_by(place, Side::Before),
+            );
+            if let Some(holder) = holders(self.node(place))
+                .last()
+                .filter(|_| self.node(anchor).is("w:r"))
+            {
+                point = self.point(holder.id(), Side::After);
+            }
+            if point.next != Some(anchor) {
+                let point = self.outside_revisions(point);
+                self.put(anchor, point);
+            }
+        }
+    }
+
+    /// Offsets pass over deleted words, so this puts one end of a new comment before those that are just before it.
+    pub(in crate::edit) fn move_before_deletions(&mut self, id: &str, side: Side) {
+        let name = if side == Side::Before {
+            "w:commentRangeStart"
+        } else {
+            "w:commentRangeEnd"
+        };
+        let anchors = self.anchors_of(&[id.to_owned()]);
+        let marker = anchors.into_iter().find(|own| self.node(*own).is(name));
+        let first = marker.and_then(|own| {
+            let before = std::iter::successors(self.node(own).previous(), |own| own.previous());
+            before
+                .take_while(|own| {
+                    !own.is("w:pPr") && !View::Final.has_content(*own) || is_deletion(own.name())
+                })
+                .filter(|own| is_deletion(own.name()) || own.descendant("w:del").is_some())
+                .last()
+        });
+        if let Some(first) = first.map(Node::id) {
+            self.move_comment_end(&[id.to_owned()], side, first);
+        }
     }
 
     /// A comment that came with inserted content goes if that is rejected, since it lives by its reference.

@@ -154,6 +154,7 @@ impl Editor {
     /// With its replies, if it starts a thread. Returns how many went.
     pub fn delete_comment(&mut self, id: &str) -> Result<usize> {
         self.thread(id)?;
+        self.deferred.may_lose_people = true;
         Ok(self.remove_comments([id.to_owned()].into_iter().collect()))
     }
 

@@ -5,15 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{Import, Origin};
-use crate::document::blocks::{Paragraph, items};
+use crate::document::blocks::{Paragraph, Side, is_filled_run, items};
 use crate::document::comments::{Comment, Thread};
-use crate::document::view::View;
+use crate::document::view::{Pending, View};
 use crate::document::{Document, PartKind};
 use crate::edit::{Anchor, Authorship, Editor};
 use crate::error::Result;
 use crate::text::ranges::{RangeKind, Ranges};
 use crate::warning::Warn;
-use crate::xml::NodeId;
+use crate::xml::{Node, NodeId};
 
 /// Whose comments the result has.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -78,6 +78,19 @@ fn mark_of(document: &Document, member: NodeId) -> NodeId {
         .map_or(member, |whole| whole.mark)
 }
 
+/// What is pending on the nearest words on one side of a marker, in its paragraph.
+fn content_beside(marker: Node, side: Side) -> Option<Pending> {
+    let runs = marker.host()?.descendants_where(|own| !own.is("w:r"));
+    let all = Vec::from_iter(runs.filter(|own| *own == marker || is_filled_run(*own)));
+    let position = all.iter().position(|own| *own == marker)?;
+    let run = match side {
+        Side::Before => all.get(position.checked_sub(1)?)?,
+        Side::After => all.get(position + 1)?,
+    };
+    let around = run.ancestors().take_while(|outer| !outer.is("w:p"));
+    Some(around.fold(Pending::default(), Pending::and))
+}
+
 impl Editor {
     pub(super) fn import_comments<'s>(
         &mut self,
@@ -104,6 +117,7 @@ impl Editor {
                     self.node(*first).host().map_or(*first, |host| host.id())
                 }
             });
+            let markers = ranges.markers(RangeKind::Comment, thread.root.id());
             let start = first.map(|first| mark_of(&self.document, first));
             let twin = match (
                 known
@@ -111,11 +125,22 @@ impl Editor {
                     .and_then(Vec::pop),
                 anchor.zip(first),
             ) {
-                (Some(twin), _) => twin,
+                (Some(twin), _) => {
+                    self.take_in_insertions(import, markers, &twin);
+                    twin
+                }
                 (None, Some((anchor, first))) if allows_comments(self.node(first)) => {
+                    let is_by_offsets = matches!(anchor, Anchor::Offsets(_));
                     let id = self.import_comment(import, &thread.root, |editor, blocks| {
                         editor.add_whole_comment(anchor, blocks)
                     })?;
+                    for (marker, side) in markers.into_iter().zip([Side::Before, Side::After]) {
+                        let next =
+                            marker.and_then(|own| content_beside(source.node(own), Side::After));
+                        if is_by_offsets && next.is_some_and(|own| !View::Final.shows(own)) {
+                            self.move_before_deletions(&id.to_string(), side);
+                        }
+                    }
                     Unmatched {
                         root: id.to_string(),
                         is_resolved: false,
@@ -150,6 +175,29 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// The text that both documents had does not show how far a comment reaches into what the source inserts.
+    fn take_in_insertions(
+        &mut self,
+        import: &Import,
+        markers: [Option<NodeId>; 2],
+        twin: &Unmatched,
+    ) {
+        let replies = twin.replies.iter().map(|own| own.1.clone());
+        let ids = Vec::from_iter([twin.root.clone()].into_iter().chain(replies));
+        for (marker, [side, inwards]) in markers
+            .into_iter()
+            .zip([[Side::Before, Side::After], [Side::After, Side::Before]])
+        {
+            let inner = marker.and_then(|own| content_beside(import.source.node(own), inwards));
+            let place = marker.and_then(|own| import.places.get(&own));
+            if let Some(place) = place.filter(|own| self.node(**own).is_attached())
+                && inner.is_some_and(|own| own.inserted.is_some())
+            {
+                self.move_comment_end(&ids, side, *place);
+            }
+        }
     }
 
     /// Gives `twin` the replies and the state of `thread`. Returns the ids of the replies that only `twin` has.
