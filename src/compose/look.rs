@@ -1,6 +1,6 @@
 //! The formatting that new paragraphs take from their neighbours.
 
-use super::run_in::{RunIn, is_title};
+use super::run_in::{RunIn, defined_term, is_title};
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
@@ -23,6 +23,8 @@ pub struct Look {
     pub(super) run_in: Option<Box<(RunIn, [Look; 2])>>,
     /// Where the model is one paragraph whose title has a look of its own: how it divides, and that look.
     pub(super) title: Option<Box<(RunIn, Element)>>,
+    /// Where the model is a definition: the looks of its quotation marks and of its term.
+    pub(super) term: Option<Box<[Element; 2]>>,
 }
 
 impl Default for Look {
@@ -34,8 +36,17 @@ impl Default for Look {
             is_directed: false,
             run_in: None,
             title: None,
+            term: None,
         }
     }
+}
+
+/// Its style would hide new words.
+fn is_drafting_note(editor: &Editor, model: &Paragraph) -> bool {
+    editor.document.may_contain("w:vanish")
+        && Styles::new(&editor.document)
+            .plain_run(editor.node(model.mark), View::Final)
+            .hidden
 }
 
 impl Look {
@@ -56,7 +67,18 @@ impl Look {
 
     fn of_whole(editor: &Editor, model: &Paragraph) -> Self {
         let mut look = Look::of_part(editor, model);
-        if let Some((form, [title, text])) = RunIn::within(editor, model) {
+        let whole = &model.summary(&editor.document).haystack.text;
+        if let Some(term) = defined_term(whole).filter(|_| !is_drafting_note(editor, model)) {
+            let [mark, term, text] = [0..term.start, term.clone(), term.end + 1..usize::MAX]
+                .map(|bytes| editor.prevailing_format_in(model, bytes));
+            if term != text {
+                (look.run, look.term) = (text, Some(Box::new([mark, term])));
+            }
+        } else if let Some((form, mut looks)) = RunIn::within(editor, model) {
+            if is_drafting_note(editor, model) {
+                looks.iter_mut().for_each(|own| own.remove(&["w:vanish"]));
+            }
+            let [title, text] = looks;
             (look.run, look.title) = (text, Some(Box::new((form, title))));
         }
         look
@@ -71,12 +93,7 @@ impl Look {
             .retain(|child| child.name != "w:framePr" || child.attribute("w:dropCap").is_none());
         set_separator(&mut mark, false);
         let mut run = editor.prevailing_format(model);
-        if editor.document.may_contain("w:vanish")
-            && Styles::new(&editor.document)
-                .plain_run(editor.node(model.mark), View::Final)
-                .hidden
-        {
-            // The style of a drafting note would hide the new words.
+        if is_drafting_note(editor, model) {
             paragraph.remove(&["w:pStyle"]);
             run.remove(&["w:vanish"]);
         }
@@ -87,6 +104,7 @@ impl Look {
             is_directed: false,
             run_in: None,
             title: None,
+            term: None,
         }
     }
 
@@ -136,6 +154,7 @@ impl Look {
         [&mut self.run, &mut self.mark]
             .into_iter()
             .chain(self.title.as_mut().map(|own| &mut own.1))
+            .chain(self.term.iter_mut().flat_map(|own| &mut **own))
             .for_each(|own| patch.apply(own));
         self.run_in
             .iter_mut()
@@ -178,7 +197,7 @@ impl Look {
         ])
     }
 
-    /// Plain words that start with a title set it off as the model does.
+    /// Plain words that start with a title or a defined term set it off as the model does.
     fn titled(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {
         let is_plain = |own: &Span| own.format.is_none() && own.style_id.is_none();
         if let Some((form, look)) = self.title.as_deref().filter(|_| spans.iter().all(is_plain))
@@ -189,6 +208,25 @@ impl Look {
         {
             let runs = [editor.runs(&title, look)?, editor.runs(&text, &self.run)?];
             return Ok(self.clone().around(editor, runs.concat()));
+        }
+        if let (Some([mark, term]), [first, rest @ ..]) = (self.term.as_deref(), spans)
+            && is_plain(first)
+            && !first.is_more_than_words()
+            && let Some(bytes) = defined_term(&first.text)
+        {
+            let (text, mut runs) = (&first.text, Vec::new());
+            let end = text.ceil_char_boundary(bytes.end + 1);
+            let parts = [
+                (0..bytes.start, mark),
+                (bytes.clone(), term),
+                (bytes.end..end, mark),
+                (end..text.len(), &self.run),
+            ];
+            for (part, look) in parts.into_iter().filter(|own| !own.0.is_empty()) {
+                runs.extend(editor.runs(&[Span::plain(&text[part])], look)?);
+            }
+            runs.extend(editor.runs(rest, &self.run)?);
+            return Ok(self.clone().around(editor, runs));
         }
         self.paragraph(editor, spans)
     }

@@ -8,6 +8,7 @@ mod joining;
 pub mod look;
 pub mod markdown;
 pub mod paragraphs;
+mod peers;
 pub mod references;
 pub mod report;
 pub mod rewording;

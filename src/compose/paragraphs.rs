@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::look::Look;
+use super::peers::heading_look;
 use super::room::available_width;
 use super::words::Words;
 use crate::document::styles::StyleKind;
@@ -52,8 +53,11 @@ impl NewParagraph {
                     .resolve(&editor.document)?
                     .paragraph(&editor.document)?,
             ),
-            None if style.is_some() => Look::default(),
-            None => look.clone(),
+            None if self.style_id.is_some() => Look::default(),
+            None => match self.heading_level {
+                Some(Level(level)) => heading_look(editor, level, near),
+                None => look.clone(),
+            },
         };
         if let Some(style) = style {
             look.paragraph.put(Element::valued(

@@ -1,5 +1,7 @@
 //! Giving new words the form of a clause whose title runs into its text.
 
+use std::ops::Range;
+
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::view::View;
@@ -28,6 +30,16 @@ pub fn is_title(words: &str) -> bool {
         && words
             .split_whitespace()
             .all(|word| !word.starts_with(char::is_lowercase) || SMALL.contains(&word))
+}
+
+/// The bytes of the term in quotation marks that a definition starts with.
+pub fn defined_term(whole: &str) -> Option<Range<usize>> {
+    let start = whole.len() - whole.strip_prefix(['“', '"'])?.len();
+    let length = whole[start..].find(['”', '"'])?;
+    let words = whole[start..start + length].split_whitespace().count();
+    (1..=LONGEST_TITLE)
+        .contains(&words)
+        .then_some(start..start + length)
 }
 
 /// How a clause divides between its title and its text.

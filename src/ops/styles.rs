@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
 use crate::clauses::numbers::Heading;
+use crate::document::blocks::Paragraph;
 use crate::document::numbering::{LEVELS, list_place};
 use crate::document::styles::{Style, StyleKind};
 use crate::document::view::View;
@@ -16,7 +17,9 @@ use crate::edit::{Editor, Span};
 use crate::error::{Code, Result, excerpt};
 use crate::resolve::labels::Labels;
 use crate::resolve::styles::Styles;
+use crate::text::OBJECT;
 use crate::text::outline::Outline;
+use crate::warning::Warn;
 use crate::xml::{Element, NodeId};
 
 /// The style that a caller names, which may be a built-in one that the document lacks.
@@ -97,6 +100,34 @@ impl SetStyle {
     }
 }
 
+/// Says how many paragraphs in a style will not look as `format` asks.
+fn warn_of_overrides(editor: &mut Editor, style: NodeId, format: &Format) {
+    let mut wanted = Element::new("w:rPr");
+    format.run.apply(&mut wanted);
+    if wanted.children.is_empty() || editor.is_new(style) {
+        return;
+    }
+    let (outline, styles) = (
+        Outline::of(&editor.document, View::Final),
+        Styles::new(&editor.document),
+    );
+    let is_overridden = |paragraph: &Paragraph| {
+        let direct = editor.prevailing_format(paragraph);
+        let differs = |own: &Element| direct.child(&own.name).is_some_and(|other| other != own);
+        wanted.children.iter().any(differs)
+    };
+    let count = outline
+        .paragraphs()
+        .filter(|(_, own)| styles.style_of(editor.node(own.mark), View::Final) == Some(style))
+        .filter(|(_, own)| is_overridden(own))
+        .count();
+    drop(styles);
+    if count > 0 {
+        let name = Style(editor.node(style)).name().to_owned();
+        editor.warnings.add(Warn::StyleOverridden, format!(r#"Direct formatting outranks the style in {count} paragraphs of {name}. To clear it, use removeRunFormat with the target {{"style":"{name}"}}."#));
+    }
+}
+
 impl Operation for SetStyle {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let own = self.find_or_add(editor)?;
@@ -134,6 +165,7 @@ impl Operation for SetStyle {
         for style in [own].into_iter().chain(linked) {
             editor.update_style(style, "w:rPr", |own| format.run.apply(own));
         }
+        warn_of_overrides(editor, own, &format);
         Ok(Outcome {
             count: 1,
             ids: vec![id_of(editor, own)],
@@ -222,8 +254,13 @@ impl Operation for NumberHeadings {
                 .list_membership(editor.node(heading.mark), View::Final)
                 .is_some()
             {
+                // One that only holds a page break or a picture would show a stray number.
+                let text = heading.text(&editor.document, View::Final);
+                let has_words = text.contains(|sign: char| !sign.is_whitespace() && sign != OBJECT);
                 editor.update_properties(heading.mark, |own| {
-                    if own.child("w:numPr").is_some() {
+                    if !has_words && !patterns.0.is_empty() {
+                        own.put(list_place(0, 0));
+                    } else if own.child("w:numPr").is_some() {
                         own.remove(&["w:numPr", "w:ind"]);
                     }
                 });

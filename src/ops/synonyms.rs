@@ -49,6 +49,17 @@ pub fn restate(name: &str, mut fields: Fields) -> (&str, Vec<Fields>) {
         };
         fields.extend(blocks.map(|blocks| ("blocks".into(), blocks)));
     }
+    let blocks = fields.get_mut("blocks").and_then(Value::as_array_mut);
+    for block in blocks
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_object_mut)
+    {
+        if block.get("type").is_some_and(|own| own == "markdown") && !block.contains_key("text") {
+            let text = block.shift_remove("markdown");
+            block.extend(text.map(|text| ("text".into(), text)));
+        }
+    }
     let all = match name {
         "resolveComment" | "deleteComment" => spread(fields, "ids", "commentId"),
         _ if REPEATABLE.contains(&name) => spread(fields, "targets", "target"),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::inline::Context;
 use crate::compose::captions::{Sequence, caption};
 use crate::compose::look::Look;
+use crate::compose::peers;
 use crate::compose::tables::TableShape;
 use crate::document::numbering::{LEVELS, list_place};
 use crate::document::styles::StyleKind;
@@ -130,11 +131,13 @@ impl<'w, 'm> Writer<'w, 'm> {
                         .into_iter()
                         .chain(self.context.spans(self.editor, words)?),
                 );
-                self.paragraph(Some(&format!("heading {level}")), &spans)?;
+                let look = peers::heading_look(self.editor, *level, self.context.home);
+                self.paragraph(Some((&format!("heading {level}"), look)), &spans)?;
             }
-            Block::Code(code) => {
-                self.paragraph(Some(CODE_BLOCK_STYLES[0]), &[Span::plain(code)])?
-            }
+            Block::Code(code) => self.paragraph(
+                Some((CODE_BLOCK_STYLES[0], Look::default())),
+                &[Span::plain(code)],
+            )?,
             Block::Rule => {
                 let line = Element::valued("w:bottom", "single")
                     .with("w:sz", 6)
@@ -199,7 +202,13 @@ impl<'w, 'm> Writer<'w, 'm> {
             .map(|outer| outer.id);
         let id = match inherited.or(self.bullets.filter(|_| kind == ListType::Bullet)) {
             Some(id) => id,
-            None => self.editor.add_list(Definition::Standard(kind), level)?,
+            None => {
+                let model = (kind == ListType::Bullet)
+                    .then(|| peers::bullets(self.editor, self.context.home))
+                    .flatten();
+                let definition = model.map_or(Definition::Standard(kind), Definition::Like);
+                self.editor.add_list(definition, level)?
+            }
         };
         match first {
             None => self.bullets = Some(id),
@@ -223,12 +232,13 @@ impl<'w, 'm> Writer<'w, 'm> {
         self.paragraph(None, &[])
     }
 
-    /// `own_style` is that of a heading or of code.
-    fn paragraph(&mut self, own_style: Option<&str>, spans: &[Span]) -> Result<()> {
+    /// `own` is the style and the look of a heading or of code.
+    fn paragraph(&mut self, own: Option<(&str, Look)>, spans: &[Span]) -> Result<()> {
         if spans.iter().all(|span| span.text.is_empty()) && !self.is_item_empty() {
             return Ok(());
         }
         let (depth, list) = (self.lists.len().min(LEVELS), self.lists.last_mut());
+        let (own_style, own_look) = own.unzip();
         let style = own_style
             .or((self.quotes > 0).then_some("Quote"))
             .or(list.as_ref().map(|_| "List Paragraph"));
@@ -238,11 +248,7 @@ impl<'w, 'm> Writer<'w, 'm> {
                     "w:pStyle",
                     self.editor.style_id(style, StyleKind::Paragraph)?,
                 )),
-                ..if own_style.is_some() {
-                    Look::default()
-                } else {
-                    self.look.typeface()
-                }
+                ..own_look.unwrap_or_else(|| self.look.typeface())
             },
             None => self.look.clone(),
         };

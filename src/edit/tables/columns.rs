@@ -1,11 +1,13 @@
 //! Adding and removing a table's columns. The grid, the spans and the widths change together.
 
-use crate::document::blocks::{Block, Side};
+use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::grid::{Cell, Grid, Row};
 use crate::document::view::View;
 use crate::edit::Editor;
+use crate::edit::tables::CELL_MARGINS;
 use crate::edit::tables::rows::set_count;
 use crate::error::Result;
+use crate::resolve::styles::Styles;
 use crate::units::Unit;
 use crate::xml::{Element, NodeId};
 
@@ -27,6 +29,28 @@ pub fn set_width(properties: &mut Element, name: &'static str, points: f32, tabl
         _ => {}
     }
     properties.put(width);
+}
+
+/// The width of a wide letter or a digit, as a share of the font's size.
+const LETTER: f32 = 0.6;
+
+const ROWS_MEASURED: usize = 100;
+
+/// Narrows the columns in proportion, but none below its `least` while the others can spare the room.
+fn shrink(widths: &mut [f32], least: &[f32], room: f32) {
+    let floors = Vec::from_iter(widths.iter().zip(least).map(|(own, least)| own.min(*least)));
+    let total = |scale: f32| -> f32 {
+        let all = widths.iter().zip(&floors);
+        all.map(|(own, floor)| floor.max(own * scale)).sum()
+    };
+    let even = room / widths.iter().sum::<f32>();
+    // No column gives up more than half of its even share.
+    let mut scales = (0..=50).map(|step| even * (1.0 - step as f32 / 100.0));
+    let scale = scales.find(|own| total(*own) <= room + 0.01);
+    for (own, floor) in widths.iter_mut().zip(floors) {
+        let narrowed = scale.map_or(*own * even, |scale| floor.max(*own * scale));
+        *own = (narrowed * 20.0).floor() / 20.0;
+    }
 }
 
 /// A column's new cell in one row.
@@ -63,6 +87,32 @@ impl Editor {
         (0..grid.columns).map(width).collect()
     }
 
+    /// For each column, about what its longest word needs.
+    fn least_widths(&self, grid: &Grid) -> Vec<f32> {
+        let (styles, mut least) = (Styles::new(&self.document), vec![0.0_f32; grid.columns]);
+        let cells = grid
+            .rows
+            .iter()
+            .take(ROWS_MEASURED)
+            .flat_map(|row| &row.cells);
+        for cell in cells.filter(|own| own.columns.len() == 1) {
+            for paragraph in self.node(cell.node).children_named("w:p") {
+                let summary = Paragraph::single(paragraph.id()).summary(&self.document);
+                let words = summary.haystack.text.split_whitespace();
+                let letters = words.map(|own| own.chars().count()).max().unwrap_or(0);
+                let format = match paragraph.descendant("w:r") {
+                    Some(run) => styles.run(run, paragraph, View::Final),
+                    None => continue,
+                };
+                let needed = CELL_MARGINS + LETTER * format.font_size * letters as f32;
+                if let Some(own) = least.get_mut(cell.columns.start) {
+                    *own = own.max(needed + styles.paragraph(paragraph, View::Final).indent_left);
+                }
+            }
+        }
+        least
+    }
+
     /// Adds a column before grid column `boundary`, with `cells` for the rows. It is as wide as the
     /// column on `side` of it, and all shrink if the table would outgrow `available`. Returns the new cells.
     pub fn insert_column(
@@ -89,10 +139,11 @@ impl Editor {
                 boundary
             }],
         );
-        let scale = (room / widths.iter().sum::<f32>()).min(1.0);
-        widths
-            .iter_mut()
-            .for_each(|width| *width = (*width * scale * 20.0).floor() / 20.0);
+        if widths.iter().sum::<f32>() > room {
+            let mut least = self.least_widths(grid);
+            least.insert(boundary, 0.0);
+            shrink(&mut widths, &least, room);
+        }
 
         let mut added = Vec::new();
         for (row, new) in grid.rows.iter().zip(cells) {

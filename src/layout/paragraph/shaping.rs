@@ -112,7 +112,12 @@ impl Builder {
 
     pub fn anchor(&mut self, object: Object) {
         let previous = &self.paragraph.runs[self.paragraph.runs.len() - 1];
-        let source_offset = previous.source_offset + (self.paragraph.text.len() - previous.start);
+        let length = match &self.paragraph.text[previous.start..] {
+            // A break has one byte in the source.
+            "\u{2028}" => 1,
+            text => text.len(),
+        };
+        let source_offset = previous.source_offset + length;
         let run = Run {
             object: Some(Rc::new(object)),
             decoration: None,

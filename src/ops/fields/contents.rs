@@ -270,7 +270,13 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
                 Span::field(format!(" PAGEREF {bookmark} \\h "), "1"),
             ]);
         }
-        let mut content = editor.runs(&spans, &plain)?;
+        // As in Word, an entry has the font that its heading was given directly.
+        let font = editor
+            .prevailing_format(&entry.heading)
+            .child("w:rFonts")
+            .cloned();
+        let mut content = editor.runs(&spans[..1], &plain.clone().with_children(font))?;
+        content.extend(editor.runs(&spans[1..], &plain)?);
         if has('h') {
             // Word can track a link whole only as a field.
             let (head, end) = field_around(&Link::to_bookmark(&bookmark).code(), &plain);
@@ -301,6 +307,19 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
         .for_each(|last| last.children.push(end.clone()));
     editor.replace_field(table, &paragraphs)?;
     Ok(true)
+}
+
+/// What leads to the page numbers in the table as it is.
+fn leader<'e>(editor: &'e Editor, table: &Field) -> &'e str {
+    let hosts = table
+        .result
+        .iter()
+        .flatten()
+        .filter_map(|own| editor.node(*own).host());
+    let mut stops = hosts.filter_map(|own| own.find(&["w:pPr", "w:tabs"])?.last_child());
+    stops
+        .find(|own| matches!(own.val(), Some("right" | "end")))
+        .map_or("dot", |own| own.attribute("w:leader").unwrap_or("none"))
 }
 
 /// The style for an entry, with the tab stops that it lacks.
@@ -338,9 +357,10 @@ fn format(editor: &mut Editor, table: &Field, entry: &Entry, entries: &[Entry]) 
         ));
     }
     if !has_stop(Alignment::Right) {
-        stops
-            .children
-            .push(stop("right", available_width(editor, table.start)).with("w:leader", "dot"));
+        stops.children.push(
+            stop("right", available_width(editor, table.start))
+                .with("w:leader", leader(editor, table)),
+        );
     }
     properties
         .children

@@ -1,0 +1,137 @@
+//! New content looks like what stands around it, in a document that is formatted by hand.
+
+use serde_json::json;
+
+use crate::support::docx::{bookmarked, field, formatted};
+use crate::support::{Docx, Server, p, r, table, warning_codes};
+
+const FONT: &str = r#"<w:rFonts w:ascii="Lato" w:hAnsi="Lato"/>"#;
+
+fn heading(content: &str) -> String {
+    p(&format!(
+        r#"<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{content}"#
+    ))
+}
+
+fn report(rest: &str) -> Server {
+    let styles = r#"<w:style w:type="paragraph" w:styleId="Heading1"><w:name w:val="heading 1"/><w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>"#;
+    let chapters = ["Aims", "Costs"].map(|own| heading(&formatted(FONT, own)) + &p("Text."));
+    Server::with(Docx::new(&(chapters.concat() + rest)).part("styles", styles))
+}
+
+#[test]
+fn a_new_heading_has_the_font_that_the_others_were_given() {
+    for block in [
+        json!({ "type": "markdown", "markdown": "## Risks" }),
+        json!({ "type": "paragraph", "text": "Risks", "headingLevel": 1 }),
+    ] {
+        let mut server = report("");
+        server.edit(json!({ "op": "insertBlocks", "blocks": [block] }));
+        let body = server.part("direct.docx", "word/document.xml");
+        assert!(
+            body.contains(&format!("{FONT}</w:rPr><w:t>Risks")),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn contents_keep_their_leader_and_take_the_headings_font() {
+    let tabs = r#"<w:pPr><w:tabs><w:tab w:val="right" w:leader="underscore" w:pos="9000"/></w:tabs></w:pPr>"#;
+    let mut server = report(&p(&(tabs.to_owned() + &field(r#" TOC \o "1-3" "#, "Old"))));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "updateFields" }),
+    );
+    let body = server.part("out.docx", "word/document.xml");
+    assert_eq!(
+        (
+            body.matches("underscore").count(),
+            body.matches(FONT).count()
+        ),
+        (2, 4),
+        "{body}"
+    );
+}
+
+#[test]
+fn a_style_that_direct_formatting_outranks_is_pointed_out() {
+    let set = |format| json!({ "op": "setStyle", "styleId": "Heading1", "format": format });
+    let mut server = report("");
+    let mut codes = |format| {
+        warning_codes(&server.transform("in.docx", "out.docx", false, set(format))).join(" ")
+    };
+    assert_eq!(codes(json!({ "fontFamily": "Arial" })), "STYLE_OVERRIDDEN");
+    assert_eq!(codes(json!({ "italic": true })), "");
+}
+
+#[test]
+fn a_heading_without_words_gets_no_number() {
+    let mut server =
+        report(&(heading(r#"<w:r><w:br w:type="page"/></w:r>"#) + &heading(&r("End"))));
+    server.edit(json!({ "op": "numberHeadings" }));
+    assert_eq!(server.each("direct.docx", "final", "label").concat(), "123");
+}
+
+#[test]
+fn a_number_in_a_headings_title_is_no_reference() {
+    let rest = heading(&r("Section 1: Scope"))
+        + &heading(&r("Appendix 2 - Forms"))
+        + &p("See Appendix 2.");
+    let mut server = report(&rest);
+    let result = server.transform(
+        "in.docx",
+        "numbered.docx",
+        false,
+        json!({ "op": "numberHeadings" }),
+    );
+    assert_eq!(result.get("references"), None);
+    let new = json!({ "op": "insertParagraph", "target": "/body/p[0]", "position": "before", "text": "First", "headingLevel": 1 });
+    server.call("document_transform", json!({ "inputFile": "numbered.docx", "outputFile": "out.docx", "updateReferences": true, "operations": [new] }));
+    assert_eq!(server.texts("out.docx")[1..], server.texts("numbered.docx"));
+}
+
+#[test]
+fn a_bookmark_after_a_page_break_is_on_the_next_page() {
+    let broken =
+        r#"<w:r><w:br w:type="page"/></w:r>"#.to_owned() + &bookmarked("Scope", &r("Scope"));
+    let mut server = Server::with_body(&(p(&field(" PAGEREF Scope ", "9")) + &p(&broken)));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "updateFields" }),
+    );
+    assert_eq!(server.texts("out.docx")[0], "2");
+}
+
+#[test]
+fn a_new_definition_sets_off_its_term_as_its_neighbour_does() {
+    let model = r("“") + &formatted("<w:b/>", "Fees") + &r("” means the sums due.");
+    let mut server = Server::with_body(&p(&model));
+    server.edit(
+        json!({ "op": "insertParagraph", "target": "/body/p[0]", "text": "“Cause” means fraud." }),
+    );
+    assert_eq!(
+        server.markdown("direct.docx")[1],
+        "“**Cause**” means fraud."
+    );
+}
+
+#[test]
+fn a_new_column_takes_its_room_from_those_that_can_spare_it() {
+    let mut server = Server::with_body(&table(&["a b|Incontrovertibly"]));
+    let widths = json!({ "op": "setTableFormat", "target": { "tableIndex": 0 }, "format": { "widths": [360, 108] } });
+    let column = json!({ "op": "insertColumn", "target": { "tableIndex": 0, "column": 0 } });
+    server.transform("in.docx", "out.docx", false, json!([widths, column]));
+    let body = server.part("out.docx", "word/document.xml");
+    let widths = body.split(r#"<w:gridCol w:w=""#).skip(1);
+    let widths =
+        Vec::from_iter(widths.map(|own| own.split('"').next().unwrap().parse::<u32>().unwrap()));
+    assert!(
+        widths[2] > 2000 && widths[0] == widths[1] && widths.iter().sum::<u32>() <= 9360,
+        "{widths:?}"
+    );
+}
