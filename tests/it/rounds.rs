@@ -159,3 +159,29 @@ fn a_name_goes_with_its_last_change() {
     let left = server.part("out.docx", "word/people.xml");
     assert!(left.contains("Bo") && !left.contains("Ann"), "{left}");
 }
+
+#[test]
+fn either_half_of_a_replacement_takes_the_other_past_a_rivals_words() {
+    let mut server = Server::with_body(&p("Net 30 days."));
+    let files = [("Ann", "45"), ("Bo", "60")].map(|(author, days)| {
+        propose(&mut server, "in.docx", author, json!([replace("30", days)]))
+    });
+    server.call(
+        "document_combine",
+        json!({ "files": files, "outputFile": "all.docx" }),
+    );
+    let listed = server
+        .call("read_changes", json!({ "file": "all.docx" }))
+        .to_string();
+    let insertions = listed
+        .split("[Change #")
+        .filter(|own| own.contains("] insertion"));
+    let ids = Vec::from_iter(insertions.map(|own| own.split(']').next().unwrap()));
+    server.transform(
+        "all.docx",
+        "out.docx",
+        false,
+        json!({ "op": "rejectChanges", "ids": ids }),
+    );
+    assert_eq!(server.markup("out.docx"), ["Net 30 days."]);
+}

@@ -270,10 +270,21 @@ impl<'a> ChangeReader<'a> {
         self.close_others(&own);
     }
 
-    /// Content ends every open change that does not cover it.
+    /// Content ends every open change that does not cover it. A rival's new words do not part a deletion from its
+    /// rest, or from the words that replace it.
     fn close_others(&mut self, own: &[usize]) {
-        self.open
-            .retain(|change| own.contains(change) || self.enclosing.contains(change));
+        let mut around = self.enclosing.iter().map(|own| &self.changes[*own]);
+        // A new row or note has no paragraph around it.
+        let inserter =
+            around.rfind(|own| own.kind == Kind::Insertion && own.head().host().is_some());
+        let passes = |change: &Change| {
+            change.kind == Kind::Deletion
+                && inserter.is_some_and(|rival| rival.author() != change.author())
+        };
+        let changes = &self.changes;
+        self.open.retain(|change| {
+            own.contains(change) || self.enclosing.contains(change) || passes(&changes[*change])
+        });
     }
 
     fn is_same_sitting(&self, change: usize, revision: Node) -> bool {
