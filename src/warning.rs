@@ -45,6 +45,7 @@ codes! {
     FontSubstituted "A missing font has a stand-in with other or estimated widths, so lines may break elsewhere than in Word.",
     FontUnreadable "A font file is damaged, and was skipped.",
     IdsShortened "Only some of the ids are listed.",
+    LinkChanged "A word that was replaced is part of an address, so that link now leads elsewhere.",
     LinkDropped "A link is plain text, since its address is not safe to follow.",
     LinkRemoved "A link went with its words.",
     MacrosDropped "The output's extension cannot hold macros.",

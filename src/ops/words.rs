@@ -17,6 +17,7 @@ use crate::select::search::figures_in;
 use crate::select::search::{no_match, scope};
 use crate::select::selector::Selector;
 use crate::select::target::{Passage, Target};
+use crate::text::boundaries::is_in_path;
 use crate::text::diff::Typography;
 use crate::text::figures::FigureText;
 use crate::text::matcher::{self, Matcher, fold};
@@ -150,6 +151,13 @@ impl Operation for ReplaceText {
             true => figures_in(&editor.document, self.target.as_ref())?,
             false => Vec::new(),
         };
+        // A word that occurs only in addresses is meant there.
+        let spares_paths = options.spares_words
+            && searched.iter().any(|passage| {
+                let haystack = &passage.paragraph.summary(&editor.document).haystack;
+                let mut all = matcher.find(haystack).into_iter();
+                all.any(|found| passage.holds(&found) && !is_in_path(&haystack.text, &found))
+            });
         let (mut outcome, mut spared) = (Outcome::default(), Vec::new());
         for passage in &searched {
             let summary = passage.paragraph.summary(&editor.document);
@@ -164,11 +172,14 @@ impl Operation for ReplaceText {
                 .into_iter()
                 .filter(|range| passage.holds(range));
             spared.extend(passed_over.map(|range| (&passage.paragraph, range)));
-            let found = matcher
+            let (in_paths, found): (Vec<_>, Vec<_>) = matcher
                 .replacements(&summary.haystack, &self.replace_with)
                 .into_iter()
-                .filter(|(range, _)| passage.holds(range));
+                .filter(|(range, _)| passage.holds(range))
+                .partition(|(range, _)| spares_paths && is_in_path(&summary.haystack.text, range));
+            spared.extend(in_paths.into_iter().map(|own| (&passage.paragraph, own.0)));
             let rewrites: Vec<_> = found
+                .into_iter()
                 .take(most - outcome.count)
                 .map(|(range, text)| rewrite(&summary.haystack.text, range, text))
                 .collect();

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// In characters.
+const LONGEST_ADDRESS: usize = 300;
+
 /// Whether this is a letter of a script that parts its words with spaces.
 fn is_spaced_letter(character: char) -> bool {
     let is_unspaced = matches!(character,
@@ -66,4 +69,17 @@ pub fn cuts_in(text: &str, found: &Range<usize>) -> bool {
         .all(|letter| letter.is_some_and(is_spaced_letter))
         || is_inside_number(text, found.start)
         || is_inside_number(text, found.end)
+}
+
+/// Whether a match is a mere word in the path of a web address, where another word would lead nowhere.
+pub fn is_in_path(text: &str, found: &Range<usize>) -> bool {
+    let before = text[..found.start].chars().rev().take(LONGEST_ADDRESS);
+    let length: usize = before
+        .take_while(|own| !own.is_whitespace())
+        .map(char::len_utf8)
+        .sum();
+    let start = &text[found.start - length..found.start];
+    let site = start.split_once("://").or(start.split_once("www."));
+    site.is_some_and(|(_, rest)| rest.contains('/'))
+        && !text[found.clone()].contains(['/', '.', '='])
 }

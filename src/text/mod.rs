@@ -5,7 +5,7 @@
 
 pub mod autonumber;
 pub mod blanks;
-mod boundaries;
+pub mod boundaries;
 mod capitals;
 pub mod changes;
 pub mod diff;

@@ -162,6 +162,23 @@ fn a_link_that_spells_its_address_follows_its_text() {
 }
 
 #[test]
+fn a_word_of_the_text_is_left_in_a_path_and_pointed_out_in_a_site() {
+    let address = "https://acme.example/terms";
+    let content = r("The acme terms are at ") + &hyperlink(r#"r:id="site""#, address);
+    let mut server = linked(&content, address);
+    let replace = |old: &str| json!({ "op": "replaceText", "search": old, "replaceWith": "new" });
+    assert_eq!(server.edit(replace("terms"))["results"][0]["skipped"], 1);
+    assert_eq!(
+        server.texts("direct.docx"),
+        [format!("The acme new are at {address}")]
+    );
+    assert_eq!(
+        server.edit(replace("acme"))["warnings"][0]["code"],
+        "LINK_CHANGED"
+    );
+}
+
+#[test]
 fn a_bookmark_stays_on_its_words_when_they_are_reworded() {
     let mut server = Server::with_body(&p(&[
         r("Within "),

@@ -379,6 +379,12 @@ impl Editor {
                 if link.is_some_and(|link| range == live.text && link.is_spelled_by(&words)) {
                     continue;
                 }
+                let is_word =
+                    |splice: &Splice| !text[splice.context.clone()].contains(['.', '/', '@']);
+                if splices[hits.clone()].iter().all(is_word) {
+                    let old = &text[live.text.clone()];
+                    self.warnings.add(Warn::LinkChanged, format!("The link {old} now leads to {url}. If that was not meant, undo and send a `target`."));
+                }
                 let address = Insert::Words(Span {
                     url: Some(url),
                     ..Span::plain(&words[found.clone()])
