@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Checker, Fault, Severity};
 use crate::document::view::View;
 use crate::inspect::changes::describe;
+use crate::inspect::places::Places;
 use crate::inspect::threads::said;
 use crate::resolve::styles::Styles;
 use crate::text::blanks::{Blank, blanks};
@@ -103,6 +104,7 @@ pub fn review(checker: &mut Checker) {
     // The halves of a replacement or a move are one finding.
     let mut groups = rustc_hash::FxHashSet::default();
     pending.retain(|change| groups.insert(change.group));
+    let places = Places::new(document);
     for change in pending {
         let described = describe(document, &change);
         let place = described
@@ -122,6 +124,10 @@ pub fn review(checker: &mut Checker) {
             &described.text,
             message,
         );
+        // A deleted clause has the number that it had.
+        if let Some(finding) = checker.findings.last_mut() {
+            finding.label = places.label_at(place);
+        }
     }
     if !document.may_contain("w:vanish") && !document.may_contain("w:highlight") {
         return;

@@ -49,7 +49,7 @@ pub fn typed(checker: &mut Checker) {
             (Meaning::Clause { position, .. }, None) => match other_title(checker, &tie, *position)
             {
                 Some(title) => (
-                    Severity::Hint,
+                    Severity::Warning,
                     format!(
                         "{cited} is titled \"{title}\", and no clause has the title that is cited."
                     ),

@@ -9,6 +9,7 @@ use crate::edit::format::RunPatch;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
 use crate::resolve::styles::Styles;
+use crate::text::OBJECT;
 use crate::xml::Element;
 
 /// The formatting that a new paragraph starts from.
@@ -108,19 +109,23 @@ impl Look {
         }
     }
 
-    /// That of the target of a gap. Beside a heading or title that is not a numbered clause, that of the text instead.
+    /// That of the target of a gap. Beside a picture, a caption, or a heading that is not a numbered clause, that of the text instead.
     pub fn at(editor: &Editor, gap: &Gap) -> Self {
         let styles = Styles::new(&editor.document);
         let is_title = |paragraph: &Paragraph| {
             let mark = editor.node(paragraph.mark);
             (styles.heading_level(mark, View::Final).is_some()
-                || editor.has_style_named(mark, &["title", "subtitle"]))
+                || editor.has_style_named(mark, &["title", "subtitle", "caption"]))
                 && styles.list_membership(mark, View::Final).is_none()
         };
         let mut neighbours = [gap.target(), gap.opposite()].into_iter().flatten();
+        let is_picture = |paragraph: &Paragraph| {
+            let text = &paragraph.summary(&editor.document).haystack.text;
+            text.contains(OBJECT) && text.replace(OBJECT, "").trim().is_empty()
+        };
         let model = neighbours.find_map(|block| {
             if let Block::Paragraph(paragraph) = block {
-                Some(paragraph).filter(|found| !is_title(found))
+                Some(paragraph).filter(|found| !is_title(found) && !is_picture(found))
             } else {
                 None
             }

@@ -80,8 +80,8 @@ pub trait Outside {
 pub struct Deferred {
     /// A table of contents, a caption or a cross-reference is yet to be filled in.
     pub has_new_fields: bool,
-    /// The tables of contents no longer have the headings' labels.
-    pub has_new_labels: bool,
+    /// The tables of contents no longer have the headings' labels, or their pages.
+    pub has_stale_contents: bool,
     /// A comment or a change is gone, which may have been the last of its author's.
     pub may_lose_people: bool,
     pub references: Vec<Reference>,

@@ -46,7 +46,7 @@ impl Operation for AddLink {
 
 #[derive(Deserialize)]
 pub struct AddFootnote {
-    target: Selector,
+    target: Option<Selector>,
     search: Option<String>,
     text: Option<String>,
     markdown: Option<String>,
@@ -69,10 +69,16 @@ impl Operation for AddFootnote {
         };
         let document = &editor.document;
         let (paragraph, offset) = match self.search.as_deref().filter(|search| !search.is_empty()) {
-            Some(search) => find_once(document, &scope(document, Some(&self.target))?, search)
+            Some(search) => find_once(document, &scope(document, self.target.as_ref())?, search)
                 .map(|(paragraph, range)| (paragraph, range.end))?,
             None => {
-                let paragraph = match self.target.resolve(document)? {
+                let target = self.target.as_ref().ok_or_else(|| {
+                    Code::InvalidArguments.error(
+                        "`target` or `search` is needed",
+                        "Say where the note is cited.",
+                    )
+                })?;
+                let paragraph = match target.resolve(document)? {
                     Target::Clause(mut parts) => parts.swap_remove(parts.len() - 1),
                     target => target.paragraph(document)?,
                 };

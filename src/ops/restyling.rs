@@ -161,6 +161,7 @@ impl Operation for ApplyTemplate {
         editor.take_theme(&mut import)?;
         let restyled = self.restyle(editor)?.len();
         let sections = take_pages(editor, &mut import)?;
+        editor.deferred.has_stale_contents = true;
         Ok(Outcome {
             count: sections.len() + restyled,
             ..Outcome::of(editor, &sections)

@@ -11,13 +11,14 @@ use crate::compose::blocks::NewBlock;
 use crate::compose::paragraphs::NewParagraph;
 use crate::compose::tabs::{self, Widths};
 use crate::document::PartKind;
-use crate::document::section::{Pages, Slot};
+use crate::document::section::{Page, Pages, Slot, is_blank};
 use crate::document::view::View;
 use crate::edit::format::PageSetup;
 use crate::edit::{Editor, Span, refusal};
 use crate::error::{Code, Result};
 use crate::select::selector::Selector;
 use crate::text::outline::{Item, Outline, Story};
+use crate::units::Unit;
 use crate::warning::Warn;
 use crate::xml::{Element, Node, NodeId};
 
@@ -81,7 +82,29 @@ impl<const HEADER: bool> SetStory<HEADER> {
                 _ => {}
             }
         }
+        for &index in &meant {
+            keep_off_edge(editor, sections[index], slot);
+        }
         editor.own_stories(&sections, &meant, slot)
+    }
+}
+
+/// A document that never had a header may give it no distance from the paper's edge, where no printer reaches.
+fn keep_off_edge(editor: &mut Editor, section: NodeId, slot: Slot) {
+    let page = Page::of(Some(editor.node(section)));
+    let (name, margin) = match slot.kind {
+        PartKind::Header => ("w:header", page.top),
+        _ => ("w:footer", page.bottom),
+    };
+    let margins = editor.node(section).child("w:pgMar");
+    let is_first = editor
+        .document
+        .own_story(editor.node(section), slot)
+        .is_none_or(is_blank);
+    if let Some(margins) = margins.filter(|own| is_first && own.number(name) == Some(0)) {
+        let mut margins = margins.to_element();
+        margins.set(name, Unit::Twip.count((margin / 2.0).min(36.0)));
+        editor.update_section(section, |own| own.put(margins));
     }
 }
 

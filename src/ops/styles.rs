@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::operation::{Operation, Outcome};
-use crate::clauses::numbers::Heading;
+use crate::clauses::map::typed_heading;
+use crate::clauses::numbers::{Heading, Noun};
 use crate::document::blocks::Paragraph;
 use crate::document::numbering::{LEVELS, list_place};
 use crate::document::styles::{Style, StyleKind};
@@ -104,7 +105,7 @@ impl SetStyle {
 fn warn_of_overrides(editor: &mut Editor, style: NodeId, format: &Format) {
     let mut wanted = Element::new("w:rPr");
     format.run.apply(&mut wanted);
-    if wanted.children.is_empty() || editor.is_new(style) {
+    if wanted.children.is_empty() {
         return;
     }
     let (outline, styles) = (
@@ -124,7 +125,7 @@ fn warn_of_overrides(editor: &mut Editor, style: NodeId, format: &Format) {
     drop(styles);
     if count > 0 {
         let name = Style(editor.node(style)).name().to_owned();
-        editor.warnings.add(Warn::StyleOverridden, format!(r#"Direct formatting outranks the style in {count} paragraphs of {name}. To clear it, use removeRunFormat with the target {{"style":"{name}"}}."#));
+        editor.warnings.add(Warn::StyleOverridden, format!(r#"Direct formatting outranks the style in {count} paragraphs of {name}. To clear it, use removeRunFormat with the target {{"style":"{name}"}}, and the keys of `format` as `properties`."#));
     }
 }
 
@@ -225,6 +226,32 @@ fn bind(editor: &mut Editor, Patterns(patterns): &Patterns) -> Result<()> {
     Ok(())
 }
 
+/// Leaves a heading's number to its style, in the look of its words. One that its author took out of the numbering stays out.
+fn give_number(editor: &mut Editor, heading: &Paragraph, is_left_out: bool) {
+    let membership =
+        Styles::new(&editor.document).list_membership(editor.node(heading.mark), View::Final);
+    if membership.is_none() {
+        return;
+    }
+    if is_left_out {
+        return editor.update_properties(heading.mark, |own| own.put(list_place(0, 0)));
+    }
+    editor.update_properties(heading.mark, |own| {
+        if own.child("w:numPr").is_some() {
+            own.remove(&["w:numPr", "w:ind"]);
+        }
+    });
+    let look = editor.prevailing_format(heading);
+    let shared =
+        ["w:rFonts", "w:b", "w:i", "w:color", "w:sz", "w:szCs"].map(|name| look.child(name));
+    editor.update_mark(heading.mark, |mark| {
+        shared
+            .into_iter()
+            .flatten()
+            .for_each(|own| mark.put(own.clone()))
+    });
+}
+
 impl Operation for NumberHeadings {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let usual = || {
@@ -233,7 +260,7 @@ impl Operation for NumberHeadings {
         };
         let patterns = self.labels.clone().unwrap_or_else(usual);
         bind(editor, &patterns)?;
-        editor.deferred.has_new_labels = true;
+        editor.deferred.has_stale_contents = true;
         let (outline, styles) = (
             Outline::of(&editor.document, View::Final),
             Styles::new(&editor.document),
@@ -247,24 +274,21 @@ impl Operation for NumberHeadings {
             .map(|(_, own)| own.clone())
             .filter(|own| level(own.mark).is_some_and(is_meant))
             .collect();
+        let levels = Vec::from_iter(headings.iter().map(|own| level(own.mark)));
         drop(styles);
-        // A heading that its author took out of the numbering stays out.
-        for heading in &headings {
-            if Styles::new(&editor.document)
-                .list_membership(editor.node(heading.mark), View::Final)
-                .is_some()
-            {
-                // One that only holds a page break or a picture would show a stray number.
-                let text = heading.text(&editor.document, View::Final);
-                let has_words = text.contains(|sign: char| !sign.is_whitespace() && sign != OBJECT);
-                editor.update_properties(heading.mark, |own| {
-                    if !has_words && !patterns.0.is_empty() {
-                        own.put(list_place(0, 0));
-                    } else if own.child("w:numPr").is_some() {
-                        own.remove(&["w:numPr", "w:ind"]);
-                    }
-                });
-            }
+        let mut attachment = None;
+        for (heading, level) in headings.iter().zip(levels) {
+            let text = heading.text(&editor.document, View::Final);
+            // An appendix has a number of its own, and what is under it is in no numbered chapter.
+            let is_attachment =
+                typed_heading(&text).is_some_and(|own| own.noun.is_some_and(Noun::is_attachment));
+            attachment = attachment
+                .filter(|outer| *outer < level)
+                .or(is_attachment.then_some(level));
+            // One that only holds a page break or a picture would show a stray number.
+            let has_words = text.contains(|sign: char| !sign.is_whitespace() && sign != OBJECT);
+            let is_left_out = !patterns.0.is_empty() && (attachment.is_some() || !has_words);
+            give_number(editor, heading, is_left_out);
         }
         let (labels, mut outcome) = (
             Labels::of(&editor.document, View::Final),

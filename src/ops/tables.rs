@@ -18,9 +18,10 @@ use crate::edit::properties::plain;
 use crate::edit::tables::columns::NewCell;
 use crate::edit::{Editor, Span};
 use crate::error::{Code, Error, Result};
+use crate::resolve::styles::Styles;
 use crate::select::selector::Selector;
 use crate::select::target::{Position, Target, gap};
-use crate::xml::Element;
+use crate::xml::{Element, NodeId};
 
 pub fn geometry(message: impl Into<String>, hint: impl Into<String>) -> Error {
     Code::InvalidTableGeometry.error(message, hint)
@@ -209,12 +210,27 @@ impl<const BESIDE: bool> Operation for NewRows<BESIDE> {
 
 struct NewRow(NewLine<true>);
 
+/// How far a row to copy is looked for, on each side.
+const NEAR_ROWS: usize = 10;
+
+/// Whether a row has words, and all of them are bold, as those of a total or of a heading within a table are.
+fn is_all_bold(editor: &Editor, row: NodeId) -> bool {
+    let styles = Styles::new(&editor.document);
+    let texts = editor.node(row).descendants().filter(|own| own.is("w:t"));
+    let mut runs = texts
+        .filter(|own| own.text().contains(char::is_alphanumeric))
+        .filter_map(|own| own.parent().zip(own.host()))
+        .peekable();
+    runs.peek().is_some() && runs.all(|(run, host)| styles.run(run, host, View::Final).bold)
+}
+
 impl NewRow {
-    /// The row to copy for a new one above row `below`: the nearest that is not a header and has room for the cells.
+    /// The row to copy for a new one above row `below`: the nearest that is not a header or a total, and has room for the cells.
     fn model(
         &self,
         grid: &Grid,
         is_header: impl Fn(usize) -> bool,
+        stands_out: impl Fn(usize) -> bool,
         target: usize,
         below: usize,
     ) -> usize {
@@ -230,11 +246,12 @@ impl NewRow {
             (
                 is_header(*index) || *index == 0,
                 grid.rows[*index].cells.len() < self.0.cells.len(),
+                index.abs_diff(target) > NEAR_ROWS || stands_out(*index),
                 index.abs_diff(target),
             )
         };
         match rank(&target) {
-            (false, false, _) => target,
+            (false, false, false, _) => target,
             _ => (0..grid.rows.len()).min_by_key(rank).unwrap_or(target),
         }
     }
@@ -249,7 +266,20 @@ impl NewRow {
         };
         let below = target + usize::from(position.side() == Side::After);
         let is_header = |index: usize| grid.rows.get(index).is_some_and(|row| row.is_header);
-        let model = self.model(grid, is_header, target, below);
+        let is_bold = |index: usize| is_all_bold(editor, grid.rows[index].node);
+        // Where most rows are bold, that is how the body looks.
+        let is_rare = std::cell::LazyCell::new(|| {
+            let near =
+                target.saturating_sub(NEAR_ROWS).max(1)..grid.rows.len().min(target + NEAR_ROWS);
+            2 * near.clone().filter(|own| is_bold(*own)).count() <= near.len()
+        });
+        let model = self.model(
+            grid,
+            is_header,
+            |own| is_bold(own) && *is_rare,
+            target,
+            below,
+        );
         let (is_plainer, repeats) = (is_header(model) && !is_header(below), is_header(below));
 
         let node = editor.node(grid.rows[model].node);
@@ -390,7 +420,7 @@ impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
             look.paragraph.remove(&["w:numPr"]);
             cells.push(NewCell {
                 paragraph: look.paragraph(editor, &[Span::plain(text)])?,
-                is_needed: !text.is_empty(),
+                letters: text.chars().count(),
             });
         }
         let new =

@@ -1,5 +1,9 @@
 //! Finding a clause by its number.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::passages;
@@ -57,42 +61,66 @@ fn sought(wanted: &str, without_word: bool) -> String {
 pub struct Reading {
     in_full: bool,
     without_word: bool,
+    /// A contract cites the item `a.` of 4.2 as 4.2(a).
+    without_brackets: bool,
 }
 
 /// The strictest first.
-const READINGS: [Reading; 4] = [
+const READINGS: [Reading; 5] = [
     Reading {
         in_full: true,
         without_word: false,
+        without_brackets: false,
     },
     Reading {
         in_full: false,
         without_word: false,
+        without_brackets: false,
     },
     Reading {
         in_full: true,
         without_word: true,
+        without_brackets: false,
     },
     Reading {
         in_full: false,
         without_word: true,
+        without_brackets: false,
+    },
+    Reading {
+        in_full: true,
+        without_word: true,
+        without_brackets: true,
     },
 ];
 
 impl Reading {
+    fn loosened(self, number: String) -> String {
+        static LETTERS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[.(]?([A-Za-z]+)\)?").expect("it is a valid pattern"));
+        match self.without_brackets {
+            true => LETTERS.replace_all(&number, "$1").into_owned(),
+            false => number,
+        }
+    }
+
+    fn sought(self, wanted: &str) -> String {
+        self.loosened(sought(wanted, self.without_word))
+    }
+
     fn of(self, label: &Label) -> String {
-        bare_label(
+        self.loosened(bare_label(
             if self.in_full {
                 &label.full
             } else {
                 &label.text
             },
             self.without_word,
-        )
+        ))
     }
 
     pub fn matches(self, label: &Label, wanted: &str) -> bool {
-        !label.is_bullet && self.of(label) == sought(wanted, self.without_word)
+        !label.is_bullet && self.of(label) == self.sought(wanted)
     }
 }
 
@@ -170,10 +198,11 @@ pub fn bearers(document: &Document, wanted: &str) -> (Vec<Paragraph>, Option<Rea
     let numbered = document
         .indexes
         .get_at(body, document.shape_version(), Numbered::default);
-    let listed = |without_word: bool| {
+    let listed = |kinds: Range<usize>| {
         let readings = READINGS.into_iter().zip(&numbered.0);
         readings
-            .filter(|(reading, _)| reading.without_word == without_word)
+            .take(kinds.end)
+            .skip(kinds.start)
             .find_map(|(reading, known)| {
                 let key = |_: &Paragraph, label: Option<&Label>| {
                     label
@@ -182,7 +211,7 @@ pub fn bearers(document: &Document, wanted: &str) -> (Vec<Paragraph>, Option<Rea
                 };
                 let found = known
                     .get_or_init(|| grouped(document, key))
-                    .get(&sought(wanted, without_word))?;
+                    .get(&reading.sought(wanted))?;
                 Some((found.clone(), Some(reading)))
             })
     };
@@ -199,10 +228,11 @@ pub fn bearers(document: &Document, wanted: &str) -> (Vec<Paragraph>, Option<Rea
     };
     let (forms, has_word) = (typed_forms(wanted), !word_and_number(wanted).0.is_empty());
     // A typed "Article 2" is closer to that label than the list item "2." is.
-    listed(false)
+    listed(0..2)
         .or_else(|| typed(forms.first().filter(|_| has_word)?))
-        .or_else(|| listed(true))
+        .or_else(|| listed(2..4))
         .or_else(|| forms.iter().find_map(typed))
+        .or_else(|| listed(4..5))
         .unwrap_or_default()
 }
 

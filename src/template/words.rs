@@ -271,10 +271,13 @@ impl Filler<'_> {
 
     /// Returns whether the Markdown is more than the words of one paragraph.
     pub(super) fn replace_by_blocks(&mut self, old: &[Block], markdown: &str) -> Result<bool> {
-        let look = match &old[0] {
-            Block::Paragraph(first) => Look::of(self.editor, first),
+        let mut look = match &old[0] {
+            Block::Paragraph(first) => Look::of_part(self.editor, first),
             Block::Table(_) => Look::default(),
         };
+        // The place is all that the paragraph has, so its highlight only says that it is blank.
+        look.run.remove(&["w:highlight"]);
+        look.mark.remove(&["w:highlight"]);
         let Some(blocks) =
             compose::markdown::value_blocks(self.editor, markdown, &look, old[0].last())?
         else {

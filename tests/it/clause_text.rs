@@ -150,3 +150,21 @@ fn a_label_settles_the_changes_that_are_listed_under_it() {
     server.transform("cut.docx", "back.docx", false, reject);
     assert_eq!(server.markup("back.docx"), server.markup("in.docx"));
 }
+
+#[test]
+fn an_item_without_brackets_is_found_as_it_is_cited() {
+    let body = [clause(0, "Fees"), clause(1, "Due:"), clause(2, "rent")].concat();
+    let mut all = crate::support::docx::parts(&Docx::new(&body).numbered().bytes());
+    let numbering = all
+        .remove("word/numbering.xml")
+        .unwrap()
+        .replace("(%3)", "%3.");
+    let mut server = Server::with(
+        Docx::new(&body)
+            .numbered()
+            .raw("word/numbering.xml", numbering),
+    );
+    server.edit(json!({ "op": "addFootnote", "search": "Due", "text": "Monthly." }));
+    server.edit(delete("1.1(a)"));
+    assert_eq!(server.texts("direct.docx"), ["Fees", "Due:"]);
+}

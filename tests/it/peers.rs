@@ -135,3 +135,90 @@ fn a_new_column_takes_its_room_from_those_that_can_spare_it() {
         "{widths:?}"
     );
 }
+
+#[test]
+fn a_headings_number_looks_like_its_words_and_an_appendix_gets_none() {
+    let mut server = report(&heading(&r("Appendix A. Forms")));
+    server.edit(json!({ "op": "numberHeadings" }));
+    assert_eq!(server.each("direct.docx", "final", "label").concat(), "12");
+    let body = server.part("direct.docx", "word/document.xml");
+    assert_eq!(body.matches(&format!("{FONT}</w:rPr></w:pPr>")).count(), 2);
+}
+
+#[test]
+fn words_in_an_empty_paragraph_take_the_look_of_its_empty_run() {
+    let mut server = Server::with_body(&p(&formatted("<w:b/>", "")));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "replaceElementText", "target": "/body/p[0]", "text": "Name" }),
+    );
+    assert_eq!(server.markdown("out.docx"), ["**Name**"]);
+}
+
+#[test]
+fn a_row_beside_a_total_looks_like_the_body() {
+    let body = table(&["Item", "Rent", "Tax", "Total"])
+        .replace(&r("Total"), &formatted("<w:b/>", "Total"));
+    let mut server = Server::with_body(&body);
+    server.edit(json!({ "op": "insertRow", "target": { "text": "Total" }, "position": "before", "cells": ["Fee"] }));
+    assert_eq!(server.markdown("direct.docx")[3..5], ["Fee", "**Total**"]);
+}
+
+#[test]
+fn text_after_a_caption_is_no_caption() {
+    let mut server = Server::with_body(&p("Text."));
+    let chart = json!({ "type": "chart", "chartType": "pie", "rows": [["", "A"], ["x", "1"]], "caption": "Shares" });
+    let text = json!({ "op": "insertParagraph", "target": { "text": "Shares" }, "text": "More." });
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!([{ "op": "insertBlocks", "blocks": [chart] }, text]),
+    );
+    assert!(
+        server
+            .each("out.docx", "final", "styleId")
+            .ends_with(&["Caption".into(), String::new()])
+    );
+}
+
+#[test]
+fn a_first_header_keeps_off_the_papers_edge() {
+    let section = r#"<w:sectPr><w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="0" w:footer="0" w:gutter="0"/></w:sectPr>"#;
+    let mut server = Server::with_body(&p(&format!("<w:pPr>{section}</w:pPr>{}", r("Text."))));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "setHeader", "text": "Draft" }),
+    );
+    assert!(
+        server
+            .part("out.docx", "word/document.xml")
+            .contains(r#"w:header="720" w:footer="0""#)
+    );
+}
+
+#[test]
+fn a_joined_file_without_a_usual_style_keeps_its_size() {
+    let sized = |size: u8| {
+        let defaults = format!(
+            r#"<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="{size}"/></w:rPr></w:rPrDefault></w:docDefaults>"#
+        );
+        Docx::new(&p("Text.")).part("styles", &defaults).bytes()
+    };
+    let mut server = Server::start(&[]);
+    server.put("a.docx", &sized(16));
+    server.put("b.docx", &sized(28));
+    server.call(
+        "document_batch",
+        json!({ "inputFiles": "?.docx", "combinedFile": "all.docx" }),
+    );
+    let sizes = server
+        .elements("all.docx", "paragraph", "final")
+        .into_iter()
+        .map(|own| own["runs"][0]["format"]["fontSize"].as_f64());
+    assert_eq!(Vec::from_iter(sizes.flatten()), [8.0, 14.0]);
+}

@@ -457,6 +457,15 @@ fn a_sheet_of_labels_is_refused_rather_than_filled_with_one_name() {
 }
 
 #[test]
+fn paragraphs_in_the_place_of_a_blank_lose_its_highlight() {
+    let mut server =
+        Server::with_body(&p(&formatted(r#"<w:highlight w:val="yellow"/>"#, "{work}")));
+    server.edit(fill(json!({ "work": { "markdown": "Design:\n\n- Logo" } })));
+    assert_eq!(server.texts("direct.docx"), ["Design:", "Logo"]);
+    assert!(!server.body("direct.docx").contains("highlight"));
+}
+
+#[test]
 fn a_highlight_that_marks_only_a_blank_goes_with_it() {
     let lit = |text: &str| formatted(r#"<w:b/><w:highlight w:val="yellow"/>"#, text);
     let mut server =

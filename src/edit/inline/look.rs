@@ -181,11 +181,16 @@ impl Editor {
                 None => totals.push((format, length)),
             }
         }
+        // Some programs leave the look of an empty paragraph in an empty run, and not in its mark.
         let mark = || {
-            plain(
-                self.node(paragraph.mark)
+            let node = self.node(paragraph.mark);
+            let empty = || {
+                node.children_named("w:r")
+                    .find(|own| !View::Markup.has_content(*own))?
                     .properties()
-                    .and_then(Node::properties),
+            };
+            plain(
+                node.properties().and_then(Node::properties).or_else(empty),
                 "w:rPr",
             )
         };

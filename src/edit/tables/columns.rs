@@ -34,6 +34,10 @@ pub fn set_width(properties: &mut Element, name: &'static str, points: f32, tabl
 /// The width of a wide letter or a digit, as a share of the font's size.
 const LETTER: f32 = 0.6;
 
+/// In points.
+const USUAL_SIZE: f32 = 12.0;
+const NARROWEST_NEW: f32 = 72.0;
+
 const ROWS_MEASURED: usize = 100;
 
 /// Narrows the columns in proportion, but none below its `least` while the others can spare the room.
@@ -43,7 +47,7 @@ fn shrink(widths: &mut [f32], least: &[f32], room: f32) {
         let all = widths.iter().zip(&floors);
         all.map(|(own, floor)| floor.max(own * scale)).sum()
     };
-    let even = room / widths.iter().sum::<f32>();
+    let even = (room / widths.iter().sum::<f32>()).min(1.0);
     // No column gives up more than half of its even share.
     let mut scales = (0..=50).map(|step| even * (1.0 - step as f32 / 100.0));
     let scale = scales.find(|own| total(*own) <= room + 0.01);
@@ -56,8 +60,8 @@ fn shrink(widths: &mut [f32], least: &[f32], room: f32) {
 /// A column's new cell in one row.
 pub struct NewCell {
     pub paragraph: Element,
-    /// It has text, so it cannot be left out where the row does not reach the column.
-    pub is_needed: bool,
+    /// One that has any cannot be left out where the row does not reach the column.
+    pub letters: usize,
 }
 
 impl Editor {
@@ -100,9 +104,11 @@ impl Editor {
                 let summary = Paragraph::single(paragraph.id()).summary(&self.document);
                 let words = summary.haystack.text.split_whitespace();
                 let letters = words.map(|own| own.chars().count()).max().unwrap_or(0);
+                let list = styles.list_membership(paragraph, View::Final);
+                let letters = letters.max(list.map_or(0, |own| 2 * usize::from(own.level) + 3));
                 let format = match paragraph.descendant("w:r") {
                     Some(run) => styles.run(run, paragraph, View::Final),
-                    None => continue,
+                    None => styles.mark(paragraph, View::Final),
                 };
                 let needed = CELL_MARGINS + LETTER * format.font_size * letters as f32;
                 if let Some(own) = least.get_mut(cell.columns.start) {
@@ -140,6 +146,16 @@ impl Editor {
             }],
         );
         if widths.iter().sum::<f32>() > room {
+            // A column of short words needs less than a wide neighbour has.
+            if let Some(letters) = cells
+                .iter()
+                .map(|own| own.letters)
+                .max()
+                .filter(|own| *own > 0)
+            {
+                let needed = CELL_MARGINS + LETTER * USUAL_SIZE * letters as f32;
+                widths[boundary] = widths[boundary].min(needed.max(NARROWEST_NEW));
+            }
             let mut least = self.least_widths(grid);
             least.insert(boundary, 0.0);
             shrink(&mut widths, &least, room);
@@ -164,7 +180,7 @@ impl Editor {
             } else {
                 "w:gridAfter"
             };
-            if before + after > 0 && !new.is_needed {
+            if before + after > 0 && new.letters == 0 {
                 self.shift_margin(row, margin, 1);
                 continue;
             }

@@ -182,7 +182,8 @@ impl Paragraph {
                 self.units[index - 1].cluster == unit.cluster
                     && self.units[index - 1].kind == Kind::Glyph
             };
-            if overflows && has_content && (chance.is_some() || !splits_cluster()) {
+            let is_in_label = self.label.is_some_and(|(length, _)| index < length);
+            if overflows && has_content && !is_in_label && (chance.is_some() || !splits_cluster()) {
                 (line.units.end, line.end) = chance.unwrap_or((index, line.end));
                 line.ending = if chance.is_some() {
                     Ending::Wrapped

@@ -54,15 +54,15 @@ impl Operation for UpdateFields {
 pub fn complete(editor: &mut Editor) -> Result<()> {
     compose::markdown::remove_departed(editor)?;
     compose::references::complete(editor)?;
-    let has_new_labels = std::mem::take(&mut editor.deferred.has_new_labels);
-    if !std::mem::take(&mut editor.deferred.has_new_fields) && !has_new_labels {
+    let has_stale_contents = std::mem::take(&mut editor.deferred.has_stale_contents);
+    if !std::mem::take(&mut editor.deferred.has_new_fields) && !has_stale_contents {
         return Ok(());
     }
     let renumbered = renumbered(editor);
     let is_chosen = |editor: &Editor, field: &Field| {
         editor.is_new(field.start)
             || renumbered.contains(&field.start)
-            || has_new_labels && field.code.name == "TOC" && !field.is_locked
+            || has_stale_contents && field.code.name == "TOC" && !field.is_locked
     };
     let mut update = Update::new(editor, &is_chosen);
     // A new date or formula came with a copy, and shows what it showed there.

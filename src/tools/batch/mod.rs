@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Reply, Toolbox, transform};
+use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::edit::import::Binding;
 use crate::edit::{Authorship, Editor};
@@ -242,6 +243,16 @@ impl Volume {
         if document.sections(View::Final).len() > 1 {
             let position = self.0.as_ref().map_or(0, |(_, binding)| binding.count);
             let edit = |editor: &mut Editor| count_own_pages(editor, position);
+            document = session.edit(&document, authorship.clone(), edit)?.document;
+        }
+        // Only a style can carry the document's defaults into another.
+        if document
+            .style_sheet()
+            .default(StyleKind::Paragraph)
+            .is_none()
+        {
+            let edit =
+                |editor: &mut Editor| editor.style_id("Normal", StyleKind::Paragraph).map(drop);
             document = session.edit(&document, authorship.clone(), edit)?.document;
         }
         if self.0.is_none() {
