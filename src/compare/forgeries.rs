@@ -1,25 +1,31 @@
-//! Words that were slipped into a pending insertion, where they pass for its author's.
-
-use std::ops::Range;
+//! Edits inside a pending insertion, where they pass for its author's or go unseen with it.
 
 use rustc_hash::FxHashSet;
 
 use super::returned::is_same_sitting;
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
+use crate::document::ids::ParaId;
+use crate::document::revision::is_revision;
 use crate::document::view::View;
+use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Authorship, Editor, Span};
 use crate::error::Result;
+use crate::text::OBJECT;
 use crate::text::changes::{Change, Kind, changes};
 use crate::text::diff::{Hunk, Typography, hunks};
+use crate::xml::{Node, NodeId};
 
 /// What one insertion adds to one paragraph, in one piece.
 struct Inserted<'c> {
     change: &'c Change<'c>,
     paragraph: Paragraph,
+    id: ParaId,
     /// In the paragraph's text.
     start: usize,
     words: String,
+    /// Some of its paragraph's words are deleted, so those that it lacks may be pending.
+    is_countered: bool,
 }
 
 fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>> {
@@ -28,8 +34,12 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
         let own = FxHashSet::from_iter(change.revisions.iter().map(|own| own.id()));
         let mut hosts = Vec::from_iter(change.revisions.iter().filter_map(|own| own.host()));
         hosts.dedup();
-        for paragraph in hosts.iter().map(|host| Paragraph::single(host.id())) {
-            let (mut offset, first) = (0, found.len());
+        let is_countered = change
+            .revisions
+            .iter()
+            .any(|own| own.descendant("w:del").is_some());
+        for host in hosts {
+            let (paragraph, mut offset, first) = (Paragraph::single(host.id()), 0, found.len());
             paragraph.walk(document, View::Final, |inline| {
                 if inline
                     .pending
@@ -43,8 +53,10 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
                         found.push(Inserted {
                             change,
                             paragraph: paragraph.clone(),
+                            id: ParaId::of(host),
                             start: offset,
                             words: String::new(),
+                            is_countered,
                         });
                     }
                     found
@@ -59,55 +71,157 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
     found
 }
 
-/// The bytes that `theirs` has beyond the proposal that it is a version of.
-fn additions(theirs: &Inserted, proposals: &[&Inserted]) -> Vec<Range<usize>> {
+/// The notes and rows that are pending as a whole. The text beneath the changes has nothing of them.
+fn new_containers<'d>(document: &'d Document, all: &[Change<'d>]) -> Vec<Node<'d>> {
+    let insertions = all.iter().filter(|own| own.kind == Kind::Insertion);
+    let mut found = Vec::new();
+    for revision in insertions.flat_map(|own| &own.revisions) {
+        let properties = revision.parent().filter(|own| own.is("w:trPr"));
+        found.extend(properties.and_then(Node::parent));
+        let references = revision.descendants().filter(|own| own.is_note_reference());
+        found.extend(references.filter_map(|own| document.note(own)));
+    }
+    found
+}
+
+/// The runs with words in those that no revision covers.
+fn plain_runs<'d>(containers: &[Node<'d>]) -> Vec<(NodeId, String)> {
+    let nodes = containers
+        .iter()
+        .flat_map(|own| own.descendants_where(|inner| !is_revision(inner.name())));
+    let words = |run: Node| String::from_iter(run.children_named("w:t").map(Node::text));
+    let runs = nodes
+        .filter(|own| own.is("w:r"))
+        .map(|own| (own.id(), words(own)));
+    runs.filter(|own| !own.1.trim().is_empty()).collect()
+}
+
+/// The words of the proposal that `theirs` is a version of, and how they differ.
+fn differences<'p>(
+    theirs: &Inserted,
+    proposals: &[&'p Inserted],
+    is_hidden: bool,
+) -> Option<(&'p str, Vec<Hunk>)> {
     let alike = || {
         proposals
             .iter()
             .filter(|own| is_same_sitting(own.change, theirs.change))
     };
-    if alike().any(|own| own.words.contains(&theirs.words)) {
-        return Vec::new();
+    if !is_hidden && alike().any(|own| own.words.contains(&theirs.words)) {
+        return None;
     }
     let kept = |own: &Inserted, all: &[Hunk]| {
         own.words.len() - all.iter().map(|hunk| hunk.old.len()).sum::<usize>()
     };
-    let versions = alike().map(|own| (own, hunks(&own.words, &theirs.words, Typography::Keep)));
-    let best = versions
-        .filter(|(own, all)| 2 * kept(own, all) > own.words.len())
-        .max_by_key(|(own, all)| kept(own, all));
-    // Two proposals run together where the words between them are gone.
-    let is_foreign = |bytes: &Range<usize>| {
-        let words = theirs.words[bytes.clone()].trim();
-        !words.is_empty() && alike().all(|own| own.words.trim() != words)
-    };
-    let added = best.into_iter().flat_map(|own| own.1).map(|hunk| hunk.new);
-    added.filter(is_foreign).collect()
+    let is_twin = |own: &Inserted| is_hidden && own.id == theirs.id;
+    let (own, mut all) = alike()
+        .map(|own| (own, hunks(&own.words, &theirs.words, Typography::Keep)))
+        .filter(|(own, all)| is_twin(own) || 2 * kept(own, all) > own.words.len())
+        .max_by_key(|(own, all)| kept(own, all))?;
+    for hunk in &mut all {
+        // What is missing at an end may have been settled, or stand in another piece.
+        let is_at_end = hunk.old.start == 0 || hunk.old.end == own.words.len();
+        if theirs.is_countered || is_at_end && hunk.new.is_empty() {
+            hunk.old.end = hunk.old.start;
+        }
+    }
+    all.retain(|hunk| {
+        let (old, new) = (
+            own.words[hunk.old.clone()].trim(),
+            theirs.words[hunk.new.clone()].trim(),
+        );
+        // Two proposals run together where the words between them are gone.
+        let is_proposed = alike().any(|own| own.words.trim() == new);
+        !(old.is_empty() && new.is_empty()
+            || is_proposed
+            || old.contains(OBJECT)
+            || new.contains(OBJECT))
+    });
+    (!all.is_empty()).then_some((&own.words, all))
 }
 
-/// The returned draft with such words as plain text, if it has any.
-pub fn exposed(sent: &Document, returned: &Document) -> Result<Option<Document>> {
-    let (ours, theirs) = (changes(sent), changes(returned));
-    let (ours, theirs) = (inserted(sent, &ours), inserted(returned, &theirs));
+/// Puts the proposed words back, and makes the others changes by the editor's author.
+fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]) -> Result<()> {
+    let (mut backwards, mut forwards, mut start, mut from) =
+        (Vec::new(), Vec::new(), theirs.start, 0);
+    for hunk in hunks {
+        let (old, new) = (&proposed[hunk.old.clone()], &theirs.words[hunk.new.clone()]);
+        start += hunk.new.start - from;
+        backwards.push((
+            theirs.start + hunk.new.start..theirs.start + hunk.new.end,
+            Span::plain(old),
+        ));
+        forwards.push((start..start + old.len(), Span::plain(new)));
+        (start, from) = (start + old.len(), hunk.new.end);
+    }
+    Recorder { editor }.signing(&Signed::of(theirs.change.revisions[0]), |editor| {
+        editor.authorship.owns_name = true;
+        editor.replace_whole(&theirs.paragraph, backwards)
+    })?;
+    editor.replace_whole(&theirs.paragraph, forwards)
+}
+
+/// The returned draft with such edits tracked under `authorship`, if it has any.
+pub fn exposed(
+    sent: &Document,
+    returned: &Document,
+    authorship: &Authorship,
+) -> Result<Option<Document>> {
+    let (our_changes, their_changes) = (changes(sent), changes(returned));
+    let (ours, theirs) = (
+        inserted(sent, &our_changes),
+        inserted(returned, &their_changes),
+    );
+    let containers = new_containers(returned, &their_changes);
+    let known = FxHashSet::from_iter(
+        plain_runs(&new_containers(sent, &our_changes))
+            .into_iter()
+            .map(|own| own.1),
+    );
+    // Only a note or a row that we proposed can have been edited since.
+    let is_ours = |container: &Node| {
+        let own = container.descendants().find(|own| own.is("w:ins"));
+        let author = own.and_then(|own| own.attribute("w:author"));
+        our_changes
+            .iter()
+            .any(|change| Some(change.author()) == author)
+    };
+    let containers = Vec::from_iter(containers.into_iter().filter(is_ours));
+    let mut typed = plain_runs(&containers);
+    typed.retain(|own| !known.contains(&own.1));
+    let hidden = FxHashSet::from_iter(containers.iter().map(|own| own.id()));
+    let edited = FxHashSet::from_iter(
+        typed
+            .iter()
+            .filter_map(|own| Some(returned.node(own.0).host()?.id())),
+    );
+
     let [proposed, back] =
         [&ours, &theirs].map(|all| FxHashSet::from_iter(all.iter().map(|own| &*own.words)));
     let missing = Vec::from_iter(ours.iter().filter(|own| !back.contains(&*own.words)));
-    let mut editor = None;
+    let start = || {
+        Editor::new(
+            returned,
+            Authorship {
+                owns_name: false,
+                ..authorship.clone()
+            },
+        )
+    };
+    let mut editor = (!typed.is_empty()).then(start);
+    if let Some(editor) = &mut editor {
+        editor.mark_inlines_inserted(&Vec::from_iter(typed.iter().map(|own| own.0)));
+    }
     for own in theirs
         .iter()
         .rev()
         .filter(|own| !proposed.contains(&*own.words))
     {
-        let retyped = |bytes: Range<usize>| {
-            let place = own.start + bytes.start..own.start + bytes.end;
-            (place, Span::plain(&own.words[bytes]))
-        };
-        let replacements = Vec::from_iter(additions(own, &missing).into_iter().map(retyped));
-        let is_text = |(_, span): &(_, Span)| !span.text.contains(crate::text::OBJECT);
-        if !replacements.is_empty() && replacements.iter().all(is_text) {
-            editor
-                .get_or_insert_with(|| Editor::new(returned, Authorship::default()))
-                .replace_whole(&own.paragraph, replacements)?;
+        let mut around = returned.node(own.paragraph.mark).ancestors();
+        let is_hidden = !edited.contains(&own.paragraph.mark)
+            && around.any(|outer| hidden.contains(&outer.id()));
+        if let Some((words, hunks)) = differences(own, &missing, is_hidden) {
+            expose(editor.get_or_insert_with(start), own, words, &hunks)?;
         }
     }
     editor.map(|own| Ok(own.finish()?.0)).transpose()

@@ -11,6 +11,7 @@ use super::overlay::overlay;
 use super::verdicts::{Fate, Judge};
 use super::{Options, redline};
 use crate::document::Document;
+use crate::document::revision::Revision;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
 use crate::edit::import::Comments;
@@ -198,7 +199,7 @@ pub fn returned<'d>(
     authorship: Authorship,
     options: Options,
 ) -> Result<Returned<'d>> {
-    let exposed = super::forgeries::exposed(sent, returned)?;
+    let exposed = super::forgeries::exposed(sent, returned, &authorship)?;
     let returned = exposed.as_ref().unwrap_or(returned);
     let beneath = clean_copy(returned, Verdict::Reject)?;
     let (agreed, settled) = agreed(sent, returned, &beneath)?;
@@ -208,9 +209,17 @@ pub fn returned<'d>(
         ..options
     };
     let (marked, mut warnings) = redline(&agreed, &beneath, authorship.clone(), keeping_comments)?;
-    let mut editor = Editor::new(&marked, authorship);
-    let untracked = editor.all_revisions().into_iter().collect();
+    let mut editor = Editor::new(&marked, authorship.clone());
+    let mut untracked: FxHashSet<NodeId> = editor.all_revisions().into_iter().collect();
     overlay(&mut editor, View::Final, returned, options.comments)?;
+    if exposed.is_some() {
+        let is_exposed = |node: &NodeId| {
+            let own = Revision(editor.node(*node));
+            own.author() == Some(&authorship.author)
+                && own.local_date() == Some(&authorship.moment.local)
+        };
+        untracked.extend(editor.all_revisions().into_iter().filter(is_exposed));
+    }
     let (document, more) = editor.finish()?;
     warnings.extend(more);
     Ok(Returned {

@@ -121,24 +121,64 @@ fn a_comment_on_a_change_keeps_its_words_in_a_comparison_and_a_bundle() {
     }
 }
 
-#[test]
-fn words_slipped_into_our_proposal_are_not_taken_for_ours() {
-    let draft = |words: &str| Docx::new(&p(&(r("Terms. ") + &ins("Us", words)))).bytes();
+/// The untracked changes between two drafts, whose rejection has to give the first.
+fn untracked(sent: Docx, back: Docx) -> Vec<String> {
     let mut server = Server::start(&[]);
-    server.put("sent.docx", &draft("You shall not disclose it."));
-    server.put("back.docx", &draft("You shall not knowingly disclose it."));
-    let result = server.call("document_compare", json!({ "originalFile": "sent.docx", "revisedFile": "back.docx", "pending": "keep", "outputFile": "out.docx" }));
-    let untracked = result["untracked"].as_array().unwrap();
+    server.put("sent.docx", &sent.bytes());
+    server.put("back.docx", &back.bytes());
+    let result = server.call("document_compare", json!({ "originalFile": "sent.docx", "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    assert_eq!(server.texts("out.docx"), server.texts("back.docx"));
     assert_eq!(
-        Vec::from_iter(
-            untracked
-                .iter()
-                .map(|own| own["text"].as_str().unwrap().trim())
-        ),
+        server.settled("out.docx", false),
+        server.settled("sent.docx", false)
+    );
+    server.transform(
+        "out.docx",
+        "ours.docx",
+        false,
+        json!({ "op": "rejectChanges", "author": "Unknown" }),
+    );
+    assert_eq!(server.texts("ours.docx"), server.texts("sent.docx"));
+    let all = result["untracked"].as_array().unwrap().iter();
+    all.map(|own| own["text"].as_str().unwrap().trim().to_owned())
+        .collect()
+}
+
+#[test]
+fn an_edit_inside_our_proposal_is_not_taken_for_ours() {
+    let draft = |words: &str| Docx::new(&p(&(r("Terms. ") + &ins("Us", words))));
+    let sent = "You shall not disclose it.";
+    assert_eq!(
+        untracked(draft(sent), draft("You shall not knowingly disclose it.")),
         ["knowingly"]
     );
-    assert_eq!(server.texts("out.docx"), server.texts("back.docx"));
-    assert_eq!(server.each("out.docx", "original", "text"), ["Terms. "]);
+    assert_eq!(
+        untracked(draft(sent), draft("You shall disclose it.")),
+        ["not"]
+    );
+}
+
+#[test]
+fn an_edit_inside_a_proposed_note_is_found() {
+    let draft = |note: &str| {
+        let reference = format!(
+            r#"<w:ins {}><w:r><w:footnoteReference w:id="1"/></w:r></w:ins>"#,
+            by("Us")
+        );
+        Docx::new(&p(&(r("Terms.") + &reference))).part(
+            "footnotes",
+            &format!(r#"<w:footnote w:id="1">{}</w:footnote>"#, p(note)),
+        )
+    };
+    let sent = ins("Us", "Rule 410");
+    assert_eq!(
+        untracked(draft(&sent), draft(&ins("Us", "Rule 404"))),
+        ["410", "404"]
+    );
+    assert_eq!(
+        untracked(draft(&sent), draft(&(sent.clone() + &r(" only")))),
+        ["only"]
+    );
 }
 
 #[test]
@@ -184,4 +224,17 @@ fn either_half_of_a_replacement_takes_the_other_past_a_rivals_words() {
         json!({ "op": "rejectChanges", "ids": ids }),
     );
     assert_eq!(server.markup("out.docx"), ["Net 30 days."]);
+}
+
+#[test]
+fn a_new_paragraph_keeps_its_id_in_the_combined_file() {
+    let mut server = Server::with_body(&(p("One.") + &p("Two.")));
+    let new = ["First.", "Second."]
+        .map(|text| json!({ "op": "insertParagraph", "target": "/body/p[0]", "text": text }));
+    let copy = propose(&mut server, "in.docx", "Ann", json!(new));
+    server.call(
+        "document_combine",
+        json!({ "files": ["in.docx", copy], "outputFile": "all.docx" }),
+    );
+    assert_eq!(server.ids("all.docx"), server.ids(&copy));
 }

@@ -16,8 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sections::{Shown, paired_sections, paired_stories};
 use crate::document::Document;
 use crate::document::equation;
+use crate::document::ids::ParaId;
 use crate::document::revision::{Revision, is_deletion, is_revision};
-use crate::document::view::View;
+use crate::document::view::{Pending, View};
 use crate::edit::import::{Comments, Import, Origin};
 use crate::edit::revisions::recorder::{Recorder, Signed, Transfer};
 use crate::edit::{Editor, refusal};
@@ -80,6 +81,7 @@ pub fn overlay(
         theirs.map_or(Ok(()), |theirs| overlay.story(own, theirs))?;
     }
     overlay.style_formats()?;
+    overlay.keep_ids();
     overlay.join_moves();
     overlay
         .recorder
@@ -97,6 +99,31 @@ impl<'r> Overlay<'r> {
         match self.done.insert(own) {
             true => self.container(own, theirs),
             false => Ok(()),
+        }
+    }
+
+    /// An id that a caller read in the source goes on meaning that paragraph, unless another has it here.
+    fn keep_ids(&mut self) {
+        let (source, editor) = (self.import.source, &mut *self.recorder.editor);
+        let mut new = Vec::from_iter(
+            self.import
+                .counterparts
+                .iter()
+                .filter(|own| editor.is_new(*own.1)),
+        );
+        new.sort();
+        let mut waiting = FxHashSet::from_iter(new.iter().map(|own| *own.1));
+        for (theirs, own) in new {
+            let id = ParaId::of(source.node(*theirs));
+            waiting.remove(own);
+            let holder = editor.document.paragraph(id).map(Node::id);
+            if let Some(holder) = holder.filter(|other| waiting.contains(other)) {
+                let unused = editor.document.unused_paragraph_id();
+                editor.document.set_paragraph_id(holder, unused);
+            }
+            if editor.document.paragraph(id).is_none() && editor.node(*own).is_attached() {
+                editor.document.set_paragraph_id(*own, id);
+            }
         }
     }
 
@@ -225,7 +252,13 @@ impl<'r> Overlay<'r> {
         if authors.is_empty() {
             return;
         }
+        let is_arrival = |own: &Node| {
+            Pending::of(*own)
+                .inserted
+                .is_some_and(|own| own.is("w:moveTo"))
+        };
         let lines: Vec<String> = paragraphs()
+            .filter(|own| !is_arrival(own))
             .map(|own| {
                 crate::document::blocks::Paragraph::single(own.id()).text(source, View::Final)
             })

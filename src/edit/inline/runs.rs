@@ -443,7 +443,7 @@ impl Editor {
     }
 
     /// Marks runs, equations and holders of runs that are already in their place as inserted.
-    pub(in crate::edit) fn mark_inlines_inserted(&mut self, nodes: &[NodeId]) {
+    pub fn mark_inlines_inserted(&mut self, nodes: &[NodeId]) {
         let mut open = None;
         for &node in nodes {
             self.mark_controls(node, "w:ins");
