@@ -87,6 +87,19 @@ static AFTER: LazyLock<Regex> = LazyLock::new(|| {
 static SELF_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:\b)[Tt]h(?:is|ese)_([A-Z][A-Za-z]*(?:_[A-Z][A-Za-z]*){1,6})"));
 
+static BY_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?-u:\b)[Tt]he_["“]?([A-Z][^.;:()"“”]{1,100}?)["”]?_(?:[Ss]ection|[Cc]lause)(?-u:\b)"#,
+    )
+});
+
+/// The titles by which a text cites clauses, as in "the Governing Law section".
+pub fn cited_titles(text: &str) -> impl Iterator<Item = &str> {
+    let all = BY_TITLE.captures_iter(text);
+    // The match may start at an earlier "the".
+    all.filter_map(|found| found.get(1)?.as_str().rsplit(" the ").next())
+}
+
 /// The names of several words by which a text speaks of itself.
 pub fn self_names(text: &str) -> impl Iterator<Item = &str> {
     let all = SELF_NAME.captures_iter(text);

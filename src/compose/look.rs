@@ -1,6 +1,6 @@
 //! The formatting that new paragraphs take from their neighbours.
 
-use super::run_in::{RunIn, defined_term, is_title};
+use super::run_in::{RunIn, defined_term, divide_at, is_title};
 use crate::document::blocks::{Block, Paragraph};
 use crate::document::clause::set_separator;
 use crate::document::gap::Gap;
@@ -202,38 +202,41 @@ impl Look {
         ])
     }
 
-    /// Plain words that start with a title or a defined term set it off as the model does.
+    /// Words that start with a title or a defined term set it off as the model does.
     fn titled(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {
-        let is_plain = |own: &Span| own.format.is_none() && own.style_id.is_none();
-        if let Some((form, look)) = self.title.as_deref().filter(|_| spans.iter().all(is_plain))
-            && let [title, text] = form.divide(spans)
-            && let [only] = &title[..]
-            && is_title(&only.text)
-            && !only.is_more_than_words()
-        {
-            let runs = [editor.runs(&title, look)?, editor.runs(&text, &self.run)?];
-            return Ok(self.clone().around(editor, runs.concat()));
-        }
-        if let (Some([mark, term]), [first, rest @ ..]) = (self.term.as_deref(), spans)
-            && is_plain(first)
-            && !first.is_more_than_words()
-            && let Some(bytes) = defined_term(&first.text)
-        {
-            let (text, mut runs) = (&first.text, Vec::new());
-            let end = text.ceil_char_boundary(bytes.end + 1);
-            let parts = [
-                (0..bytes.start, mark),
-                (bytes.clone(), term),
-                (bytes.end..end, mark),
-                (end..text.len(), &self.run),
-            ];
-            for (part, look) in parts.into_iter().filter(|own| !own.0.is_empty()) {
-                runs.extend(editor.runs(&[Span::plain(&text[part])], look)?);
+        let whole = String::from_iter(spans.iter().map(|span| &*span.text));
+        let parts = match (
+            self.title.as_deref(),
+            self.term.as_deref(),
+            defined_term(&whole),
+        ) {
+            (_, Some([mark, term]), Some(bytes)) => {
+                let end = whole.ceil_char_boundary(bytes.end + 1);
+                vec![
+                    (bytes.start, mark),
+                    (bytes.len(), term),
+                    (end - bytes.end, mark),
+                ]
             }
-            runs.extend(editor.runs(rest, &self.run)?);
-            return Ok(self.clone().around(editor, runs));
+            (Some((form, look)), ..) if is_title(&whole[..form.title_length(&whole)]) => {
+                vec![(form.title_length(&whole), look)]
+            }
+            _ => Vec::new(),
+        };
+        let (mut runs, mut rest) = (Vec::new(), spans.to_vec());
+        for (length, look) in parts {
+            let [part, later] = divide_at(&rest, length);
+            if part
+                .iter()
+                .any(|own| own.url.is_some() || own.field.is_some() || !own.markup.is_empty())
+            {
+                return self.paragraph(editor, spans);
+            }
+            runs.extend(editor.runs(&part, look)?);
+            rest = later;
         }
-        self.paragraph(editor, spans)
+        runs.extend(editor.runs(&rest, &self.run)?);
+        Ok(self.clone().around(editor, runs))
     }
 
     pub fn paragraph(&self, editor: &mut Editor, spans: &[Span]) -> Result<Element> {

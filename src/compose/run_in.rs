@@ -96,25 +96,30 @@ impl RunIn {
 
     /// The title, which is empty if the words have none, and the text.
     pub fn divide(&self, spans: &[Span]) -> [Vec<Span>; 2] {
-        let mut left = self.title_length(&String::from_iter(spans.iter().map(|span| &*span.text)));
-        let mut parts = [Vec::new(), Vec::new()];
-        for span in spans {
-            if span.text.is_empty() {
-                parts[usize::from(left == 0)].push(span.clone());
-            }
-            let (title, text) = span.text.split_at(left.min(span.text.len()));
-            left -= title.len();
-            for (part, words) in parts
-                .iter_mut()
-                .zip([title, text])
-                .filter(|(_, words)| !words.is_empty())
-            {
-                part.push(Span {
-                    text: words.to_owned(),
-                    ..span.clone()
-                });
-            }
-        }
-        parts
+        let whole = String::from_iter(spans.iter().map(|span| &*span.text));
+        divide_at(spans, self.title_length(&whole))
     }
+}
+
+/// The spans with the first bytes of the words, and the rest.
+pub fn divide_at(spans: &[Span], mut left: usize) -> [Vec<Span>; 2] {
+    let mut parts = [Vec::new(), Vec::new()];
+    for span in spans {
+        if span.text.is_empty() {
+            parts[usize::from(left == 0)].push(span.clone());
+        }
+        let (title, text) = span.text.split_at(left.min(span.text.len()));
+        left -= title.len();
+        for (part, words) in parts
+            .iter_mut()
+            .zip([title, text])
+            .filter(|(_, words)| !words.is_empty())
+        {
+            part.push(Span {
+                text: words.to_owned(),
+                ..span.clone()
+            });
+        }
+    }
+    parts
 }

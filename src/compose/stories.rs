@@ -23,6 +23,17 @@ pub fn refill(editor: &mut Editor, story: NodeId, blocks: &[NewBlock]) -> Result
         }
         Block::Table(_) => None,
     };
+    // One line in the place of another is reworded, so that a redline shows just the difference.
+    if let ([Block::Paragraph(line)], [NewBlock::Paragraph(new)]) = (&old[..], blocks)
+        && new.is_only_words()
+        && line
+            .members()
+            .all(|own| editor.node(own).children().all(is_plain))
+        && !line.text(document, View::Final).is_empty()
+    {
+        let spans = new.words.spans(editor, story)?;
+        return editor.set_content(line, &spans);
+    }
     let hosts: Vec<_> = old.iter().filter_map(watermarks).collect();
     let others = old.split(|block| hosts.iter().any(|(host, _)| host.mark == block.last()));
     let others: Vec<&[Block]> = others.filter(|group| !group.is_empty()).collect();
@@ -56,6 +67,12 @@ pub fn refill(editor: &mut Editor, story: NodeId, blocks: &[NewBlock]) -> Result
             .map(drop)
         }
     }
+}
+
+/// Whether a child of a paragraph has nothing but words.
+fn is_plain(node: Node) -> bool {
+    node.is("w:pPr")
+        || node.is("w:r") && node.children().all(|own| own.is("w:rPr") || own.is("w:t"))
 }
 
 fn ensure_paragraph(editor: &mut Editor, story: NodeId) {

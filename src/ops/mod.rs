@@ -13,6 +13,7 @@ mod lists;
 mod operation;
 mod package;
 mod references;
+mod renumbering;
 mod restyling;
 pub mod revisions;
 mod sections;

@@ -16,6 +16,7 @@ use crate::document::view::View;
 use crate::edit::Verdict;
 use crate::edit::clean::{clean_copy, without_comments};
 use crate::error::{Code, Error, Result};
+use crate::ops::fields::has_stale_pages;
 use crate::package::Fingerprint;
 use crate::render::{self, Rendered};
 use crate::warning::{Warn, Warnings};
@@ -325,6 +326,9 @@ impl Session {
             _ => {
                 let layout = self.layout(shown, options.view)?;
                 warnings.extend(layout.warnings.clone());
+                if has_stale_pages(shown, &layout) {
+                    warnings.add(Warn::PagesStale, "The contents, or a reference, give other pages than this PDF has. Run updateFields first.");
+                }
                 let stem = std::path::Path::new(output.name.as_str()).file_stem();
                 let pdf = render::PdfOptions {
                     standard: options.standard,

@@ -91,7 +91,7 @@ fn a_finding_has_no_label_from_another_page_and_a_lost_title_is_noticed() {
             &found("BROKEN_REFERENCE")["severity"],
             &found("PLACEHOLDER")["label"]
         ),
-        (&json!("hint"), &json!(null))
+        (&json!("warning"), &json!(null))
     );
 }
 

@@ -168,3 +168,10 @@ fn an_item_without_brackets_is_found_as_it_is_cited() {
     server.edit(delete("1.1(a)"));
     assert_eq!(server.texts("direct.docx"), ["Fees", "Due:"]);
 }
+
+#[test]
+fn a_deleted_clause_that_is_cited_by_its_title_is_pointed_out() {
+    let body = titled_clauses().concat() + &p("See the Parties and the Fees section.");
+    let mut server = Server::with(Docx::new(&body).numbered());
+    assert_eq!(server.edit(delete("2"))["references"][0]["was"], "Fees");
+}

@@ -222,3 +222,41 @@ fn a_joined_file_without_a_usual_style_keeps_its_size() {
         .map(|own| own["runs"][0]["format"]["fontSize"].as_f64());
     assert_eq!(Vec::from_iter(sizes.flatten()), [8.0, 14.0]);
 }
+
+#[test]
+fn joined_contents_go_on_listing_their_own_headings() {
+    let mut server = report(&p(&field(r#" TOC \o "1-3" "#, "Old")));
+    server.transform("in.docx", "a.docx", false, json!({ "op": "updateFields" }));
+    server.put("b.docx", &server.bytes("a.docx"));
+    server.call(
+        "document_batch",
+        json!({ "inputFiles": "?.docx", "combinedFile": "all.docx" }),
+    );
+    server.transform(
+        "all.docx",
+        "out.docx",
+        false,
+        json!({ "op": "updateFields" }),
+    );
+    assert_eq!(server.texts("out.docx").concat().matches("Aims").count(), 4);
+}
+
+#[test]
+fn a_pdf_whose_contents_give_other_pages_says_so() {
+    let broken = r#"<w:r><w:br w:type="page"/></w:r>"#.to_owned() + &bookmarked("End", &r("End"));
+    for (page, codes) in [("1", "PAGES_STALE"), ("2", "")] {
+        let mut server = Server::with_body(&(p(&field(" PAGEREF End ", page)) + &p(&broken)));
+        let result = server.call(
+            "document_convert",
+            json!({ "inputFile": "in.docx", "outputFile": "out.pdf" }),
+        );
+        assert_eq!(warning_codes(&result).concat(), codes);
+    }
+}
+
+#[test]
+fn a_header_is_reworded() {
+    let mut server = Server::with(Docx::new(&p("Text.")).headed(&p("Datasheet")));
+    server.edit(json!({ "op": "setHeader", "text": "Datasheet 2027" }));
+    assert_eq!(server.markup("tracked.docx")[1], "Datasheet{++ 2027++}");
+}

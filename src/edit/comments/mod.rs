@@ -14,6 +14,7 @@ use crate::document::view::View;
 use crate::document::wml::run_of;
 use crate::edit::inline::pieces::holders;
 use crate::error::{Code, Result};
+use crate::warning::Warn;
 use crate::xml::{Element, Node, NodeId};
 
 /// Where a new comment goes.
@@ -265,6 +266,9 @@ impl Editor {
             .filter(|node| referenced.contains(&node.attribute("w:id")))
             .map(Node::id)
             .collect();
+        if !anchors.is_empty() {
+            self.warnings.add(Warn::CommentMoved, "A comment was on a row, cell or note that is gone, and is now on the nearest paragraph. Remove it with deleteComment if it no longer applies.");
+        }
         for anchor in anchors {
             let mut run = self.isolate(&[anchor])[0];
             if run.tree != point.parent.tree {

@@ -36,7 +36,6 @@ const LETTER: f32 = 0.6;
 
 /// In points.
 const USUAL_SIZE: f32 = 12.0;
-const NARROWEST_NEW: f32 = 72.0;
 
 const ROWS_MEASURED: usize = 100;
 
@@ -154,7 +153,7 @@ impl Editor {
                 .filter(|own| *own > 0)
             {
                 let needed = CELL_MARGINS + LETTER * USUAL_SIZE * letters as f32;
-                widths[boundary] = widths[boundary].min(needed.max(NARROWEST_NEW));
+                widths[boundary] = widths[boundary].min(needed.max(room / widths.len() as f32));
             }
             let mut least = self.least_widths(grid);
             least.insert(boundary, 0.0);

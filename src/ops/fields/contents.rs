@@ -17,7 +17,7 @@ use crate::document::view::View;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
 use crate::resolve::styles::Styles;
-use crate::text::fields::Field;
+use crate::text::fields::{Field, fields};
 use crate::text::outline::{Item, Outline, Story};
 use crate::text::{OBJECT, PAGE_BREAK};
 use crate::units::Unit;
@@ -162,7 +162,17 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
                 .is_some_and(|range| levels(range).contains(&level)),
         })
     };
-    outline.paragraphs().filter_map(entry).collect()
+    let bounds = table
+        .code
+        .switch('b')
+        .and_then(|name| referents.bookmark(name));
+    let [first, last] = [0, 1].map(|end| bounds.and_then(|own| referents.mark_of(own[end].0)));
+    let mut is_past = false;
+    let within = outline
+        .paragraphs()
+        .skip_while(|(_, own)| first.is_some_and(|first| first != own.mark))
+        .take_while(|(_, own)| !std::mem::replace(&mut is_past, Some(own.mark) == last));
+    within.filter_map(entry).collect()
 }
 
 /// Whether the table lists just these entries, whatever its page numbers.
@@ -200,6 +210,33 @@ fn is_current(
     letters(&wanted) == letters(&table.text)
 }
 
+/// For a document that is to be bound with others, at `position`: its tables go on listing only its own headings.
+/// One that lists nothing is for the whole volume.
+pub fn confine_contents(editor: &mut Editor, position: usize) {
+    let all = fields(&editor.document);
+    let tables = Vec::from_iter(all.iter().filter(|own| own.code.name == "TOC"));
+    let referents = Referents::of(&editor.document);
+    if tables.iter().any(|own| own.code.has('b'))
+        || tables
+            .iter()
+            .all(|own| entries(editor, &referents, own, &all).is_empty())
+    {
+        return;
+    }
+    let (name, body) = (format!("_Contents{position}"), editor.document.body());
+    let paragraphs = body
+        .descendants_where(|own| !own.is("w:p"))
+        .filter(|own| own.is("w:p"));
+    let ends = body.first_paragraph().zip(paragraphs.last());
+    if let Some((first, last)) = ends.filter(|_| editor.document.bookmark(&name).is_none()) {
+        let ends = [first.id(), last.id()];
+        editor.add_bookmark_around(&name, ends);
+        editor
+            .document
+            .rename_fields("TOC", &format!("TOC \\b {name}"));
+    }
+}
+
 /// Returns whether it had to be written again.
 pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool> {
     let has = |switch: char| table.code.has(switch);
@@ -207,7 +244,11 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
         (has('f') || has('l')) && all.iter().any(|field| field.code.name == "TC");
     if has_marked_entries
         || names_strange_heading(editor, table)
-        || ['a', 'b', 'd', 's', 'p'].into_iter().any(has)
+        || ['a', 'd', 's', 'p'].into_iter().any(has)
+        || table
+            .code
+            .switch('b')
+            .is_some_and(|name| editor.document.bookmark(name).is_none())
     {
         editor.warnings.add(
             Warn::ContentsNotRebuilt,

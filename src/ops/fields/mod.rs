@@ -30,7 +30,8 @@ use crate::warning::Warn;
 use crate::xml::{Node, NodeId};
 use rustc_hash::FxHashSet;
 
-pub use pages::count_own_pages;
+pub use contents::confine_contents;
+pub use pages::{count_own_pages, has_stale_pages};
 use referents::Referents;
 use values::{Left, Value, Values};
 
@@ -62,7 +63,9 @@ pub fn complete(editor: &mut Editor) -> Result<()> {
     let is_chosen = |editor: &Editor, field: &Field| {
         editor.is_new(field.start)
             || renumbered.contains(&field.start)
-            || has_stale_contents && field.code.name == "TOC" && !field.is_locked
+            || has_stale_contents
+                && matches!(&*field.code.name, "TOC" | "PAGEREF")
+                && !field.is_locked
     };
     let mut update = Update::new(editor, &is_chosen);
     // A new date or formula came with a copy, and shows what it showed there.

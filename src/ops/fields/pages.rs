@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::referents::Referents;
 use super::values::{Left, Value, agreed, locale};
+use crate::document::Document;
 use crate::document::blocks::last_block;
 use crate::document::view::View;
 use crate::edit::Editor;
@@ -51,6 +52,21 @@ pub fn count_own_pages(editor: &mut Editor, position: usize) -> Result<()> {
     };
     editor.document.rename_fields("NUMPAGES", &words);
     Ok(())
+}
+
+/// Whether a table of contents or a reference gives another page than the layout has.
+pub fn has_stale_pages(document: &Document, layout: &Layout) -> bool {
+    if !document.may_contain("w:bookmarkStart") {
+        return false;
+    }
+    let mut all = fields(document);
+    all.retain(|own| own.code.name == "PAGEREF");
+    if all.is_empty() {
+        return false;
+    }
+    let values = page_numbers(&Referents::of(document), &all, layout);
+    let mut pairs = all.iter().zip(values);
+    pairs.any(|(field, value)| value.is_ok_and(|text| text != field.text.trim()))
 }
 
 /// One value for each field.

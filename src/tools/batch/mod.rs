@@ -14,12 +14,13 @@ use crate::edit::import::Binding;
 use crate::edit::{Authorship, Editor};
 use crate::error::{Code, Error, Result};
 use crate::limits::Limit;
-use crate::ops::fields::count_own_pages;
+use crate::ops::fields::{confine_contents, count_own_pages};
 use crate::package::{Fingerprint, Snapshot};
 use crate::records::{self, Records};
 use crate::session::Session;
 use crate::session::output::{self, Delivery, Format, Output};
 use crate::template::{self, Values};
+use crate::text::fields::fields;
 use crate::warning::Warnings;
 use crate::workspace::Replace;
 use crate::workspace::folder::Name;
@@ -240,8 +241,15 @@ impl Volume {
             must_leave_trace: false,
             ..session.authorship(None, None, false)?
         };
+        let position = self.0.as_ref().map_or(0, |(_, binding)| binding.count);
+        if fields(&document).iter().any(|own| own.code.name == "TOC") {
+            let edit = |editor: &mut Editor| {
+                confine_contents(editor, position);
+                Ok(())
+            };
+            document = session.edit(&document, authorship.clone(), edit)?.document;
+        }
         if document.sections(View::Final).len() > 1 {
-            let position = self.0.as_ref().map_or(0, |(_, binding)| binding.count);
             let edit = |editor: &mut Editor| count_own_pages(editor, position);
             document = session.edit(&document, authorship.clone(), edit)?.document;
         }
