@@ -48,7 +48,8 @@ impl Alignment {
                 .map(|(index, profile)| (index, profile.key()))
                 .collect()
         };
-        let anchors = common(keys(old).into_iter(), keys(new).into_iter());
+        let mut anchors = common(keys(old).into_iter(), keys(new).into_iter());
+        take_earliest(old, new, &mut anchors);
         let first = Alignment::around(old, new, &anchors, moves(old, new, &anchors));
         match edited_moves(old, new, &first.steps, &first.moves) {
             none if none.is_empty() => first,
@@ -131,6 +132,21 @@ impl Alignment {
                 .map(|index| Step::Pair(index, index))
                 .collect(),
             moves: FxHashMap::default(),
+        }
+    }
+}
+
+/// Where a heading and what follows it come or go among others that end alike, the one that stays keeps its own ending.
+fn take_earliest(old: &[Profile], new: &[Profile], anchors: &mut [(usize, usize)]) {
+    for position in 1..anchors.len() {
+        let (before, (one, other)) = (anchors[position - 1], anchors[position]);
+        let earliest = (before.0 + 1, before.1 + 1);
+        if (one == earliest.0) != (other == earliest.1)
+            && one + 1 < old.len()
+            && other + 1 < new.len()
+            && old[earliest.0].key() == new[earliest.1].key()
+        {
+            anchors[position] = earliest;
         }
     }
 }

@@ -115,11 +115,13 @@ pub fn combine(
         Comments::All,
     )?);
     for copy in &copies[1..] {
-        let named = copy
-            .document
-            .metadata()
+        // A program that edits a copy may leave the base's last editor on record.
+        let [own, first] = [copy, &copies[0]].map(|own| own.document.metadata());
+        let is_inherited = own.modified.is_some()
+            && (&own.modified, &own.last_modified_by) == (&first.modified, &first.last_modified_by);
+        let named = own
             .last_modified_by
-            .filter(|name| !name.trim().is_empty());
+            .filter(|name| !is_inherited && !name.trim().is_empty());
         let stem = std::path::Path::new(copy.file)
             .file_stem()
             .map(|stem| stem.to_string_lossy().into_owned());

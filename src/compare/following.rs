@@ -1,23 +1,74 @@
 //! Edits that follow their paragraph to where another reviewer has moved it.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph, Side, beside};
-use crate::document::revision::{Revision, is_deletion, is_on_mark, is_revision};
+use crate::document::revision::{
+    Revision, is_deletion, is_on_mark, is_property_change, is_revision,
+};
 use crate::document::view::{Pending, View};
 use crate::edit::revisions::recorder::{Recorder, Signed};
-use crate::edit::{Editor, Verdict};
+use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
+use crate::text::OBJECT;
 use crate::text::changes::{Change, Kind, changes};
+use crate::text::diff::{Typography, hunks, shifted};
 use crate::xml::{Node, NodeId};
+
+/// New words for some bytes of a paragraph's text.
+type Rewording = Vec<(Range<usize>, Span)>;
 
 /// A move of whole paragraphs, which others have edited in their old place.
 pub struct EditedMove {
     pub signed: Signed,
+    /// With the paragraphs that others have put among them.
     pub sources: Vec<NodeId>,
+    /// For each, what the mover changed in its copy, in the text that the others have left.
+    rewordings: Vec<Rewording>,
     last_copy: NodeId,
-    revisions: Vec<NodeId>,
+    revisions: FxHashSet<NodeId>,
+}
+
+fn is_by_another(node: Node, author: &str) -> bool {
+    is_revision(node.name()) && Revision(node).author() != Some(author)
+}
+
+/// The mover's edits of a copy, on top of the others' edits of its source. `None` where the two meet.
+fn rewording(document: &Document, source: Node, copy: Node, author: &str) -> Option<Rewording> {
+    let (paragraph, mut edited) = (Paragraph::single(source.id()), String::new());
+    paragraph.walk(document, View::Markup, |inline| {
+        let mut around = inline.node.ancestors().take_while(|own| *own != source);
+        if !around.any(|own| is_deletion(own.name()) && is_by_another(own, author)) {
+            inline.push_text(&mut edited);
+        }
+    });
+    let base = paragraph.text(document, View::Original);
+    let moved = Paragraph::single(copy.id()).text(document, View::Final);
+    // To delete what another moves is a conflict.
+    if edited.is_empty() && !base.is_empty() {
+        return None;
+    }
+    let others = hunks(&base, &edited, Typography::Exact);
+    let carried = hunks(&base, &moved, Typography::Exact)
+        .into_iter()
+        .map(|own| {
+            let meets = others
+                .iter()
+                .any(|other| other.old.start <= own.old.end && own.old.start <= other.old.end);
+            let (start, words) = (shifted(&others, own.old.start), &moved[own.new]);
+            (!meets && !words.contains(OBJECT))
+                .then(|| (start..start + own.old.len(), Span::plain(words)))
+        });
+    carried.collect()
+}
+
+/// The blocks from one paragraph to a later one.
+fn stretch<'d>(first: Node<'d>, last: Node<'d>) -> Vec<Node<'d>> {
+    let next = |own: &Node<'d>| beside(*own, Side::After).filter(|_| *own != last);
+    std::iter::successors(Some(first), next).collect()
 }
 
 impl EditedMove {
@@ -32,47 +83,49 @@ impl EditedMove {
             all.dedup();
             all
         };
-        let (sources, copies) = (paragraphs(Kind::MoveFrom), paragraphs(Kind::MoveTo));
-        let is_anothers =
-            |node: Node| is_revision(node.name()) && Revision(node).author() != Some(author);
-        let is_edited = |paragraph: &Node| paragraph.descendants().any(is_anothers);
-        // To delete what another moves is a conflict.
-        let is_left = |paragraph: &Node| {
-            let kept = |node: Node| !(is_deletion(node.name()) && is_anothers(node));
-            Pending::of(*paragraph)
-                .deleted
-                .is_some_and(|own| !is_anothers(own))
-                && (!is_edited(paragraph)
-                    || paragraph.descendants_where(kept).any(|own| own.is("w:r")))
+        let (moved, copies) = (paragraphs(Kind::MoveFrom), paragraphs(Kind::MoveTo));
+        let sources = stretch(*moved.first()?, *moved.last()?);
+        let is_edited = |paragraph: &Node| {
+            paragraph
+                .descendants()
+                .any(|own| is_by_another(own, author))
         };
-        let text = |paragraph: &Node, view| Paragraph::single(paragraph.id()).text(document, view);
-        let is_unchanged = sources
-            .iter()
-            .map(|own| text(own, View::Original))
-            .eq(copies.iter().map(|own| text(own, View::Final)));
-        let are_adjacent = sources
-            .windows(2)
-            .all(|pair| beside(pair[0], Side::After) == Some(pair[1]));
+        let is_new = |block: &Node| {
+            block.is("w:p")
+                && Pending::of(*block)
+                    .inserted
+                    .is_some_and(|own| is_by_another(own, author))
+        };
+        let is_plain_copy = |copy: &Node| {
+            !is_edited(copy) && !copy.descendants().any(|own| is_property_change(own.name()))
+        };
         let is_fit = sources.iter().any(is_edited)
-            && sources.iter().all(is_left)
-            && !copies.iter().any(is_edited)
-            && is_unchanged
-            && are_adjacent;
+            && sources.iter().filter(|own| !is_new(own)).eq(&moved)
+            && moved.len() == copies.len()
+            && stretch(copies[0], copies[copies.len() - 1]) == copies
+            && copies.iter().all(is_plain_copy);
         let last_copy = copies.last().filter(|_| is_fit)?;
         beside(*last_copy, Side::After)?;
-        let mut revisions: Vec<NodeId> = halves
+        let mut unpaired = copies.iter();
+        let rewordings = sources.iter().map(|source| match is_new(source) {
+            true => Some(Vec::new()),
+            false => rewording(document, *source, *unpaired.next()?, author),
+        });
+        let inner = moved
             .iter()
-            .flat_map(|half| &half.revisions)
-            .map(|own| own.id())
-            .collect();
-        let covers = sources.iter().flat_map(|own| own.descendants());
-        let covers = covers.filter(|own| own.is("w:moveFrom") && !is_anothers(*own));
-        revisions.extend(covers.map(Node::id));
+            .chain(&copies)
+            .flat_map(|own| own.descendants());
+        let inner = inner.filter(|own| is_revision(own.name()) && !is_by_another(*own, author));
+        let revisions = halves
+            .iter()
+            .flat_map(|half| half.revisions.iter().copied())
+            .chain(inner);
         Some(EditedMove {
-            signed: Signed::of(halves[0].revisions[0]),
+            signed: Signed::of(Pending::of(copies[0]).inserted?),
+            rewordings: rewordings.collect::<Option<_>>()?,
             sources: sources.iter().map(|own| own.id()).collect(),
             last_copy: last_copy.id(),
-            revisions,
+            revisions: revisions.map(Node::id).collect(),
         })
     }
 
@@ -113,13 +166,18 @@ impl EditedMove {
         let blocks = self
             .sources
             .iter()
-            .filter_map(|own| View::Final.block(editor.node(*own)));
+            .map(|own| Block::Paragraph(Paragraph::single(*own)));
         let (blocks, gap) = (
             Vec::from_iter(blocks),
             editor.document.gap_beside(&next, Side::Before),
         );
-        Recorder { editor }
-            .signing(&self.signed, |editor| editor.move_blocks(&blocks, &gap))
-            .map(drop)
+        Recorder { editor }.signing(&self.signed, |editor| {
+            let copies = editor.move_blocks(&blocks, &gap)?;
+            let reworded = copies.into_iter().zip(&self.rewordings);
+            for (copy, words) in reworded.filter(|own| !own.1.is_empty()) {
+                editor.replace_whole(&Paragraph::single(copy), words.clone())?;
+            }
+            Ok(())
+        })
     }
 }

@@ -24,8 +24,8 @@ struct Inserted<'c> {
     /// In the paragraph's text.
     start: usize,
     words: String,
-    /// Some of its paragraph's words are deleted, so those that it lacks may be pending.
-    is_countered: bool,
+    /// The offsets in `words` at which some have a pending deletion.
+    cuts: Vec<usize>,
 }
 
 fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>> {
@@ -34,13 +34,9 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
         let own = FxHashSet::from_iter(change.revisions.iter().map(|own| own.id()));
         let mut hosts = Vec::from_iter(change.revisions.iter().filter_map(|own| own.host()));
         hosts.dedup();
-        let is_countered = change
-            .revisions
-            .iter()
-            .any(|own| own.descendant("w:del").is_some());
         for host in hosts {
             let (paragraph, mut offset, first) = (Paragraph::single(host.id()), 0, found.len());
-            paragraph.walk(document, View::Final, |inline| {
+            paragraph.walk(document, View::Markup, |inline| {
                 if inline
                     .pending
                     .inserted
@@ -56,15 +52,16 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
                             id: ParaId::of(host),
                             start: offset,
                             words: String::new(),
-                            is_countered,
+                            cuts: Vec::new(),
                         });
                     }
-                    found
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|last| inline.push_text(&mut last.words));
+                    match (found.last_mut(), inline.pending.deleted) {
+                        (Some(last), None) => inline.push_text(&mut last.words),
+                        (Some(last), Some(_)) => last.cuts.push(last.words.len()),
+                        _ => {}
+                    }
                 }
-                offset += inline.text_length();
+                offset += inline.pending.deleted.map_or(inline.text_length(), |_| 0);
             });
         }
     }
@@ -116,12 +113,18 @@ fn differences<'p>(
     let is_twin = |own: &Inserted| is_hidden && own.id == theirs.id;
     let (own, mut all) = alike()
         .map(|own| (own, hunks(&own.words, &theirs.words, Typography::Keep)))
-        .filter(|(own, all)| is_twin(own) || 2 * kept(own, all) > own.words.len())
+        .filter(|(own, all)| {
+            is_twin(own)
+                || (own.id == theirs.id || 2 * kept(own, all) > own.words.len())
+                    && 2 * kept(own, all) > own.words.len().min(theirs.words.len())
+        })
         .max_by_key(|(own, all)| kept(own, all))?;
     for hunk in &mut all {
         // What is missing at an end may have been settled, or stand in another piece.
         let is_at_end = hunk.old.start == 0 || hunk.old.end == own.words.len();
-        if theirs.is_countered || is_at_end && hunk.new.is_empty() {
+        let is_cut =
+            |cut: &usize| (hunk.new.start.saturating_sub(1)..=hunk.new.end + 1).contains(cut);
+        if theirs.cuts.iter().any(is_cut) || is_at_end && hunk.new.is_empty() {
             hunk.old.end = hunk.old.start;
         }
     }

@@ -210,6 +210,10 @@ pub fn returned<'d>(
     };
     let (marked, mut warnings) = redline(&agreed, &beneath, authorship.clone(), keeping_comments)?;
     let mut editor = Editor::new(&marked, authorship.clone());
+    // The settled proposals are listed under the ids that they had.
+    if !settled.is_empty() {
+        editor.avoid_ids_of(sent);
+    }
     let mut untracked: FxHashSet<NodeId> = editor.all_revisions().into_iter().collect();
     overlay(&mut editor, View::Final, returned, options.comments)?;
     if exposed.is_some() {

@@ -186,6 +186,14 @@ struct Point {
     next: Option<NodeId>,
 }
 
+fn annotation_ids(document: &Document) -> impl Iterator<Item = i64> {
+    let nodes = document.parts().flat_map(|(_, root)| root.descendants());
+    nodes.filter_map(|node| {
+        node.number(if node.is("w:id") { "w:val" } else { "w:id" })
+            .filter(|number| !node.is("w:id") || *number < 1 << 16)
+    })
+}
+
 pub fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
     Code::TransformationFailed.error(message, hint)
 }
@@ -275,17 +283,19 @@ impl Editor {
 
     /// Revisions, bookmarks, comments and content controls all draw on one sequence, as in Word.
     fn annotation_id(&mut self) -> i64 {
-        let nodes = self
-            .document
-            .parts()
-            .flat_map(|(_, root)| root.descendants());
-        let used = nodes.filter_map(|node| {
-            node.number(if node.is("w:id") { "w:val" } else { "w:id" })
-                .filter(|number| !node.is("w:id") || *number < 1 << 16)
-        });
+        let used = annotation_ids(&self.document);
         self.annotation_ids
             .get_or_insert_with(|| Numbers::new(used))
             .next()
+    }
+
+    /// Gives the revisions, and any new annotation, ids that nothing has in `other`.
+    pub fn avoid_ids_of(&mut self, other: &Document) {
+        let used = annotation_ids(&self.document).chain(annotation_ids(other));
+        self.annotation_ids = Some(Numbers::new(used));
+        for root in Vec::from_iter(self.document.story_parts().map(Node::id)) {
+            self.renumber_revisions(root);
+        }
     }
 
     fn drawing_id(&mut self) -> i64 {

@@ -1,6 +1,6 @@
 //! Tying the two halves of each move together again, once both are in place.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Overlay;
 use crate::document::revision::is_revision_range;
@@ -15,10 +15,16 @@ impl Overlay<'_> {
             return;
         }
         let mut moves: FxHashMap<usize, (Signed, [Vec<NodeId>; 2])> = FxHashMap::default();
-        for change in changes(source) {
+        // The mover's own edits cut a half into several changes, and only the first has the range.
+        let all = changes(source);
+        let ranged = all
+            .iter()
+            .filter(|own| own.revisions.iter().any(|own| is_revision_range(*own)));
+        let ranged = FxHashSet::from_iter(ranged.map(|own| own.group));
+        for change in &all {
             let head = change.revisions[0];
             if !matches!(change.kind, Kind::MoveFrom | Kind::MoveTo)
-                || !change.revisions.iter().any(|own| is_revision_range(*own))
+                || !ranged.contains(&change.group)
             {
                 continue;
             }
