@@ -9,6 +9,9 @@ use crate::error::{Code, Result};
 use crate::select::selector::Selector;
 use crate::xml::NodeId;
 
+/// In words.
+const SHORTEST_SENTENCE: usize = 9;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Item {
@@ -69,6 +72,23 @@ impl Words {
                 .content
                 .as_ref()
                 .is_some_and(|items| items.iter().all(is_blank))
+    }
+
+    /// Whether they are too many for a title, and end in a full stop.
+    pub fn is_sentence(&self) -> bool {
+        let items = self
+            .content
+            .iter()
+            .flatten()
+            .filter_map(|own| own.text.as_ref());
+        let all = String::from_iter(
+            self.text
+                .iter()
+                .chain(&self.markdown)
+                .chain(items)
+                .map(String::as_str),
+        );
+        all.split_whitespace().count() >= SHORTEST_SENTENCE && all.trim_end().ends_with('.')
     }
 
     /// The Markdown, if that is all that was given.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::items::past_clause;
+use super::items::{past_clause, text_model};
 use super::operation::{Operation, Outcome};
 use crate::compose;
 use crate::compose::blocks::NewBlock;
@@ -167,10 +167,12 @@ pub struct InsertParagraph {
 impl Operation for InsertParagraph {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let place = Place::of(editor, Some(&self.target), self.position)?;
-        let (look, near) = (
-            Look::at(editor, &place.gap),
-            compose::room::beside(&place.gap),
-        );
+        let is_text = self.paragraph.is_only_words() && self.paragraph.words.is_sentence();
+        let look = match is_text.then(|| text_model(editor, &place.gap)).flatten() {
+            Some(model) => Look::of(editor, &model),
+            None => Look::at(editor, &place.gap),
+        };
+        let near = compose::room::beside(&place.gap);
         let elements = self.paragraph.elements(editor, &look, near)?;
         let new = build(editor, &place.gap, &elements);
         place.insert(editor, &new)?;

@@ -150,3 +150,25 @@ pub fn past_clause(editor: &Editor, gap: &Gap, newcomer: NodeId, moved: &[Block]
     (lists.count_together(new.num_id, own.num_id) && new.level <= own.level)
         .then(|| lists.past_sub_items(&item, moved))
 }
+
+/// For a gap just after a numbered title, in a list whose titles have unnumbered text: a paragraph of such text.
+pub fn text_model(editor: &Editor, gap: &Gap) -> Option<Paragraph> {
+    let (Some(Block::Paragraph(title)), Side::After) = (gap.target(), gap.side) else {
+        return None;
+    };
+    let lists = Lists::new(editor);
+    let (own, document, styles) = (lists.membership(title)?, &editor.document, &lists.styles);
+    let extents = Extents { document, styles };
+    let text = |title: Paragraph| match extents
+        .is_title(&title)
+        .then(|| extents.of(&title))?
+        .get(1)?
+    {
+        Block::Paragraph(first) if lists.membership(first).is_none() => Some(first.clone()),
+        _ => None,
+    };
+    let peer = || text(lists.peer(title, own.num_id, own.level)?);
+    extents
+        .is_title(title)
+        .then(|| text(title.clone()).or_else(peer))?
+}

@@ -215,7 +215,7 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
         }
         for change in all.iter().filter(|change| groups.contains(&change.group)) {
             chosen.extend(change.revisions.iter().map(|revision| revision.id()));
-            ids.push(change.id().to_owned());
+            ids.extend((!change.is_void()).then(|| change.id().to_owned()));
         }
         Ok((chosen, ids))
     }

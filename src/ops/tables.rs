@@ -346,6 +346,7 @@ impl NewRow {
             ));
         }
         let new = editor.insert_row(grid.rows[target].node, position.side(), &row)?;
+        editor.join_pending_columns(grid, model, new);
         Ok(Outcome::of(editor, &[new]))
     }
 }

@@ -175,3 +175,15 @@ fn a_deleted_clause_that_is_cited_by_its_title_is_pointed_out() {
     let mut server = Server::with(Docx::new(&body).numbered());
     assert_eq!(server.edit(delete("2"))["references"][0]["was"], "Fees");
 }
+
+#[test]
+fn a_sentence_after_a_new_title_is_its_text() {
+    let mut server = Server::with(Docx::new(&titled_clauses().concat()).numbered());
+    let title = json!({ "op": "insertListItem", "target": { "label": "1" }, "text": "Leave" });
+    let text = json!({ "op": "insertParagraph", "target": { "text": "Leave" }, "text": "The employer has to pay the salary while it lasts." });
+    server.edit(json!([title, text]));
+    assert_eq!(
+        server.each("direct.docx", "final", "label")[..5],
+        ["1.", "", "2.", "", "3."]
+    );
+}

@@ -260,3 +260,27 @@ fn a_header_is_reworded() {
     server.edit(json!({ "op": "setHeader", "text": "Datasheet 2027" }));
     assert_eq!(server.markup("tracked.docx")[1], "Datasheet{++ 2027++}");
 }
+
+#[test]
+fn an_entry_keeps_what_is_raised_and_a_new_reference_is_not_called_broken() {
+    let raised = r#"<w:vertAlign w:val="superscript"/>"#;
+    let mut server = report(
+        &(heading(&(r("Area m") + &formatted(raised, "2")))
+            + &p(&field(r#" TOC \o "1-3" "#, "Old"))),
+    );
+    let cite = json!({ "op": "appendParagraph", "content": [{ "ref": { "text": "Costs" } }] });
+    let result = server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!([cite, { "op": "updateFields" }]),
+    );
+    assert!(warning_codes(&result).is_empty());
+    assert_eq!(
+        server
+            .part("out.docx", "word/document.xml")
+            .matches(raised)
+            .count(),
+        2
+    );
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::docx::{Docx, by};
-use crate::support::{Server, del, ins, p, r};
+use crate::support::{Server, del, ins, p, r, table};
 
 fn propose(server: &mut Server, input: &str, author: &str, operations: Value) -> String {
     let output = format!("{author}.docx");
@@ -237,4 +237,125 @@ fn a_new_paragraph_keeps_its_id_in_the_combined_file() {
         json!({ "files": ["in.docx", copy], "outputFile": "all.docx" }),
     );
     assert_eq!(server.ids("all.docx"), server.ids(&copy));
+}
+
+#[test]
+fn the_movers_own_edit_and_a_new_paragraph_go_along_with_the_others() {
+    let body = [
+        "Give due notice under Rule 6 in writing.",
+        "Then wait.",
+        "Third.",
+        "Last.",
+    ];
+    let mut server = Server::with_body(&body.map(p).concat());
+    let shift = json!({ "op": "moveBlock", "target": "/body/p[0]", "through": "/body/p[1]", "destination": "/body/p[2]" });
+    let new = json!({ "op": "insertParagraph", "target": { "text": "Give" }, "text": "Sign it." });
+    let files = [
+        ("Mover", json!([shift, replace("6", "3")])),
+        ("Editor", json!([replace("due", "prompt"), new])),
+    ]
+    .map(|(author, operations)| propose(&mut server, "in.docx", author, operations));
+    server.call(
+        "document_combine",
+        json!({ "files": files, "outputFile": "all.docx" }),
+    );
+    assert_eq!(
+        server.texts("all.docx").join(" "),
+        "Third. Give prompt notice under Rule 3 in writing. Sign it. Then wait. Last."
+    );
+    assert_eq!(
+        server.settled("all.docx", false),
+        server.settled("in.docx", false)
+    );
+}
+
+#[test]
+fn an_edit_beside_a_counter_proposal_is_found_whole() {
+    let sent = ins("Us", "You must attend a meeting within ten days.");
+    let countered = format!(
+        "<w:ins {}>{}{}</w:ins>",
+        by("Us"),
+        r("You may attend a meeting within "),
+        del("Them", "ten")
+    );
+    let back = countered + &ins("Them", "thirty") + &ins("Us", " days.");
+    let mut server = Server::with_body(&p(&(r("Terms. ") + &sent)));
+    server.put("back.docx", &Docx::new(&p(&(r("Terms. ") + &back))).bytes());
+    let result = server.call("document_compare", json!({ "originalFile": "in.docx", "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    server.transform(
+        "out.docx",
+        "ours.docx",
+        false,
+        json!({ "op": "rejectChanges", "author": "Unknown" }),
+    );
+    assert_eq!(
+        server.texts("ours.docx"),
+        ["Terms. You must attend a meeting within thirty days."]
+    );
+    let taken = result["changes"].as_array().unwrap();
+    assert!(
+        result["settled"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|old| taken.iter().all(|new| new["id"] != old["id"]))
+    );
+}
+
+#[test]
+fn a_new_row_lines_up_however_a_pending_column_is_settled() {
+    let column = json!({ "tableIndex": 0, "column": 1 });
+    for (op, cells, wanted) in [
+        ("deleteColumn", json!(["x", "z"]), "x||z"),
+        ("insertColumn", json!(["x", "y", "new", "z"]), "x|y|z"),
+    ] {
+        let mut server = Server::with_body(&table(&["a|b|c", "d|e|f"]));
+        let theirs = propose(
+            &mut server,
+            "in.docx",
+            "Them",
+            json!([{ "op": op, "target": column }]),
+        );
+        let ours = propose(
+            &mut server,
+            &theirs,
+            "Us",
+            json!([{ "op": "addRow", "target": { "tableIndex": 0 }, "cells": cells }]),
+        );
+        server.transform(
+            &ours,
+            "out.docx",
+            false,
+            json!([{ "op": "rejectChanges", "author": "Them" }, { "op": "acceptChanges" }]),
+        );
+        let texts = server.texts("out.docx");
+        assert_eq!(texts[6..9].join("|"), wanted);
+    }
+}
+
+#[test]
+fn a_heading_that_goes_takes_its_own_row_of_several_alike() {
+    let rows = [
+        "Old",
+        "Start",
+        "One",
+        "12 months",
+        "Two",
+        "12 months",
+        "Three",
+        "End",
+    ];
+    let mut server = Server::with_body(&table(&rows));
+    let revised = table(&["New", "Start", "One", "12 months", "Three", "Close"]);
+    server.put("new.docx", &Docx::new(&revised).bytes());
+    server.call(
+        "document_compare",
+        json!({ "originalFile": "in.docx", "revisedFile": "new.docx", "outputFile": "out.docx" }),
+    );
+    assert!(
+        server
+            .markup("out.docx")
+            .join("|")
+            .contains("One|12 months|{--Two")
+    );
 }

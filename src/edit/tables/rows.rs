@@ -2,6 +2,7 @@
 
 use crate::document::blocks::{Block, Side};
 use crate::document::grid::{Cell, Grid};
+use crate::document::revision::Revision;
 use crate::document::view::View;
 use crate::edit::properties::plain;
 use crate::edit::{Editor, Point};
@@ -24,6 +25,62 @@ impl Editor {
         properties.remove(&["w:vMerge", "w:hMerge", "w:cnfStyle", "w:headers"]);
         set_count(&mut properties, "w:gridSpan", span, 1);
         properties
+    }
+
+    /// Gives a new row its share of each column that is pending, so that its cells line up however that is settled.
+    pub fn join_pending_columns(&mut self, grid: &Grid, model: usize, row: NodeId) {
+        let records = |row: NodeId| {
+            let cells = View::Markup.cells(self.node(row));
+            let is_record = |own: &Node| matches!(own.name(), "w:cellIns" | "w:cellDel");
+            Vec::from_iter(cells.map(|cell| cell.properties()?.children().find(is_record)))
+        };
+        let (own, mut cells) = (records(grid.rows[model].node), self.children(row));
+        // A merge leaves such records too, but not from the top of the table to its foot.
+        let ends = [0, grid.rows.len() - 1].map(|index| records(grid.rows[index].node));
+        let is_of_column = |record: &Node| {
+            let is_alike = |other: &Node| {
+                other.name() == record.name()
+                    && Revision(*other).author() == Revision(*record).author()
+            };
+            ends.iter().all(|all| all.iter().flatten().any(is_alike))
+        };
+        if !own.iter().flatten().all(is_of_column) {
+            return;
+        }
+        let own = Vec::from_iter(own.iter().map(|record| {
+            Some((
+                record.as_ref()?.to_element(),
+                plain(record.as_ref()?.parent(), "w:tcPr"),
+            ))
+        }));
+        cells.retain(|own| self.node(*own).is("w:tc"));
+        let mut cells = cells.into_iter().peekable();
+        for pending in own {
+            let record = match pending {
+                Some((record, mut properties)) if record.name == "w:cellDel" => {
+                    properties.remove(&["w:vMerge"]);
+                    let cell = self.build(
+                        row,
+                        &Element::new("w:tc").with_children([properties, Element::new("w:p")]),
+                    );
+                    self.put(
+                        cell,
+                        Point {
+                            parent: row,
+                            next: cells.peek().copied(),
+                        },
+                    );
+                    self.mark_inserted(cell);
+                    Some((cell, record))
+                }
+                other => cells.next().zip(other.map(|own| own.0)),
+            };
+            if let Some((cell, record)) = record {
+                let properties = self.document.ensure(cell, "w:tcPr");
+                let record = self.document.add(properties, &record);
+                self.renumber_revisions(record);
+            }
+        }
     }
 
     /// Beside a row or a cell, and outside any content control that holds nothing further that way.

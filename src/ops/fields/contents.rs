@@ -1,7 +1,7 @@
 //! Tables of contents and of figures: which entries one should have, and writing them.
 
 use std::collections::hash_map;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +34,8 @@ struct Entry {
     style: String,
     label: Option<String>,
     text: String,
+    /// The bytes of the text that are raised or lowered, and which of the two.
+    scripts: Vec<(Range<usize>, Element)>,
     has_page: bool,
 }
 
@@ -79,6 +81,63 @@ fn names_strange_heading(editor: &Editor, table: &Field) -> bool {
                 .switch('o')
                 .is_some_and(|range| levels(range).contains(&level))
     })
+}
+
+/// What an entry shows of its heading.
+fn words(
+    editor: &Editor,
+    styles: &Styles,
+    heading: &Paragraph,
+) -> (String, Vec<(Range<usize>, Element)>) {
+    let (mut text, mut scripts, mark) = (String::new(), Vec::new(), editor.node(heading.mark));
+    heading.walk(&editor.document, View::Final, |inline| {
+        if inline
+            .run
+            .is_some_and(|run| styles.run(run, mark, View::Final).hidden)
+        {
+            return;
+        }
+        let (start, mut own) = (text.len(), String::new());
+        inline.push_text(&mut own);
+        let own = own
+            .replace([OBJECT, PAGE_BREAK], "")
+            .replace(['\n', '\t'], " ");
+        text += if start == 0 { own.trim_start() } else { &own };
+        let script = inline
+            .run
+            .and_then(|run| run.find(&["w:rPr", "w:vertAlign"]));
+        let end = start + text[start..].trim_end().len();
+        scripts.extend(
+            script
+                .filter(|_| start < end)
+                .map(|own| (start..end, own.to_element())),
+        );
+    });
+    text.truncate(text.trim_end().len());
+    (text, scripts)
+}
+
+/// The label and the words of an entry. As in Word, they have the font that the heading was given directly.
+fn wording(editor: &mut Editor, entry: &Entry) -> Result<Vec<Element>> {
+    let font = editor
+        .prevailing_format(&entry.heading)
+        .child("w:rFonts")
+        .cloned();
+    let plain = Element::new("w:rPr").with_children(font);
+    let mut lead = entry
+        .label
+        .as_ref()
+        .map_or(String::new(), |label| format!("{label}\t"));
+    let (mut runs, mut from) = (Vec::new(), 0);
+    for (bytes, script) in &entry.scripts {
+        let before = std::mem::take(&mut lead) + &entry.text[from..bytes.start];
+        runs.extend(editor.runs(&[Span::plain(before)], &plain)?);
+        let look = plain.clone().with_child(script.clone());
+        runs.extend(editor.runs(&[Span::plain(&entry.text[bytes.clone()])], &look)?);
+        from = bytes.end;
+    }
+    runs.extend(editor.runs(&[Span::plain(lead + &entry.text[from..])], &plain)?);
+    Ok(runs)
 }
 
 fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field]) -> Vec<Entry> {
@@ -130,21 +189,7 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
     let entry = |(position, heading): (usize, &Paragraph)| {
         let level = level_of(document.node(heading.mark))
             .filter(|_| is_in_body(position) && !listings.contains(&heading.mark))?;
-        let mut text = String::new();
-        heading.walk(document, View::Final, |inline| {
-            if !inline.run.is_some_and(|run| {
-                styles
-                    .run(run, document.node(heading.mark), View::Final)
-                    .hidden
-            }) {
-                inline.push_text(&mut text);
-            }
-        });
-        let text = text
-            .replace([OBJECT, PAGE_BREAK], "")
-            .replace(['\n', '\t'], " ")
-            .trim()
-            .to_owned();
+        let (text, scripts) = words(editor, &styles, heading);
         let label = referents
             .labels
             .get(heading.mark)
@@ -156,6 +201,7 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
             style: sequence.map_or_else(|| format!("toc {level}"), |_| "table of figures".into()),
             label: label.filter(|label| !label.is_empty()),
             text,
+            scripts,
             has_page: !table
                 .code
                 .switch('n')
@@ -298,26 +344,11 @@ pub fn rebuild(editor: &mut Editor, table: &Field, all: &[Field]) -> Result<bool
             );
             name
         });
-        let mut spans = vec![Span::plain(
-            entry
-                .label
-                .as_ref()
-                .map_or(String::new(), |label| format!("{label}\t"))
-                + &entry.text,
-        )];
+        let mut content = wording(editor, entry)?;
         if entry.has_page {
-            spans.extend([
-                Span::plain("\t"),
-                Span::field(format!(" PAGEREF {bookmark} \\h "), "1"),
-            ]);
+            let page = Span::field(format!(" PAGEREF {bookmark} \\h "), "1");
+            content.extend(editor.runs(&[Span::plain("\t"), page], &plain)?);
         }
-        // As in Word, an entry has the font that its heading was given directly.
-        let font = editor
-            .prevailing_format(&entry.heading)
-            .child("w:rFonts")
-            .cloned();
-        let mut content = editor.runs(&spans[..1], &plain.clone().with_children(font))?;
-        content.extend(editor.runs(&spans[1..], &plain)?);
         if has('h') {
             // Word can track a link whole only as a field.
             let (head, end) = field_around(&Link::to_bookmark(&bookmark).code(), &plain);

@@ -167,6 +167,11 @@ impl<'e> Update<'e> {
     }
 
     fn leave(&mut self, field: &Field, host: NodeId, why: Left) {
+        // A new reference gets its bookmark, and then its result, when the batch ends.
+        let mut waiting = self.editor.deferred.references.iter();
+        if waiting.any(|own| own.target.is_some() && own.bookmark() == field.code.subject()) {
+            return;
+        }
         let code = excerpt(field.source.trim(), 80);
         let paragraph = element_id(&self.editor.document, host);
         self.left
