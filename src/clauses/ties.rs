@@ -40,6 +40,8 @@ pub struct Tie {
     pub written: String,
     pub meaning: Meaning,
     pub is_sure: bool,
+    /// The citation gives the title of that clause.
+    pub is_confirmed: bool,
     /// The citation goes on to name the clause that it is an item of.
     pub is_within_named: bool,
     /// The clause that has the title which the citation gives, where that is another one.
@@ -416,6 +418,7 @@ impl Resolver<'_> {
                             && !cited.is_doubtful
                             && !may_be_title
                             && (titled.is_none() || meaning == Meaning::Nothing),
+                    is_confirmed,
                     meaning,
                     titled,
                 });

@@ -25,7 +25,7 @@ impl Editor {
         }
         self.restyle_placeholders();
         self.remove_orphans();
-        if self.deferred.may_lose_people {
+        if self.deferred.has_settled || self.deferred.has_deleted_comments {
             self.document.forget_departed_people();
         }
         self.rename_new_shapes();

@@ -82,8 +82,11 @@ pub struct Deferred {
     pub has_new_fields: bool,
     /// The tables of contents no longer have the headings' labels, or their pages.
     pub has_stale_contents: bool,
-    /// A comment or a change is gone, which may have been the last of its author's.
-    pub may_lose_people: bool,
+    /// A change was accepted or rejected.
+    pub has_settled: bool,
+    pub has_deleted_comments: bool,
+    /// For each new link to a heading that its Markdown lacks: the `#fragment`, and the bookmark that it leads to.
+    pub heading_links: Vec<(String, String)>,
     pub references: Vec<Reference>,
     /// The note references and drawings that tokens have named, each with whether it also stays where it was.
     pub named: std::collections::BTreeMap<NodeId, bool>,

@@ -15,7 +15,8 @@ use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
-use crate::edit::{Editor, Span};
+use crate::edit::clean::clean_copy;
+use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
 use crate::text::diff::{Typography, hunks};
 use crate::text::outline::Outline;
@@ -71,11 +72,30 @@ fn carried(old: &str, new: &str, bytes: &Range<usize>) -> Option<Range<usize>> {
     Some(start..start + bytes.len()).filter(|own| new.get(own.clone()) == old.get(bytes.clone()))
 }
 
-/// A typed reference to report, with its place if it is safe to rewrite.
-type Stale = (Reference, Paragraph, Option<Range<usize>>);
+/// A typed number that the batch has not itself changed.
+struct Typed {
+    reference: Reference,
+    paragraph: Paragraph,
+    bytes: Range<usize>,
+    is_stale: bool,
+    /// Its title says which clause it means.
+    is_confirmed: bool,
+    is_safe: bool,
+}
 
-fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Stale> {
-    let (all, mut stale) = (ties(before, &change.old), Vec::new());
+impl Typed {
+    fn place(&self) -> (NodeId, usize) {
+        (self.paragraph.mark, self.bytes.start)
+    }
+
+    fn replacement(&self) -> Option<(Range<usize>, Span)> {
+        let now = self.reference.now.clone().filter(|_| self.is_safe)?;
+        Some((self.bytes.clone(), Span::plain(now)))
+    }
+}
+
+fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Typed> {
+    let (all, mut found) = (ties(before, &change.old), Vec::new());
     let position = |tie: &Tie| match tie.meaning {
         Meaning::Clause { position, .. } => Some(position),
         Meaning::Nothing => None,
@@ -133,9 +153,10 @@ fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Stale
                 &texts[1].haystack.text,
                 &tie.cited.bytes,
             );
-            if now.as_ref() == Some(&tie.written) && keeps_ranges || bytes.is_none() {
+            let Some(bytes) = bytes else {
                 continue;
-            }
+            };
+            let is_stale = now.as_ref() != Some(&tie.written) || !keeps_ranges;
             // A clause that went into an attachment, or out of one, needs other words around its number.
             let attachment = |map: &ClauseMap, position: usize| {
                 map.parts[map.clauses[position].part].filter(|own| *own != position)
@@ -158,10 +179,52 @@ fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Stale
                 now,
                 updated: false,
             };
-            stale.push((reference, paragraph.clone(), bytes.filter(|_| is_safe)));
+            found.push(Typed {
+                reference,
+                paragraph: paragraph.clone(),
+                bytes,
+                is_stale,
+                is_confirmed: tie.is_confirmed,
+                is_safe,
+            });
         }
     }
-    stale
+    found
+}
+
+/// The document without its pending changes, if those renumber its clauses.
+fn older_numbering(document: &Document, shown: &ClauseMap) -> Result<Option<Document>> {
+    if !document.has_revisions() {
+        return Ok(None);
+    }
+    let original = ClauseMap::of(document, View::Original);
+    let places = |map: &ClauseMap| {
+        Vec::from_iter(
+            map.clauses
+                .iter()
+                .map(|own| (own.paragraph.mark, own.number.clone())),
+        )
+    };
+    (places(&original) != places(shown))
+        .then(|| clean_copy(document, Verdict::Reject))
+        .transpose()
+}
+
+/// A number that is older than a pending renumbering most likely means the clause that had it then. Yet someone may
+/// have corrected it without tracking, so it is rewritten only if its title says so, or if both readings agree.
+fn reconciled(recent: Vec<Typed>, older: Vec<Typed>) -> Vec<Typed> {
+    let mut recent: FxHashMap<_, _> = recent.into_iter().map(|own| (own.place(), own)).collect();
+    let mut all = Vec::new();
+    for mut own in older {
+        match recent.remove(&own.place()) {
+            Some(other) if other.is_confirmed => own = other,
+            Some(other) if other.reference.now == own.reference.now => {}
+            _ => own.is_safe &= own.is_confirmed,
+        }
+        all.push(own);
+    }
+    all.extend(recent.into_values());
+    all
 }
 
 /// "The Remedies section", where no clause has that title any more.
@@ -277,34 +340,48 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         return Ok(Vec::new());
     }
     let change = Renumbering::of(editor.document.before(), &editor.document);
-    if change.is_nothing() {
+    if change.is_nothing() && !editor.deferred.has_settled {
+        return Ok(Vec::new());
+    }
+    let base = older_numbering(editor.document.before(), &change.old)?;
+    if change.is_nothing() && base.is_none() {
         return Ok(Vec::new());
     }
     let stranded = || change.stranded_text(editor.document.before(), &editor.document);
     if let Some(parting) = change.parting().or_else(stranded) {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
-    let (mut stale, mut references) = (
-        typed(editor.document.before(), &editor.document, &change),
-        Vec::new(),
-    );
+    let mut stale = typed(editor.document.before(), &editor.document, &change);
+    if let Some(base) = &base {
+        let older = typed(
+            base,
+            &editor.document,
+            &Renumbering::of(base, &editor.document),
+        );
+        stale = reconciled(stale, older);
+        let outline = Outline::of(&editor.document, View::Final);
+        let order =
+            FxHashMap::from_iter(outline.paragraphs().map(|(index, own)| (own.mark, index)));
+        stale.sort_by_key(|own| (order.get(&own.paragraph.mark), own.bytes.start));
+    }
+    stale.retain(|own| own.is_stale);
     for same in stale
-        .chunk_by_mut(|one, next| one.1 == next.1)
+        .chunk_by_mut(|one, next| one.paragraph == next.paragraph)
         .filter(|_| updates)
     {
-        let replacement = |(reference, _, bytes): &Stale| {
-            Some((bytes.clone()?, Span::plain(reference.now.clone()?)))
-        };
-        let replacements: Vec<_> = same.iter().filter_map(replacement).collect();
+        let replacements: Vec<_> = same.iter().filter_map(Typed::replacement).collect();
         if !replacements.is_empty()
-            && editor.is_unlocked(&same[0].1, replacements.iter().map(|own| own.0.start))
+            && editor.is_unlocked(
+                &same[0].paragraph,
+                replacements.iter().map(|own| own.0.start),
+            )
         {
-            editor.replace_whole(&same[0].1, replacements)?;
+            editor.replace_whole(&same[0].paragraph, replacements)?;
             same.iter_mut()
-                .for_each(|own| own.0.updated = replacement(own).is_some());
+                .for_each(|own| own.reference.updated = own.replacement().is_some());
         }
     }
-    references.extend(stale.into_iter().map(|(reference, ..)| reference));
+    let mut references = Vec::from_iter(stale.into_iter().map(|own| own.reference));
     references.extend(named(editor.document.before(), &editor.document, &change));
     follow_fields(editor, &change, updates, &mut references)?;
     let count =

@@ -366,7 +366,7 @@ impl<const ACCEPT: bool> Operation for Settle<ACCEPT> {
     }
 
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
-        editor.deferred.may_lose_people = true;
+        editor.deferred.has_settled = true;
         if let Some(ids) = self.settle_named(editor) {
             return Ok(Outcome {
                 count: ids.len(),

@@ -330,3 +330,23 @@ fn text_that_follows_an_indented_list_is_in_no_clause() {
     assert_eq!(labels, [Some(json!("1")), None]);
     assert_eq!(result["findings"][1]["text"], "Pay [amount].");
 }
+
+#[test]
+fn a_reference_that_their_renumbering_left_behind_means_the_clause_that_had_the_number() {
+    let mut server = contract(&p("See Section 2 and Section 3 (Law)."));
+    edit(&mut server, new_clause("1"), false);
+    server.put("in.docx", &server.bytes("out.docx"));
+    std::fs::remove_file(server.path("out.docx")).unwrap();
+    let rejected = edit(&mut server, json!({ "op": "rejectChanges" }), true);
+    assert_eq!(rejected.get("references"), None);
+    assert_eq!(
+        server.texts("out.docx").pop().unwrap(),
+        "See Section 2 and Section 3 (Law)."
+    );
+    let accepted = edit(&mut server, json!({ "op": "acceptChanges" }), true);
+    let listed = accepted["references"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(listed.map(|own| json!([own["was"], own["now"], own["updated"]]))),
+        [json!(["2", "3", false]), json!(["3", "4", true])]
+    );
+}

@@ -154,7 +154,7 @@ impl Editor {
     /// With its replies, if it starts a thread. Returns how many went.
     pub fn delete_comment(&mut self, id: &str) -> Result<usize> {
         self.thread(id)?;
-        self.deferred.may_lose_people = true;
+        self.deferred.has_deleted_comments = true;
         Ok(self.remove_comments([id.to_owned()].into_iter().collect()))
     }
 
