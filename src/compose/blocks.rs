@@ -241,7 +241,18 @@ impl<'g> Builder<'g> {
             .map(|file| editor.outside()?.document(file))
             .collect::<Result<_>>()?;
         let (gap, near, mut imports) = (self.gap, beside(self.gap), Vec::new());
-        for block in blocks {
+        // Under a new heading, text no longer goes on from its neighbour.
+        let heading = blocks
+            .iter()
+            .position(|own| matches!(own, NewBlock::Paragraph(own) if own.is_heading()));
+        let chapter_look = heading
+            .filter(|_| !look.is_numbered(editor))
+            .and_then(|_| super::peers::text_look(editor, near));
+        for (index, block) in blocks.iter().enumerate() {
+            let look = chapter_look
+                .as_ref()
+                .filter(|_| Some(index) > heading)
+                .unwrap_or(look);
             let elements = match block {
                 NewBlock::Paragraph(paragraph) => paragraph.elements(editor, look, near)?,
                 NewBlock::Table(table) => {

@@ -34,6 +34,10 @@ impl NewParagraph {
         }
     }
 
+    pub fn is_heading(&self) -> bool {
+        self.heading_level.is_some()
+    }
+
     pub fn is_only_words(&self) -> bool {
         self.style_id.is_none()
             && self.like.is_none()

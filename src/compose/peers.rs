@@ -6,10 +6,13 @@ use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::definitions::numbering::ListType;
 use crate::resolve::styles::Styles;
-use crate::xml::{Node, NodeId};
+use crate::xml::{Element, Node, NodeId};
 
 /// In blocks, on each side.
 const FARTHEST: usize = 200;
+
+/// In bytes: so much text in one look shows that it is the usual one.
+const ENOUGH_TEXT: usize = 2_000;
 
 /// The paragraphs with words that are beside `near`, those before it first.
 fn around(editor: &Editor, near: NodeId) -> impl Iterator<Item = Node<'_>> {
@@ -25,32 +28,73 @@ fn around(editor: &Editor, near: NodeId) -> impl Iterator<Item = Node<'_>> {
 /// A heading with the direct formatting that the nearest ones of its level share. Those of other levels lend only their font.
 pub fn heading_look(editor: &Editor, level: u8, near: NodeId) -> Look {
     let styles = Styles::new(&editor.document);
-    let formats = |fits: &dyn Fn(u8) -> bool| {
+    let looks = |fits: &dyn Fn(u8) -> bool| {
         let peers = around(editor, near)
             .filter(|own| styles.heading_level(*own, View::Final).is_some_and(fits))
             .filter_map(|own| View::Final.paragraph(own));
-        Vec::from_iter(peers.take(3).map(|own| editor.prevailing_format(&own)))
+        Vec::from_iter(peers.take(3).map(|own| Look::of_part(editor, &own)))
     };
-    let (mut all, mut names) = (
-        formats(&|own| own == level),
-        &["w:rFonts", "w:sz", "w:szCs", "w:color", "w:b", "w:i"][..],
+    let (mut look, peers) = (Look::default(), looks(&|own| own == level));
+    let runs = |all: &[Look]| Vec::from_iter(all.iter().map(|own| own.run.clone()));
+    if peers.len() < 2 {
+        share(&mut look.run, &runs(&looks(&|_| true)), &["w:rFonts"]);
+    }
+    share(
+        &mut look.run,
+        &runs(&peers),
+        &["w:rFonts", "w:sz", "w:szCs", "w:color", "w:b", "w:i"],
     );
-    if all.len() < 2 {
-        (all, names) = (formats(&|_| true), &names[..1]);
-    }
-    let mut look = Look::default();
-    if let [first, rest @ ..] = &all[..]
-        && !rest.is_empty()
-    {
-        let is_shared = |name: &&&str| rest.iter().all(|own| own.child(name) == first.child(name));
-        let shared = names
-            .iter()
-            .filter(is_shared)
-            .filter_map(|name| first.child(name));
-        shared.for_each(|own| look.run.put(own.clone()));
-        look.mark = look.run.clone();
-    }
+    let paragraphs = Vec::from_iter(peers.into_iter().map(|own| own.paragraph));
+    share(
+        &mut look.paragraph,
+        &paragraphs,
+        &["w:spacing", "w:jc", "w:pBdr"],
+    );
+    look.mark = look.run.clone();
     look
+}
+
+/// Gives `format` those of `names` on which several `peers` all agree.
+fn share(format: &mut Element, peers: &[Element], names: &[&str]) {
+    let [first, _, ..] = peers else {
+        return;
+    };
+    let is_shared = |name: &&&str| peers.iter().all(|own| own.child(name) == first.child(name));
+    let shared = names
+        .iter()
+        .filter(is_shared)
+        .filter_map(|name| first.child(name));
+    shared.for_each(|own| format.put(own.clone()));
+}
+
+/// The look that most of the ordinary text nearby has.
+pub fn text_look(editor: &Editor, near: NodeId) -> Option<Look> {
+    let styles = Styles::new(&editor.document);
+    let is_ordinary = |own: &Node| {
+        styles.heading_level(*own, View::Final).is_none()
+            && styles.list_membership(*own, View::Final).is_none()
+    };
+    let mut totals: Vec<(Look, usize)> = Vec::new();
+    for paragraph in around(editor, near)
+        .filter(is_ordinary)
+        .filter_map(|own| View::Final.paragraph(own))
+    {
+        let summary = paragraph.summary(&editor.document);
+        if !summary.haystack.text.trim_end().ends_with(['.', '。']) {
+            continue;
+        }
+        let (look, length) = (
+            Look::of_part(editor, &paragraph),
+            summary.haystack.text.len(),
+        );
+        let is_same = |other: &Look| (&other.paragraph, &other.run) == (&look.paragraph, &look.run);
+        match totals.iter_mut().find(|own| is_same(&own.0)) {
+            Some(known) if known.1 > ENOUGH_TEXT => break,
+            Some(known) => known.1 += length,
+            None => totals.push((look, length)),
+        }
+    }
+    totals.into_iter().max_by_key(|own| own.1).map(|own| own.0)
 }
 
 /// The nearest list that has bullets at every level.

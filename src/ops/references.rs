@@ -86,7 +86,7 @@ impl Operation for AddFootnote {
                 (paragraph, end)
             }
         };
-        let (note, reference) = match self.markdown {
+        let (note, mut reference) = match self.markdown {
             Some(_) => markdown::note(editor, self.kind, text, paragraph.mark)?,
             None => editor.write_note(self.kind, paragraph.mark, |editor, _| {
                 text.lines()
@@ -94,6 +94,19 @@ impl Operation for AddFootnote {
                     .collect()
             })?,
         };
+        // As in Word, the mark has the type of the words before it.
+        let words = editor.prevailing_format_in(&paragraph, offset.saturating_sub(1)..offset);
+        for format in reference
+            .children
+            .iter_mut()
+            .filter(|own| own.name == "w:rPr")
+        {
+            let shared = ["w:rFonts", "w:b", "w:sz", "w:szCs"].map(|name| words.child(name));
+            shared
+                .into_iter()
+                .flatten()
+                .for_each(|own| format.put(own.clone()));
+        }
         editor.insert_inlines(&paragraph, offset, &[reference])?;
         let own: Vec<_> = editor
             .node(note)

@@ -330,10 +330,18 @@ impl NewRow {
                 properties.put(Element::new("w:vMerge"));
                 look = Look::default();
             }
-            row.children.push(
-                Element::new("w:tc")
-                    .with_children([properties, look.paragraph(editor, &[Span::plain(text)])?]),
-            );
+            // In a list, each line is an item.
+            let most = if look.is_numbered(editor) {
+                usize::MAX
+            } else {
+                1
+            };
+            let mut cell = Element::new("w:tc").with_child(properties);
+            for line in text.splitn(most, '\n') {
+                cell.children
+                    .push(look.paragraph(editor, &[Span::plain(line)])?);
+            }
+            row.children.push(cell);
         }
         if texts.next().is_some() {
             return Err(geometry(

@@ -284,3 +284,44 @@ fn an_entry_keeps_what_is_raised_and_a_new_reference_is_not_called_broken() {
         2
     );
 }
+
+#[test]
+fn a_new_chapter_has_the_usual_text_and_a_link_finds_an_old_one() {
+    let mut server = report(&p(&formatted("<w:i/>", "make all")));
+    let chapter =
+        json!({ "type": "markdown", "text": "# Risks\n\nFew.\n\n[See](#costs) [not](#none)" });
+    let result = server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "insertBlocks", "blocks": [chapter] }),
+    );
+    assert_eq!(server.markdown("out.docx")[6], "Few.");
+    assert_eq!(warning_codes(&result), ["REFERENCE_BROKEN"]);
+    let check = server.call("document_check", json!({ "inputFile": "out.docx" }));
+    assert_eq!(check["counts"]["BROKEN_REFERENCE"], 1);
+}
+
+#[test]
+fn a_notes_mark_has_the_size_of_its_words() {
+    let small = r#"<w:sz w:val="16"/>"#;
+    let mut server = Server::with_body(&p(&formatted(small, "Form W-9")));
+    server.edit(json!({ "op": "addFootnote", "search": "W-9", "text": "Or another." }));
+    assert!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .contains(&format!("{small}</w:rPr><w:footnoteReference"))
+    );
+}
+
+#[test]
+fn each_line_of_a_new_cell_in_a_list_is_an_item() {
+    let body =
+        table(&["Status", "Done"]).replace(&p("Done"), &crate::support::docx::clause(0, "Done"));
+    let mut server = Server::with(Docx::new(&body).numbered());
+    server.edit(json!({ "op": "addRow", "target": { "tableIndex": 0 }, "cells": ["Open\nLate"] }));
+    assert_eq!(
+        server.each("direct.docx", "final", "label").concat(),
+        "1.2.3."
+    );
+}

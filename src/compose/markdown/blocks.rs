@@ -10,10 +10,14 @@ use crate::compose::peers;
 use crate::compose::tables::TableShape;
 use crate::document::numbering::{LEVELS, list_place};
 use crate::document::styles::StyleKind;
+use crate::document::view::View;
 use crate::edit::definitions::numbering::{Definition, ListType};
 use crate::edit::{Editor, Span};
 use crate::error::Result;
 use crate::markdown::{Atom, Block, CODE_BLOCK_STYLES, Holder, Piece, extent, fragment, text_of};
+use crate::resolve::styles::Styles;
+use crate::text::outline::Outline;
+use crate::warning::Warn;
 use crate::xml::Element;
 
 /// In twips.
@@ -30,6 +34,8 @@ pub struct Writer<'w, 'm> {
     editor: &'w mut Editor,
     /// Of ordinary text.
     look: Look,
+    /// What that becomes under a heading, where it no longer goes on from its neighbour.
+    chapter_look: Option<Look>,
     context: Context<'m>,
     blocks: Vec<Element>,
     quotes: usize,
@@ -46,22 +52,59 @@ fn link_headings(editor: &mut Editor, blocks: &mut [Block]) -> FxHashMap<usize, 
         }
     }
     for piece in blocks.iter_mut().flat_map(Block::lines_mut).flatten() {
-        if let Atom::Open(Holder::Link(url)) = &mut piece.atom
-            && let Some(heading) = headings.get(
-                &percent_encoding::percent_decode_str(url)
-                    .decode_utf8_lossy()
-                    .to_lowercase(),
-            )
-        {
-            *url = format!(
-                "#{}",
-                names
-                    .entry(*heading)
-                    .or_insert_with(|| editor.unused_bookmark_name())
-            );
+        let Atom::Open(Holder::Link(url)) = &mut piece.atom else {
+            continue;
+        };
+        let wanted = percent_encoding::percent_decode_str(url)
+            .decode_utf8_lossy()
+            .to_lowercase();
+        let is_unknown = |name: &str| {
+            !name.is_empty() && name != "_top" && editor.document.bookmark(name).is_none()
+        };
+        if let Some(heading) = headings.get(&wanted) {
+            let name = names
+                .entry(*heading)
+                .or_insert_with(|| editor.unused_bookmark_name());
+            *url = format!("#{name}");
+        } else if url.strip_prefix('#').is_some_and(is_unknown) {
+            let name = editor.unused_bookmark_name();
+            *url = format!("#{name}");
+            editor.deferred.heading_links.push((wanted, name));
         }
     }
     names
+}
+
+/// Puts the bookmarks of the other such links on the document's headings, once all of them are there.
+pub fn complete_links(editor: &mut Editor) {
+    let links = std::mem::take(&mut editor.deferred.heading_links);
+    if links.is_empty() {
+        return;
+    }
+    let (outline, styles) = (
+        Outline::of(&editor.document, View::Final),
+        Styles::new(&editor.document),
+    );
+    let mut headings = FxHashMap::default();
+    for (_, own) in outline.paragraphs() {
+        if styles
+            .heading_level(editor.node(own.mark), View::Final)
+            .is_some()
+        {
+            let text = own.text(&editor.document, View::Final);
+            headings.entry(fragment(&text)).or_insert(own.mark);
+        }
+    }
+    drop(styles);
+    for (wanted, name) in links {
+        match headings.get(&wanted) {
+            Some(heading) => editor.add_bookmark_around(&name, [*heading; 2]),
+            None => editor.warnings.add(
+                Warn::ReferenceBroken,
+                format!("No heading or bookmark is `{wanted}`, so that link leads nowhere."),
+            ),
+        }
+    }
 }
 
 /// A displayed equation is a paragraph of its own.
@@ -105,7 +148,11 @@ impl<'w, 'm> Writer<'w, 'm> {
     ) -> Result<Vec<Element>> {
         let mut blocks = blocks.to_vec();
         let bookmarks = link_headings(editor, &mut blocks);
+        let has_heading = blocks.iter().any(|own| matches!(own, Block::Heading(..)));
         let mut writer = Writer {
+            chapter_look: has_heading
+                .then(|| peers::text_look(editor, context.home))
+                .flatten(),
             editor,
             look,
             context,
@@ -133,6 +180,9 @@ impl<'w, 'm> Writer<'w, 'm> {
                 );
                 let look = peers::heading_look(self.editor, *level, self.context.home);
                 self.paragraph(Some((&format!("heading {level}"), look)), &spans)?;
+                if let Some(look) = self.chapter_look.take() {
+                    self.look = look;
+                }
             }
             Block::Code(code) => self.paragraph(
                 Some((CODE_BLOCK_STYLES[0], Look::default())),
@@ -243,13 +293,12 @@ impl<'w, 'm> Writer<'w, 'm> {
             .or((self.quotes > 0).then_some("Quote"))
             .or(list.as_ref().map(|_| "List Paragraph"));
         let mut look = match style {
-            Some(style) => Look {
-                paragraph: Element::new("w:pPr").with_child(Element::valued(
-                    "w:pStyle",
-                    self.editor.style_id(style, StyleKind::Paragraph)?,
-                )),
-                ..own_look.unwrap_or_else(|| self.look.typeface())
-            },
+            Some(style) => {
+                let mut look = own_look.unwrap_or_else(|| self.look.typeface());
+                let id = self.editor.style_id(style, StyleKind::Paragraph)?;
+                look.paragraph.put(Element::valued("w:pStyle", id));
+                look
+            }
             None => self.look.clone(),
         };
         match list.map(|list| (list.id, std::mem::take(&mut list.starts_item))) {

@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::markdown::{self, Atom, Notes, Piece, Source};
 use crate::xml::{Element, NodeId};
 use blocks::Writer;
+pub use blocks::complete_links;
 use inline::Context;
 pub use reading::Reader;
 use tokens::Things;

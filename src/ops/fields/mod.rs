@@ -54,6 +54,7 @@ impl Operation for UpdateFields {
 /// Does what was left until every heading and caption is there.
 pub fn complete(editor: &mut Editor) -> Result<()> {
     compose::markdown::remove_departed(editor)?;
+    compose::markdown::complete_links(editor);
     compose::references::complete(editor)?;
     let has_stale_contents = std::mem::take(&mut editor.deferred.has_stale_contents);
     if !std::mem::take(&mut editor.deferred.has_new_fields) && !has_stale_contents {
