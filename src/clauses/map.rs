@@ -248,6 +248,13 @@ fn heading_of(
     Some(own)
 }
 
+/// Whether a paragraph is in a cell after one with words, where "Exhibit A" is a value and heads nothing.
+fn is_value(paragraph: Node) -> bool {
+    let cell = paragraph.ancestor("w:tc");
+    let mut before = std::iter::successors(cell, |own| own.previous()).skip(1);
+    before.any(|own| own.is("w:tc") && View::Final.has_content(own))
+}
+
 /// How far the latest clause runs on through the unnumbered paragraphs after it.
 #[derive(Default)]
 struct Reach {
@@ -315,7 +322,8 @@ impl ClauseMap {
                 .filter(|label| !label.text.trim().is_empty());
             let heading = (!is_boxed)
                 .then(|| heading_of(document, paragraph, label, view))
-                .flatten();
+                .flatten()
+                .filter(|own| !own.noun.is_some_and(Noun::is_attachment) || !is_value(node));
             let ends_page = match heading {
                 Some(heading) => {
                     reach = Reach::of(&styles, node, label, view);

@@ -1,6 +1,8 @@
 //! Edits inside a pending insertion, where they pass for its author's or go unseen with it.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::returned::is_same_sitting;
 use crate::document::Document;
@@ -26,6 +28,55 @@ struct Inserted<'c> {
     words: String,
     /// The offsets in `words` at which some have a pending deletion.
     cuts: Vec<usize>,
+    /// The text that has been put between its words, each with its offset in them.
+    gaps: Vec<(usize, String)>,
+}
+
+impl Inserted<'_> {
+    /// Where some bytes of its words, which have no gap among them, are in the paragraph's text.
+    fn place(&self, bytes: &Range<usize>) -> Range<usize> {
+        let before = self.gaps.iter().filter(|gap| gap.0 < bytes.end);
+        let shift = self.start + before.map(|gap| gap.1.len()).sum::<usize>();
+        shift + bytes.start..shift + bytes.end
+    }
+}
+
+/// Puts together again the pieces of what was a paragraph's only proposal.
+fn rejoined<'c>(
+    document: &Document,
+    theirs: Vec<Inserted<'c>>,
+    ours: &[Inserted],
+) -> Vec<Inserted<'c>> {
+    let mut only = FxHashMap::default();
+    for own in ours {
+        only.entry(own.id)
+            .and_modify(|known| *known = None)
+            .or_insert(Some(own.change));
+    }
+    let (mut all, mut firsts) = (Vec::<Inserted>::new(), FxHashMap::default());
+    for piece in theirs {
+        let proposal = only.get(&piece.id).copied().flatten();
+        let position = match proposal.is_some_and(|own| is_same_sitting(own, piece.change)) {
+            true => *firsts.entry(piece.id).or_insert(all.len()),
+            false => all.len(),
+        };
+        let Some(whole) = all.get_mut(position) else {
+            all.push(piece);
+            continue;
+        };
+        let (length, text) = (
+            whole.words.len(),
+            piece.paragraph.text(document, View::Final),
+        );
+        let end = whole.start + length + whole.gaps.iter().map(|gap| gap.1.len()).sum::<usize>();
+        whole.gaps.push((
+            length,
+            text.get(end..piece.start).unwrap_or_default().to_owned(),
+        ));
+        whole.cuts.extend(piece.cuts.iter().map(|cut| length + cut));
+        whole.words += &piece.words;
+    }
+    all
 }
 
 fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>> {
@@ -53,6 +104,7 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
                             start: offset,
                             words: String::new(),
                             cuts: Vec::new(),
+                            gaps: Vec::new(),
                         });
                     }
                     match (found.last_mut(), inline.pending.deleted) {
@@ -93,6 +145,16 @@ fn plain_runs<'d>(containers: &[Node<'d>]) -> Vec<(NodeId, String)> {
     runs.filter(|own| !own.1.trim().is_empty()).collect()
 }
 
+/// Takes off a hunk the spaces that both its sides start or end with.
+fn trim(hunk: &mut Hunk, old: &str, new: &str) {
+    while old[hunk.old.clone()].starts_with(' ') && new[hunk.new.clone()].starts_with(' ') {
+        (hunk.old.start, hunk.new.start) = (hunk.old.start + 1, hunk.new.start + 1);
+    }
+    while old[hunk.old.clone()].ends_with(' ') && new[hunk.new.clone()].ends_with(' ') {
+        (hunk.old.end, hunk.new.end) = (hunk.old.end - 1, hunk.new.end - 1);
+    }
+}
+
 /// The words of the proposal that `theirs` is a version of, and how they differ.
 fn differences<'p>(
     theirs: &Inserted,
@@ -120,11 +182,19 @@ fn differences<'p>(
         })
         .max_by_key(|(own, all)| kept(own, all))?;
     for hunk in &mut all {
+        trim(hunk, &own.words, &theirs.words);
+        // Words that stand in a gap were accepted.
+        let old = own.words[hunk.old.clone()].trim();
+        let is_accepted = |gap: &(usize, String)| {
+            (hunk.new.start.saturating_sub(1)..=hunk.new.end + 1).contains(&gap.0)
+                && gap.1.contains(old)
+        };
+        let is_accepted = theirs.gaps.iter().any(is_accepted);
         // What is missing at an end may have been settled, or stand in another piece.
         let is_at_end = hunk.old.start == 0 || hunk.old.end == own.words.len();
         let is_cut =
             |cut: &usize| (hunk.new.start.saturating_sub(1)..=hunk.new.end + 1).contains(cut);
-        if theirs.cuts.iter().any(is_cut) || is_at_end && hunk.new.is_empty() {
+        if is_accepted || theirs.cuts.iter().any(is_cut) || is_at_end && hunk.new.is_empty() {
             hunk.old.end = hunk.old.start;
         }
     }
@@ -137,6 +207,10 @@ fn differences<'p>(
         let is_proposed = alike().any(|own| own.words.trim() == new);
         !(old.is_empty() && new.is_empty()
             || is_proposed
+            || theirs
+                .gaps
+                .iter()
+                .any(|gap| hunk.new.start < gap.0 && gap.0 < hunk.new.end)
             || old.contains(OBJECT)
             || new.contains(OBJECT))
     });
@@ -145,17 +219,14 @@ fn differences<'p>(
 
 /// Puts the proposed words back, and makes the others changes by the editor's author.
 fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]) -> Result<()> {
-    let (mut backwards, mut forwards, mut start, mut from) =
-        (Vec::new(), Vec::new(), theirs.start, 0);
+    let (mut backwards, mut forwards, mut grown) = (Vec::new(), Vec::new(), 0);
     for hunk in hunks {
         let (old, new) = (&proposed[hunk.old.clone()], &theirs.words[hunk.new.clone()]);
-        start += hunk.new.start - from;
-        backwards.push((
-            theirs.start + hunk.new.start..theirs.start + hunk.new.end,
-            Span::plain(old),
-        ));
+        let place = theirs.place(&hunk.new);
+        let start = place.start.saturating_add_signed(grown);
+        backwards.push((place, Span::plain(old)));
         forwards.push((start..start + old.len(), Span::plain(new)));
-        (start, from) = (start + old.len(), hunk.new.end);
+        grown += old.len() as isize - new.len() as isize;
     }
     Recorder { editor }.signing(&Signed::of(theirs.change.revisions[0]), |editor| {
         editor.authorship.owns_name = true;
@@ -175,6 +246,7 @@ pub fn exposed(
         inserted(sent, &our_changes),
         inserted(returned, &their_changes),
     );
+    let theirs = rejoined(returned, theirs, &ours);
     let containers = new_containers(returned, &their_changes);
     let known = FxHashSet::from_iter(
         plain_runs(&new_containers(sent, &our_changes))

@@ -199,6 +199,15 @@ pub fn returned<'d>(
     authorship: Authorship,
     options: Options,
 ) -> Result<Returned<'d>> {
+    let is_signed = |node: Node| {
+        let own = Revision(node);
+        own.author() == Some(&authorship.author)
+            && own.local_date() == Some(&authorship.moment.local)
+    };
+    let is_name_taken = returned
+        .story_parts()
+        .flat_map(Node::descendants)
+        .any(is_signed);
     let exposed = super::forgeries::exposed(sent, returned, &authorship)?;
     let returned = exposed.as_ref().unwrap_or(returned);
     let beneath = clean_copy(returned, Verdict::Reject)?;
@@ -216,13 +225,10 @@ pub fn returned<'d>(
     }
     let mut untracked: FxHashSet<NodeId> = editor.all_revisions().into_iter().collect();
     overlay(&mut editor, View::Final, returned, options.comments)?;
-    if exposed.is_some() {
-        let is_exposed = |node: &NodeId| {
-            let own = Revision(editor.node(*node));
-            own.author() == Some(&authorship.author)
-                && own.local_date() == Some(&authorship.moment.local)
-        };
-        untracked.extend(editor.all_revisions().into_iter().filter(is_exposed));
+    // Their changes can cut one of these in two.
+    if !is_name_taken {
+        let all = editor.all_revisions().into_iter();
+        untracked.extend(all.filter(|own| is_signed(editor.node(*own))));
     }
     let (document, more) = editor.finish()?;
     warnings.extend(more);

@@ -10,10 +10,12 @@ use super::rounds::{Round, rounds};
 use super::threads::said;
 use crate::compose::report::{Passage, Row, Stress};
 use crate::document::Document;
+use crate::document::blocks::Paragraph;
 use crate::document::comments::Thread;
 use crate::document::revision::{Revision, is_cover, is_property_change, is_revision};
 use crate::document::styles::Style;
 use crate::document::view::{Pending, View};
+use crate::error::excerpt;
 use crate::select::passages::surroundings;
 use crate::text::ranges::{RangeKind, Ranges};
 use crate::text::{OBJECT, PAGE_BREAK, inline};
@@ -214,6 +216,18 @@ pub fn rows_of_returned(
     rows
 }
 
+/// What the first cell says of the row of a paragraph that is in a later one.
+fn row_name(document: &Document, paragraph: Node) -> String {
+    let first = paragraph.ancestor("w:tr").and_then(Node::first_paragraph);
+    let text = first
+        .filter(|own| own.ancestor("w:tc") != paragraph.ancestor("w:tc"))
+        .map(|own| Paragraph::single(own.id()).text(document, View::Markup));
+    text.filter(|own| !own.trim().is_empty())
+        .map_or(String::new(), |own| {
+            format!(": {}", excerpt(own.trim(), 40))
+        })
+}
+
 fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
     let mut changed: FxHashMap<NodeId, Vec<Node>> = FxHashMap::default();
     for revision in document
@@ -263,7 +277,7 @@ fn rows_with_revisions(document: &Document) -> Vec<(Row, Vec<NodeId>)> {
                 places
                     .label_at(home)
                     .into_iter()
-                    .chain(story.map(|own| format!("({})", own.1))),
+                    .chain(story.map(|own| format!("({}{})", own.1, row_name(document, home)))),
             )
             .join(" "),
         };

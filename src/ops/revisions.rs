@@ -236,16 +236,50 @@ struct Docket {
     groups: FxHashMap<String, Vec<usize>>,
     /// For each group, the ids of its changes, and its revisions with their places in the document's order.
     members: FxHashMap<usize, (Vec<String>, Vec<Placed>)>,
+    /// For a counter-proposal, the replacement whose new words it replaces.
+    countered: FxHashMap<usize, usize>,
+}
+
+/// For the group of each replacement that takes all the new words of another's, that one.
+fn countered(all: &[Change]) -> FxHashMap<usize, usize> {
+    let groups = |kind: Kind| {
+        FxHashSet::from_iter(
+            all.iter()
+                .filter(|own| own.kind == kind)
+                .map(|own| own.group),
+        )
+    };
+    let replacements = &groups(Kind::Insertion) & &groups(Kind::Deletion);
+    let halves = |kind: Kind| {
+        let own = all.iter().filter(move |own| own.kind == kind);
+        own.filter(|own| replacements.contains(&own.group))
+    };
+    let deleters = halves(Kind::Deletion)
+        .flat_map(|own| own.revisions.iter().map(|node| (node.id(), own.group)));
+    let deleters = FxHashMap::from_iter(deleters);
+    let counter = |insertion: &Change| {
+        let inner = insertion.revisions.iter().flat_map(|own| own.children());
+        let mut groups = inner
+            .filter(|own| View::Markup.has_content(*own))
+            .map(|own| deleters.get(&own.id()));
+        let first = groups.next()??;
+        groups
+            .all(|own| own == Some(first))
+            .then_some((*first, insertion.group))
+    };
+    halves(Kind::Insertion).filter_map(counter).collect()
 }
 
 impl Docket {
     fn of(editor: &Editor) -> Self {
         let order: FxHashMap<NodeId, usize> = editor.all_revisions().into_iter().zip(0..).collect();
+        let all = changes(&editor.document);
         let mut docket = Docket {
+            countered: countered(&all),
             groups: FxHashMap::default(),
             members: FxHashMap::default(),
         };
-        for change in changes(&editor.document) {
+        for change in all {
             let (ids, revisions) = docket.members.entry(change.group).or_default();
             ids.push(change.id().to_owned());
             revisions.extend(
@@ -274,6 +308,7 @@ impl Docket {
         &self,
         document: &Document,
         ids: &[AnnotationId],
+        verdict: Verdict,
     ) -> Option<(Vec<NodeId>, Vec<String>)> {
         let is_pending = |revision: &(usize, NodeId)| document.node(revision.1).is_attached();
         let mut groups = BTreeSet::new();
@@ -283,6 +318,20 @@ impl Docket {
                 .flat_map(|group| &self.members[group].1)
                 .find(|revision| is_pending(revision))?;
             groups.extend(own);
+        }
+        // Rejecting what is left of the earlier offer would put its old words beside the agreed ones.
+        let mut waiting = Vec::from_iter(
+            groups
+                .iter()
+                .copied()
+                .filter(|_| verdict == Verdict::Accept),
+        );
+        while let Some(group) = waiting.pop() {
+            waiting.extend(
+                self.countered
+                    .get(&group)
+                    .filter(|own| groups.insert(**own)),
+            );
         }
         let members = groups.iter().map(|group: &usize| &self.members[group]);
         let revisions: BTreeSet<_> = members
@@ -318,9 +367,11 @@ impl<const ACCEPT: bool> Settle<ACCEPT> {
             editor.enclose_holders();
         }
         let version = editor.document.version();
-        let (revisions, ids) = kept
-            .get_at(body, version, || Docket::of(editor))
-            .choose(&editor.document, ids)?;
+        let (revisions, ids) = kept.get_at(body, version, || Docket::of(editor)).choose(
+            &editor.document,
+            ids,
+            Self::VERDICT,
+        )?;
         let hosts = hosts(editor, &revisions);
         editor.settle_some(&revisions, Self::VERDICT);
         editor.touch_surviving(hosts);

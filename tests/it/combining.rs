@@ -415,7 +415,7 @@ fn a_silent_edit_inside_our_pending_clause_is_marked_there_and_nowhere_else() {
         .iter()
         .map(|own| &own["text"])
         .collect();
-    assert_eq!(untracked, ["may"]);
+    assert_eq!(untracked, ["will", "may"]);
     assert_eq!(
         server.markup("out.docx")[2],
         "License. It is limited to the term."

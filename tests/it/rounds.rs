@@ -359,3 +359,54 @@ fn a_heading_that_goes_takes_its_own_row_of_several_alike() {
             .contains("One|12 months|{--Two")
     );
 }
+
+#[test]
+fn words_typed_over_part_of_our_proposal_are_listed_with_those_that_went() {
+    let draft = |content: String| {
+        Docx::new(&p(&(r("Terms. ") + &content)).replace("<w:p>", r#"<w:p xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml" w14:paraId="1A2B3C4D">"#))
+    };
+    let sent = draft(ins("Us", "Publicity: Neither party may name the other."));
+    let back = [
+        ins("Us", "Publicity: "),
+        r("Customer"),
+        ins("Us", " may"),
+        r(" not"),
+        ins("Us", " name the other."),
+    ];
+    assert_eq!(
+        untracked(sent, draft(back.concat())),
+        ["Neither party", "Customer", "not"]
+    );
+}
+
+#[test]
+fn accepting_a_counter_proposal_settles_the_offer_before_it() {
+    let mut server = Server::with_body(&p("For 12 months."));
+    let offer = propose(&mut server, "in.docx", "Ann", json!([replace("12", "6")]));
+    let answer = propose(&mut server, &offer, "Bo", json!([replace("6", "9")]));
+    let listed = server
+        .call("read_changes", json!({ "file": answer }))
+        .to_string();
+    let id = listed
+        .split("[Change #")
+        .find(|own| own.contains("] insertion by Bo"))
+        .and_then(|own| own.split(']').next());
+    server.transform(
+        &answer,
+        "out.docx",
+        false,
+        json!({ "op": "acceptChanges", "ids": [id] }),
+    );
+    assert_eq!(server.markup("out.docx"), ["For 9 months."]);
+}
+
+#[test]
+fn a_change_in_a_table_is_placed_by_its_row_and_not_by_a_value_above() {
+    let mut server = Server::with_body(&table(&["Data|Exhibit A", "Cover|1m"]));
+    let file = propose(&mut server, "in.docx", "Ann", json!([replace("1m", "2m")]));
+    server.call(
+        "document_convert",
+        json!({ "inputFile": file, "outputFile": "table.docx", "report": "changes" }),
+    );
+    assert_eq!(server.texts("table.docx")[7], "(table: Cover)");
+}
