@@ -133,6 +133,11 @@ pub fn review(checker: &mut Checker) {
         return;
     }
     let styles = Styles::new(document);
+    let blanks = checker
+        .findings
+        .iter()
+        .filter(|own| own.code == Fault::Placeholder);
+    let blanks = FxHashSet::from_iter(blanks.map(|own| own.para_id));
     for (paragraph, _) in checker.lines {
         let (mark, mut found) = (
             document.node(paragraph.mark),
@@ -148,6 +153,10 @@ pub fn review(checker: &mut Checker) {
                 }
             }
         });
+        // Filling a blank takes its highlight off.
+        if blanks.contains(&document.paragraph_id(paragraph, View::Final)) {
+            found[1].clear();
+        }
         for (text, (how, remedy)) in found
             .iter()
             .zip([

@@ -26,6 +26,8 @@ pub struct Look {
     pub(super) title: Option<Box<(RunIn, Element)>>,
     /// Where the model is a definition: the looks of its quotation marks and of its term.
     pub(super) term: Option<Box<[Element; 2]>>,
+    /// Where the model is a numbered title: the look of the text under such titles, which a sentence takes.
+    pub text: Option<Box<Look>>,
 }
 
 impl Default for Look {
@@ -38,6 +40,7 @@ impl Default for Look {
             run_in: None,
             title: None,
             term: None,
+            text: None,
         }
     }
 }
@@ -106,6 +109,7 @@ impl Look {
             run_in: None,
             title: None,
             term: None,
+            text: None,
         }
     }
 

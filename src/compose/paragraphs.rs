@@ -34,6 +34,11 @@ impl NewParagraph {
         }
     }
 
+    /// Its words, if they are all that was given, and plain.
+    pub fn plain_text(&self) -> Option<&str> {
+        self.words.text().filter(|_| self.is_only_words())
+    }
+
     pub fn is_heading(&self) -> bool {
         self.heading_level.is_some()
     }
@@ -60,7 +65,10 @@ impl NewParagraph {
             None if self.style_id.is_some() => Look::default(),
             None => match self.heading_level {
                 Some(Level(level)) => heading_look(editor, level, near),
-                None => look.clone(),
+                None => match look.text.as_deref() {
+                    Some(text) if self.words.is_sentence() => text.clone(),
+                    _ => look.clone(),
+                },
             },
         };
         if let Some(style) = style {

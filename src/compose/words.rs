@@ -91,6 +91,13 @@ impl Words {
         all.split_whitespace().count() >= SHORTEST_SENTENCE && all.trim_end().ends_with('.')
     }
 
+    /// The plain text, if that is all that was given.
+    pub fn text(&self) -> Option<&str> {
+        self.text
+            .as_deref()
+            .filter(|_| self.markdown.is_none() && self.content.is_none())
+    }
+
     /// The Markdown, if that is all that was given.
     pub fn markdown(&self) -> Option<&str> {
         self.markdown

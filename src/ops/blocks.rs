@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::items::{past_clause, text_model};
+use super::items::{look_at, past_clause};
 use super::operation::{Operation, Outcome};
 use crate::compose;
 use crate::compose::blocks::NewBlock;
@@ -167,11 +167,7 @@ pub struct InsertParagraph {
 impl Operation for InsertParagraph {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let place = Place::of(editor, Some(&self.target), self.position)?;
-        let is_text = self.paragraph.is_only_words() && self.paragraph.words.is_sentence();
-        let look = match is_text.then(|| text_model(editor, &place.gap)).flatten() {
-            Some(model) => Look::of(editor, &model),
-            None => Look::at(editor, &place.gap),
-        };
+        let look = look_at(editor, &place.gap);
         let near = compose::room::beside(&place.gap);
         let elements = self.paragraph.elements(editor, &look, near)?;
         let new = build(editor, &place.gap, &elements);
@@ -204,7 +200,7 @@ impl Operation for InsertBlocks {
         let new = compose::blocks::add(
             editor,
             &self.blocks,
-            &Look::at(editor, &place.gap),
+            &look_at(editor, &place.gap),
             &place.gap,
             |editor, new| place.insert(editor, new),
         )?;

@@ -348,7 +348,11 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         return Ok(Vec::new());
     }
     let stranded = || change.stranded_text(editor.document.before(), &editor.document);
-    if let Some(parting) = change.parting().or_else(stranded) {
+    if let Some(parting) = change
+        .parting()
+        .or_else(stranded)
+        .filter(|_| !editor.deferred.has_settled)
+    {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
     let mut stale = typed(editor.document.before(), &editor.document, &change);

@@ -1,5 +1,6 @@
 //! The items of the lists around a paragraph, and the places among them.
 
+use crate::compose::look::Look;
 use crate::document::blocks::{Block, Paragraph, Side, beside};
 use crate::document::gap::Gap;
 use crate::document::numbering::list_place;
@@ -151,11 +152,17 @@ pub fn past_clause(editor: &Editor, gap: &Gap, newcomer: NodeId, moved: &[Block]
         .then(|| lists.past_sub_items(&item, moved))
 }
 
-/// For a gap just after a numbered title, in a list whose titles have unnumbered text: a paragraph of such text.
-pub fn text_model(editor: &Editor, gap: &Gap) -> Option<Paragraph> {
-    let (Some(Block::Paragraph(title)), Side::After) = (gap.target(), gap.side) else {
-        return None;
-    };
+/// The look for new blocks in a gap.
+pub fn look_at(editor: &Editor, gap: &Gap) -> Look {
+    let mut look = Look::at(editor, gap);
+    if let (Some(Block::Paragraph(title)), Side::After) = (gap.target(), gap.side) {
+        look.text = text_model(editor, title).map(|own| Box::new(Look::of(editor, &own)));
+    }
+    look
+}
+
+/// For a numbered title, in a list whose titles have unnumbered text: a paragraph of such text.
+pub fn text_model(editor: &Editor, title: &Paragraph) -> Option<Paragraph> {
     let lists = Lists::new(editor);
     let (own, document, styles) = (lists.membership(title)?, &editor.document, &lists.styles);
     let extents = Extents { document, styles };

@@ -3,17 +3,17 @@
 use serde::Deserialize;
 
 use super::blocks::{self, MoveBlock};
-use super::items::{Lists, not_an_item};
+use super::items::{Lists, not_an_item, text_model};
 use super::operation::{Operation, Outcome};
 use crate::compose::look::Look;
 use crate::compose::paragraphs::NewParagraph;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::numbering::list_place;
 use crate::document::view::View;
-use crate::edit::Editor;
 use crate::edit::definitions::labels::Patterns;
 use crate::edit::definitions::numbering::{Definition, ListType};
 use crate::edit::format::Level;
+use crate::edit::{Editor, Span};
 use crate::error::{Code, Result};
 use crate::resolve::styles::{ListMembership, Styles};
 use crate::select::selector::Selector;
@@ -269,7 +269,25 @@ impl Operation for InsertListItem {
             }
         }
         drop(lists);
-        blocks::insert_paragraph(editor, &gap, &self.paragraph, &look)
+        // Where each title has its text under it, the lines after the first are that text.
+        let lines = self
+            .paragraph
+            .plain_text()
+            .and_then(|own| own.split_once('\n'));
+        let model = lines
+            .filter(|_| level == list.level)
+            .and_then(|_| text_model(editor, &item));
+        let Some(((title, text), model)) = lines.zip(model) else {
+            return blocks::insert_paragraph(editor, &gap, &self.paragraph, &look);
+        };
+        let (mut elements, body) = (
+            look.clause(editor, &[Span::plain(title)])?,
+            Look::of(editor, &model),
+        );
+        for line in text.lines().filter(|own| !own.trim().is_empty()) {
+            elements.push(body.paragraph(editor, &[Span::plain(line)])?);
+        }
+        blocks::insert(editor, &gap, &elements)
     }
 }
 

@@ -125,7 +125,7 @@ fn warn_of_overrides(editor: &mut Editor, style: NodeId, format: &Format) {
     drop(styles);
     if count > 0 {
         let name = Style(editor.node(style)).name().to_owned();
-        editor.warnings.add(Warn::StyleOverridden, format!(r#"Direct formatting outranks the style in {count} paragraphs of {name}. To clear it, use removeRunFormat with the target {{"style":"{name}"}}, and the keys of `format` as `properties`."#));
+        editor.warnings.add(Warn::StyleOverridden, format!(r#"Direct formatting outranks the style in {count} paragraphs of {name}. removeRunFormat clears it: send the keys of `format` as `properties`, and as target {{"style":"{name}"}} for all, or ids to spare code and the like."#));
     }
 }
 

@@ -89,7 +89,7 @@ fn typed(value: Value, name: &str, source: &str) -> Result<Value, String> {
         // The name itself is `@`.
         RegexSet::new([
             r#"@\s*([*/]|[<>]=?\s*-?\d|[-%]\s)|([*/]|\d\s*[<>]=?|\s-)\s*@|@\s*\|\s*(round|abs)\b"#,
-            r"[<>*/+]|\s[-%]\s|[=!]=\s*-?\d|\|\s*(round|abs|sum|format|float|int)\b|[df%]\}.*\.format\(|[dfi]['\x22]\s*%",
+            r"[<>*/+]|\s[-%]\s|[=!]=\s*-?\d|\|\s*(round|abs|sum|format|float|int)\b|(?:[df%]|:[,_])\}.*\.format\(|[dfi]['\x22]\s*%",
             r#"@\s*([=!]=|\+)\s*["']|["']\s*([=!]=|\+)\s*@|@\s*~|~\s*@|\bin\s+@|@\s+(not\s+)?in\b|@\s*[\[.]"#,
             r"\b(if|not|and|(?i:true|false))\b",
         ]).expect("they are valid patterns")

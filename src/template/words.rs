@@ -368,12 +368,13 @@ impl Filler<'_> {
                     let look = pieces
                         .at(range.start)
                         .map(|own| format_of(self.editor.node(pieces.all[own].node)));
+                    let mut look = look.unwrap_or_else(|| self.editor.prevailing_format(paragraph));
+                    if flagged.binary_search(&range.start).is_ok() {
+                        look.remove(&["w:highlight"]);
+                    }
                     things.push((
                         range.start.saturating_add_signed(grown),
-                        self.editor.runs(
-                            &spans,
-                            &look.unwrap_or_else(|| self.editor.prevailing_format(paragraph)),
-                        )?,
+                        self.editor.runs(&spans, &look)?,
                     ));
                     String::new()
                 }

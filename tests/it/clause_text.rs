@@ -181,9 +181,17 @@ fn a_sentence_after_a_new_title_is_its_text() {
     let mut server = Server::with(Docx::new(&titled_clauses().concat()).numbered());
     let title = json!({ "op": "insertListItem", "target": { "label": "1" }, "text": "Leave" });
     let text = json!({ "op": "insertParagraph", "target": { "text": "Leave" }, "text": "The employer has to pay the salary while it lasts." });
-    server.edit(json!([title, text]));
-    assert_eq!(
-        server.each("direct.docx", "final", "label")[..5],
-        ["1.", "", "2.", "", "3."]
-    );
+    let sentence = text["text"].as_str().unwrap();
+    let blocks = ["Leave", sentence].map(|own| json!({ "type": "paragraph", "text": own }));
+    for operations in [
+        json!([title, text]),
+        json!({ "op": "insertBlocks", "target": { "label": "1" }, "blocks": blocks }),
+        json!({ "op": "insertListItem", "target": { "label": "1" }, "text": format!("Leave\n{sentence}") }),
+    ] {
+        server.edit(operations);
+        assert_eq!(
+            server.each("direct.docx", "final", "label")[..5],
+            ["1.", "", "2.", "", "3."]
+        );
+    }
 }

@@ -312,6 +312,11 @@ fn a_notes_mark_has_the_size_of_its_words() {
             .part("direct.docx", "word/document.xml")
             .contains(&format!("{small}</w:rPr><w:footnoteReference"))
     );
+    assert!(
+        server
+            .part("direct.docx", "word/styles.xml")
+            .contains(small)
+    );
 }
 
 #[test]

@@ -463,6 +463,15 @@ fn paragraphs_in_the_place_of_a_blank_lose_its_highlight() {
     server.edit(fill(json!({ "work": { "markdown": "Design:\n\n- Logo" } })));
     assert_eq!(server.texts("direct.docx"), ["Design:", "Logo"]);
     assert!(!server.body("direct.docx").contains("highlight"));
+    server.edit(fill(json!({ "work": { "markdown": "A **logo**" } })));
+    assert!(!server.body("direct.docx").contains("highlight"));
+}
+
+#[test]
+fn a_number_given_as_text_gets_its_thousands_separated() {
+    let mut server = Server::with_body(&p(r#"{{ "{:,}".format(pay) }}"#));
+    server.edit(fill(json!({ "pay": "150000" })));
+    assert_eq!(server.texts("direct.docx"), ["150,000"]);
 }
 
 #[test]

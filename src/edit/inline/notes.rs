@@ -8,7 +8,11 @@ use crate::document::view::View;
 use crate::document::wml::run_of;
 use crate::edit::{Editor, Span};
 use crate::error::Result;
-use crate::xml::{Element, NodeId};
+use crate::resolve::styles::Styles;
+use crate::xml::{Element, Node, NodeId};
+
+/// In points, as in Word's own style.
+const NOTE_SIZE: f32 = 10.0;
 
 impl Editor {
     /// A note that holds nothing yet, and its id.
@@ -36,6 +40,35 @@ impl Editor {
         Ok((note, id))
     }
 
+    /// Gives a new style of notes the font of the text at `home`, and no greater size than that has.
+    fn fit_note_style(&mut self, id: &str, home: NodeId) {
+        let paragraph = self.node(home);
+        let text = paragraph
+            .descendants()
+            .filter(|own| own.is("w:t"))
+            .max_by_key(|own| own.text().len());
+        let (Some(run), true) = (text.and_then(Node::parent), paragraph.is("w:p")) else {
+            return;
+        };
+        let size = Styles::new(&self.document)
+            .run(run, paragraph, View::Final)
+            .font_size;
+        let font = run.find(&["w:rPr", "w:rFonts"]).map(Node::to_element);
+        let sheet = self.document.style_sheet();
+        if let Some(style) = sheet
+            .get(id)
+            .map(|own| own.0.id())
+            .filter(|own| self.is_new(*own))
+        {
+            self.update_style(style, "w:rPr", |format| {
+                font.into_iter().for_each(|own| format.put(own));
+                for name in ["w:sz", "w:szCs"] {
+                    format.put(Element::valued(name, (2.0 * size.min(NOTE_SIZE)).round()));
+                }
+            });
+        }
+    }
+
     /// Writes a note whose paragraphs have these runs. Returns it, and the run that is to cite it from `home`.
     pub fn write_note(
         &mut self,
@@ -46,7 +79,16 @@ impl Editor {
         self.check_can_cite(home)?;
         let (note, id) = self.add_note(kind)?;
         let ([text_style, reference_style], [number, reference]) = (kind.styles(), kind.marks());
-        let style = Element::valued("w:pStyle", self.style_id(text_style, StyleKind::Paragraph)?);
+        let is_first = self
+            .document
+            .style_sheet()
+            .find(StyleKind::Paragraph, text_style)
+            .is_none();
+        let style = self.style_id(text_style, StyleKind::Paragraph)?;
+        if is_first {
+            self.fit_note_style(&style, home);
+        }
+        let style = Element::valued("w:pStyle", style);
         let raised = Element::new("w:rPr").with_child(Element::valued(
             "w:rStyle",
             self.style_id(reference_style, StyleKind::Character)?,

@@ -45,6 +45,8 @@ pub struct Made {
     pub warnings: Warnings,
 }
 
+const ALL_OR_NONE: &str = "A file gets all the operations or none, so send one that fits only some files in a call of its own.";
+
 fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<Done> {
     let filled = record
         .map(|values| template::fill(editor, values))
@@ -85,6 +87,10 @@ impl Work<'_> {
                             .all(|own| attempt(own).is_err_and(|error| error.finds_nothing()))) =>
             {
                 Ok(Err(error.diagnostic.message))
+            }
+            Err(mut error) if record.is_none() && error.finds_nothing() => {
+                error.hint = format!("{ALL_OR_NONE} {}", error.hint);
+                Err(error)
             }
             result => result.map(Ok),
         }
