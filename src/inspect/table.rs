@@ -219,10 +219,12 @@ pub fn rows_of_returned(
 /// What the first cell says of the row of a paragraph that is in a later one.
 fn row_name(document: &Document, paragraph: Node) -> String {
     let first = paragraph.ancestor("w:tr").and_then(Node::first_paragraph);
-    let text = first
-        .filter(|own| own.ancestor("w:tc") != paragraph.ancestor("w:tc"))
-        .map(|own| Paragraph::single(own.id()).text(document, View::Markup));
-    text.filter(|own| !own.trim().is_empty())
+    let first = first.filter(|own| own.ancestor("w:tc") != paragraph.ancestor("w:tc"));
+    let mut texts = [View::Final, View::Original]
+        .into_iter()
+        .filter_map(|view| Some(Paragraph::single(first?.id()).text(document, view)));
+    texts
+        .find(|own| !own.trim().is_empty())
         .map_or(String::new(), |own| {
             format!(": {}", excerpt(own.trim(), 40))
         })

@@ -6,8 +6,8 @@ use crate::inspect::threads::said;
 use crate::text::matcher::fold;
 use serde::Deserialize;
 
+use super::docket::AnnotationId;
 use super::operation::{Operation, Outcome};
-use super::revisions::AnnotationId;
 use crate::edit::{Anchor, Editor};
 use crate::error::{Code, Result};
 use crate::select::search::{find_once, scope};

@@ -4,6 +4,7 @@ mod blocks;
 mod catalog;
 mod cells;
 mod comments;
+pub mod docket;
 pub mod fields;
 mod figures;
 pub mod following;

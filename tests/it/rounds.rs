@@ -382,7 +382,12 @@ fn words_typed_over_part_of_our_proposal_are_listed_with_those_that_went() {
 #[test]
 fn accepting_a_counter_proposal_settles_the_offer_before_it() {
     let mut server = Server::with_body(&p("For 12 months."));
-    let offer = propose(&mut server, "in.docx", "Ann", json!([replace("12", "6")]));
+    let offer = propose(
+        &mut server,
+        "in.docx",
+        "Ann",
+        json!([replace("12", "6 whole")]),
+    );
     let answer = propose(&mut server, &offer, "Bo", json!([replace("6", "9")]));
     let listed = server
         .call("read_changes", json!({ "file": answer }))
@@ -397,7 +402,7 @@ fn accepting_a_counter_proposal_settles_the_offer_before_it() {
         false,
         json!({ "op": "acceptChanges", "ids": [id] }),
     );
-    assert_eq!(server.markup("out.docx"), ["For 9 months."]);
+    assert_eq!(server.markup("out.docx"), ["For 9 whole months."]);
 }
 
 #[test]
@@ -409,4 +414,32 @@ fn a_change_in_a_table_is_placed_by_its_row_and_not_by_a_value_above() {
         json!({ "inputFile": file, "outputFile": "table.docx", "report": "changes" }),
     );
     assert_eq!(server.texts("table.docx")[7], "(table: Cover)");
+}
+
+#[test]
+fn deletions_on_either_side_of_anothers_words_are_two_changes() {
+    let proposal = format!(
+        "<w:ins {}>{}{}</w:ins>",
+        by("Us"),
+        r("For "),
+        del("Them", "24")
+    );
+    let body = p(&(r("Terms. ") + &del("Them", "Rights. ") + &proposal + &ins("Them", "6")));
+    let listed = Server::with_body(&body).call("read_changes", json!({ "file": "in.docx" }));
+    assert_eq!(listed.to_string().matches("deletion by Them").count(), 2);
+}
+
+#[test]
+fn a_comment_on_a_replacement_keeps_off_a_rivals_words() {
+    let mut server = Server::with_body(&p("Net 30 days."));
+    let files = [("Ann", "15"), ("Bo", "45")].map(|(author, days)| {
+        let mut edit = replace("30", days);
+        edit["comment"] = "Better.".into();
+        propose(&mut server, "in.docx", author, json!([edit]))
+    });
+    server.call(
+        "document_combine",
+        json!({ "files": files, "outputFile": "all.docx" }),
+    );
+    assert!(!comments(&mut server, "all.docx").contains("1545"));
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Editor, Point, refusal};
 use crate::document::blocks::{Paragraph, Side};
-use crate::document::revision::is_deletion;
+use crate::document::revision::{Revision, is_cover, is_deletion};
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
 use crate::document::wml::run_of;
@@ -205,6 +205,28 @@ impl Editor {
         });
         if let Some(first) = first.map(Node::id) {
             self.move_comment_end(&[id.to_owned()], side, first);
+        }
+    }
+
+    /// A comment on its author's replacement would take in the words that a rival has put after the deletion.
+    pub(in crate::edit) fn start_after_rivals(&mut self, id: &str, author: &str) {
+        let anchors = self.anchors_of(&[id.to_owned()]);
+        let start = anchors
+            .iter()
+            .map(|own| self.node(*own))
+            .find(|own| own.is("w:commentRangeStart"));
+        let within = std::iter::successors(start.and_then(Node::next), |own| own.next())
+            .take_while(|own| !anchors.contains(&own.id()))
+            .filter(|own| View::Markup.has_content(*own));
+        let is_own = |node: &Node| Revision(*node).author() == Some(author);
+        if let [cover, rivals @ .., last] = &Vec::from_iter(within)[..]
+            && is_cover(*cover)
+            && !rivals.is_empty()
+            && rivals.iter().all(|own| own.is("w:ins") && !is_own(own))
+            && last.is("w:ins")
+            && is_own(last)
+        {
+            self.move_comment_end(&[id.to_owned()], Side::Before, last.id());
         }
     }
 

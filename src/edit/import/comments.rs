@@ -141,6 +141,9 @@ impl Editor {
                             self.move_before_deletions(&id.to_string(), side);
                         }
                     }
+                    if import.origin == Origin::Copy {
+                        self.start_after_rivals(&id.to_string(), thread.root.author());
+                    }
                     Unmatched {
                         root: id.to_string(),
                         is_resolved: false,

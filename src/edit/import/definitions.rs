@@ -231,7 +231,8 @@ impl Editor {
         let root = self.document.ensure_part(PartKind::Styles)?;
         let mut copy = self.imported(import, definition, style.0.id().tree, root)?;
         copy.unset(&["w:default"]);
-        self.document.add(root, &copy.with("w:styleId", &own));
+        let copy = self.document.add(root, &copy.with("w:styleId", &own));
+        self.renumber_revisions(copy);
         Ok(own)
     }
 

@@ -270,16 +270,20 @@ impl<'a> ChangeReader<'a> {
         self.close_others(&own);
     }
 
-    /// Content ends every open change that does not cover it. A rival's new words do not part a deletion from its
-    /// rest, or from the words that replace it.
+    /// Content ends every open change that does not cover it. Where rivals replace the same words, the new words of
+    /// one do not part the other's from their deletion.
     fn close_others(&mut self, own: &[usize]) {
         let mut around = self.enclosing.iter().map(|own| &self.changes[*own]);
-        // A new row or note has no paragraph around it.
-        let inserter =
-            around.rfind(|own| own.kind == Kind::Insertion && own.head().host().is_some());
+        let inserter = around.rfind(|own| own.kind == Kind::Insertion);
         let passes = |change: &Change| {
+            let last = change.revisions[change.revisions.len() - 1];
+            let is_rival = |other: &Change| {
+                let words = other.revisions[other.revisions.len() - 1];
+                other.author() != change.author() && words.host() == last.host()
+            };
             change.kind == Kind::Deletion
-                && inserter.is_some_and(|rival| rival.author() != change.author())
+                && inserter.is_some_and(is_rival)
+                && (is_cover(last) || last.parent().is_some_and(is_cover))
         };
         let changes = &self.changes;
         self.open.retain(|change| {
