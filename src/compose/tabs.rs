@@ -195,7 +195,8 @@ impl Widths {
         Widths(sections.into_iter().map(widths).collect())
     }
 
-    /// Moves the stops whose text has become wider or narrower since. A new section's stories were made for the one
+    /// Moves the stops whose text has become wider or narrower since, and narrows the tables that no longer fit.
+    /// A new section's stories were made for the one
     /// that it was split from, and its text for itself.
     pub fn follow(self, editor: &mut Editor) -> Result<()> {
         let (now, sections) = (Widths::of(editor).0, editor.sections());
@@ -218,6 +219,21 @@ impl Widths {
             }
             if section_break(editor.node(paragraph.mark)).is_some() {
                 following.next();
+            }
+        }
+        let mut following = sections.iter().peekable();
+        for block in View::Final.blocks(editor.document.body()) {
+            let widths = following
+                .peek()
+                .and_then(|own| self.0.get(own).zip(now.get(own)));
+            match (block, widths) {
+                (Block::Table(table), Some((old, new))) if new[1] < old[1] => {
+                    editor.narrow_table(table, [old[1], new[1]])
+                }
+                (Block::Paragraph(own), _) if section_break(editor.node(own.mark)).is_some() => {
+                    _ = following.next()
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -313,6 +313,11 @@ fn a_notes_mark_has_the_size_of_its_words() {
             .contains(&format!("{small}</w:rPr><w:footnoteReference"))
     );
     assert!(
+        !server
+            .part("tracked.docx", "word/styles.xml")
+            .contains("Change")
+    );
+    assert!(
         server
             .part("direct.docx", "word/styles.xml")
             .contains(small)
@@ -329,4 +334,19 @@ fn each_line_of_a_new_cell_in_a_list_is_an_item() {
         server.each("direct.docx", "final", "label").concat(),
         "1.2.3."
     );
+}
+
+#[test]
+fn a_table_is_narrowed_with_its_page() {
+    let mut server = Server::with_body(&p("Text."));
+    let wide = json!([{ "op": "setPageSetup", "values": { "orientation": "landscape" } }, { "op": "addTable", "rows": [["a", "b"]], "format": { "widths": [300, 300] } }]);
+    server.transform("in.docx", "wide.docx", false, wide);
+    server.put("in.docx", &server.bytes("wide.docx"));
+    server.edit(json!({ "op": "setPageSetup", "values": { "orientation": "portrait" } }));
+    let body = server.part("direct.docx", "word/document.xml");
+    let widths = body.split(r#"<w:gridCol w:w=""#).skip(1);
+    let total: u32 = widths
+        .map(|own| own.split('"').next().unwrap().parse::<u32>().unwrap())
+        .sum();
+    assert!((9000..=9360).contains(&total), "{total}");
 }

@@ -60,12 +60,13 @@ impl Editor {
             .map(|own| own.0.id())
             .filter(|own| self.is_new(*own))
         {
-            self.update_style(style, "w:rPr", |format| {
+            let fit = |format: &mut Element| {
                 font.into_iter().for_each(|own| format.put(own));
                 for name in ["w:sz", "w:szCs"] {
                     format.put(Element::valued(name, (2.0 * size.min(NOTE_SIZE)).round()));
                 }
-            });
+            };
+            self.directly(|editor| editor.update_style(style, "w:rPr", fit));
         }
     }
 

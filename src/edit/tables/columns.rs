@@ -37,6 +37,9 @@ const LETTER: f32 = 0.6;
 /// In points.
 const USUAL_SIZE: f32 = 12.0;
 
+/// In points: how far a table can reach into the margin without looking too wide.
+const OVERHANG: f32 = 14.0;
+
 const ROWS_MEASURED: usize = 100;
 
 /// Narrows the columns in proportion, but none below its `least` while the others can spare the room.
@@ -153,7 +156,10 @@ impl Editor {
                 .filter(|own| *own > 0)
             {
                 let needed = CELL_MARGINS + LETTER * USUAL_SIZE * letters as f32;
-                widths[boundary] = widths[boundary].min(needed.max(room / widths.len() as f32));
+                let enough = needed.max(room / widths.len() as f32);
+                if widths[boundary] > 1.4 * enough {
+                    widths[boundary] = enough;
+                }
             }
             let mut least = self.least_widths(grid);
             least.insert(boundary, 0.0);
@@ -340,6 +346,27 @@ impl Editor {
                 }
             }
         }
+    }
+
+    /// Narrows a table that the text's `old` width had room for, and its `new` one has not.
+    pub fn narrow_table(&mut self, table: NodeId, [old, new]: [f32; 2]) {
+        let grid = Grid::of(self.node(table), View::Final);
+        let mut widths = grid.widths.clone();
+        let total: f32 = widths.iter().sum();
+        let is_relative = self
+            .node(table)
+            .find(&["w:tblPr", "w:tblW"])
+            .is_some_and(|own| own.attribute("w:type") == Some("pct"));
+        if is_relative
+            || widths.len() != grid.columns
+            || grid.rows.is_empty()
+            || total <= new + OVERHANG
+            || total > old + OVERHANG
+        {
+            return;
+        }
+        shrink(&mut widths, &self.least_widths(&grid), new);
+        self.fit_widths(table, &widths);
     }
 
     /// Puts a copy of a cell after another. The grid has to be fitted afterwards.
