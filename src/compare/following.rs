@@ -13,6 +13,7 @@ use crate::document::view::{Pending, View};
 use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
+use crate::resolve::styles::Styles;
 use crate::text::OBJECT;
 use crate::text::changes::{Change, Kind, changes};
 use crate::text::diff::{Typography, hunks, shifted};
@@ -72,7 +73,7 @@ fn stretch<'d>(first: Node<'d>, last: Node<'d>) -> Vec<Node<'d>> {
 }
 
 impl EditedMove {
-    fn of(document: &Document, halves: &[&Change]) -> Option<Self> {
+    fn of<'d>(document: &'d Document, halves: &[&Change<'d>]) -> Option<Self> {
         let author = halves[0].author();
         let paragraphs = |kind: Kind| {
             let own = halves.iter().filter(|half| half.kind == kind);
@@ -84,7 +85,7 @@ impl EditedMove {
             all
         };
         let (moved, copies) = (paragraphs(Kind::MoveFrom), paragraphs(Kind::MoveTo));
-        let sources = stretch(*moved.first()?, *moved.last()?);
+        let mut sources = stretch(*moved.first()?, *moved.last()?);
         let is_edited = |paragraph: &Node| {
             paragraph
                 .descendants()
@@ -96,6 +97,19 @@ impl EditedMove {
                     .inserted
                     .is_some_and(|own| is_by_another(own, author))
         };
+        // What another has added to the end of a clause is part of it.
+        let styles = Styles::new(document);
+        let level = |own: Node| {
+            styles
+                .list_membership(own, View::Markup)
+                .map(|list| list.level)
+        };
+        let is_under = |own: &Node| {
+            level(moved[0]).is_some_and(|outer| level(*own).is_none_or(|inner| inner > outer))
+        };
+        let next = |own: &Node<'d>| beside(*own, Side::After);
+        let after = std::iter::successors(moved.last().and_then(next), next);
+        sources.extend(after.take_while(|own| is_new(own) && is_under(own)));
         let is_plain_copy = |copy: &Node| {
             !is_edited(copy) && !copy.descendants().any(|own| is_property_change(own.name()))
         };

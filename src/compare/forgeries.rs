@@ -81,7 +81,10 @@ fn rejoined<'c>(
 
 fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>> {
     let mut found: Vec<Inserted> = Vec::new();
-    for change in all.iter().filter(|own| own.kind == Kind::Insertion) {
+    for change in all
+        .iter()
+        .filter(|own| matches!(own.kind, Kind::Insertion | Kind::MoveTo))
+    {
         let own = FxHashSet::from_iter(change.revisions.iter().map(|own| own.id()));
         let mut hosts = Vec::from_iter(change.revisions.iter().filter_map(|own| own.host()));
         hosts.dedup();

@@ -177,6 +177,15 @@ impl<'d> Likeness<'d> {
                 .node,
         )
     }
+
+    /// Whether some pieces have a sentence's worth of words, most of which the returned draft has too.
+    fn keeps_most(&self, pieces: &Range<usize>) -> bool {
+        let (bytes, words) = (self.sent.bytes(pieces), &self.sent.words);
+        let first = words.partition_point(|word| word.end <= bytes.start);
+        let end = words.partition_point(|word| word.start < bytes.end);
+        let own = &self.partners[first..end.max(first)];
+        own.len() >= 6 && 4 * own.iter().flatten().count() >= 3 * own.len()
+    }
 }
 
 pub struct Judge<'d> {
@@ -252,7 +261,10 @@ impl<'d> Judge<'d> {
     /// Whether the text beneath the returned draft's changes lacks this one, so that what is left of it is still marked.
     pub fn lingers(&self, change: &Change) -> bool {
         let extent = self.if_rejected.sent.extent(&change.revisions);
-        extent.is_none_or(|extent| self.if_rejected.kept(&extent, 1, &self.beneath).is_some())
+        extent.is_none_or(|extent| {
+            self.if_rejected.kept(&extent, 1, &self.beneath).is_some()
+                && !self.if_accepted.keeps_most(&extent)
+        })
     }
 
     /// The returned draft's pieces at some bytes of the text beneath its changes, with the insertions at both ends.
@@ -310,6 +322,8 @@ impl<'d> Judge<'d> {
             }
             match (accepted, rejected) {
                 (Some(_), None) => return Fate::Accepted,
+                // The words around a new paragraph can match by chance, as the quotation marks of definitions do.
+                (None, Some(_)) if self.if_accepted.keeps_most(extent) => return Fate::Altered,
                 (None, Some(_)) => return Fate::Rejected,
                 _ => {}
             }

@@ -443,3 +443,70 @@ fn a_comment_on_a_replacement_keeps_off_a_rivals_words() {
     );
     assert!(!comments(&mut server, "all.docx").contains("1545"));
 }
+
+#[test]
+fn text_added_to_the_end_of_a_clause_moves_with_it() {
+    let body = ["Fees", "Term", "Law", "End"]
+        .map(|own| crate::support::docx::clause(0, own) + &p(&format!("Of {own}.")));
+    let mut server = Server::with(Docx::new(&body.concat()).numbered());
+    let shift = json!([{ "op": "moveListItem", "target": { "label": "1" }, "destination": { "label": "2" } }]);
+    let more = json!([{ "op": "insertParagraph", "target": "/body/p[1]", "text": "More." }]);
+    let files = [("Mover", shift), ("Editor", more)]
+        .map(|(author, operations)| propose(&mut server, "in.docx", author, operations));
+    server.call(
+        "document_combine",
+        json!({ "files": files, "outputFile": "all.docx" }),
+    );
+    assert_eq!(
+        server.texts("all.docx")[..5],
+        ["Term", "Of Term.", "Fees", "Of Fees.", "More."]
+    );
+}
+
+#[test]
+fn a_word_typed_over_in_our_move_comes_back_when_that_is_rejected() {
+    let mut server = Server::with_body(
+        &["Take reasonable care of all of it.", "Second.", "Last."]
+            .map(p)
+            .concat(),
+    );
+    let sent = propose(
+        &mut server,
+        "in.docx",
+        "Us",
+        json!([{ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" }]),
+    );
+    server.transform(&sent, "back.docx", false, replace("reasonable", "minimal"));
+    server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    server.transform(
+        "out.docx",
+        "ours.docx",
+        false,
+        json!({ "op": "rejectChanges", "author": "Unknown" }),
+    );
+    assert_eq!(server.texts("ours.docx"), server.texts(&sent));
+    assert_eq!(
+        server.settled("out.docx", false),
+        server.settled("in.docx", false)
+    );
+}
+
+#[test]
+fn a_definition_that_was_accepted_and_then_edited_is_altered() {
+    let mut server = Server::with_body(
+        &["“Term” means a year.", "“User” means a person."]
+            .map(p)
+            .concat(),
+    );
+    let new = json!([{ "op": "insertParagraph", "target": "/body/p[0]", "text": "“Usage Data” means logs and metrics of the use of the product." }]);
+    let sent = propose(&mut server, "in.docx", "Us", new);
+    server.transform(
+        &sent,
+        "back.docx",
+        false,
+        json!([{ "op": "acceptChanges" }, replace("logs", "logs, content")]),
+    );
+    let result = server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "outputFile": "out.docx" }));
+    assert_eq!(result["settled"][0]["verdict"], "altered");
+    assert_eq!(result["untracked"][0]["text"], ", content");
+}
