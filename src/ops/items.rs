@@ -174,7 +174,16 @@ pub fn text_model(editor: &Editor, title: &Paragraph) -> Option<Paragraph> {
         Block::Paragraph(first) if lists.membership(first).is_none() => Some(first.clone()),
         _ => None,
     };
-    let peer = || text(lists.peer(title, own.num_id, own.level)?);
+    let peer = || {
+        let near =
+            [Side::Before, Side::After].map(|side| lists.items_beside(title, side).take(200));
+        let peers = near.into_iter().flatten().filter(|(_, other)| {
+            other.level == own.level && lists.count_together(other.num_id, own.num_id)
+        });
+        peers
+            .take(12)
+            .find_map(|(node, _)| text(View::Final.paragraph(node)?))
+    };
     extents
         .is_title(title)
         .then(|| text(title.clone()).or_else(peer))?

@@ -326,7 +326,9 @@ impl Session {
             _ => {
                 let layout = self.layout(shown, options.view)?;
                 warnings.extend(layout.warnings.clone());
-                if has_stale_pages(shown, &layout) {
+                // Fields give the pages of the final text, which markup shifts.
+                let is_final = options.view == Some(View::Final) || !shown.has_revisions();
+                if is_final && has_stale_pages(shown, &layout) {
                     warnings.add(Warn::PagesStale, "The contents, or a reference, give other pages than this PDF has. Run updateFields first.");
                 }
                 let stem = std::path::Path::new(output.name.as_str()).file_stem();

@@ -350,3 +350,29 @@ fn a_table_is_narrowed_with_its_page() {
         .sum();
     assert!((9000..=9360).contains(&total), "{total}");
 }
+
+#[test]
+fn a_joined_file_of_several_sections_keeps_its_notes_numbers() {
+    let mut server = Server::with_body(&(p("One") + &p("Two")));
+    let note = |words: &str| json!({ "op": "addFootnote", "search": words, "text": "Note." });
+    let parting = json!({ "op": "insertBlocks", "target": "/body/p[0]", "blocks": [{ "type": "sectionBreak" }] });
+    server.transform(
+        "in.docx",
+        "a.docx",
+        false,
+        json!([note("One"), note("Two"), parting]),
+    );
+    server.put("b.docx", &server.bytes("a.docx"));
+    server.call(
+        "document_batch",
+        json!({ "inputFiles": "?.docx", "combinedFile": "all.docx" }),
+    );
+    let read = server
+        .call("read_document", json!({ "file": "all.docx" }))
+        .to_string();
+    assert_eq!(
+        ["(footnote 1)", "(footnote 2)"].map(|own| read.matches(own).count()),
+        [2, 2],
+        "{read}"
+    );
+}

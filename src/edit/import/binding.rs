@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::own_look::{LookKey, OwnLook, look_key};
 use super::{Comments, Import, Origin};
 use crate::document::Document;
-use crate::document::blocks::Side;
+use crate::document::blocks::{Side, items};
 use crate::document::section::{Pages, Slot, section_break};
 use crate::document::view::View;
 use crate::edit::Editor;
@@ -66,6 +66,43 @@ fn digest(source: &Document, story: Option<Node>, slot: Slot) -> u64 {
     ))
 }
 
+/// How many footnotes each section cites. `None` stands for a last one that has no properties.
+fn footnotes_by_section(document: &Document) -> FxHashMap<Option<NodeId>, usize> {
+    let (mut counts, mut count) = (FxHashMap::default(), 0);
+    if !document.may_contain("w:footnoteReference") {
+        return counts;
+    }
+    let sections = document.sections(View::Final);
+    for block in items(document.body()) {
+        count += block
+            .content()
+            .filter(|own| own.is("w:footnoteReference"))
+            .count();
+        if let Some(section) = section_break(block).filter(|own| sections.contains(own)) {
+            counts.insert(Some(section.id()), std::mem::take(&mut count));
+        }
+    }
+    counts.insert(document.last_section().map(Node::id), count);
+    counts
+}
+
+/// Makes a section's footnotes count on from the `earlier` ones of its own document, and not from the volume's.
+fn restart_notes(setup: &mut Element, earlier: usize) {
+    let known = setup.child("w:footnotePr").cloned();
+    let mut notes = known.unwrap_or(Element::new("w:footnotePr"));
+    if notes.child("w:numRestart").is_none() {
+        if earlier > 0 && notes.child("w:numStart").is_none() {
+            notes
+                .children
+                .push(Element::valued("w:numStart", earlier + 1));
+        }
+        notes
+            .children
+            .push(Element::valued("w:numRestart", "eachSect"));
+    }
+    setup.put(notes);
+}
+
 impl Editor {
     /// Adds a document to the end of this one, whose body `empty_body` has emptied before the first. Nothing is tracked.
     pub fn bind(&mut self, binding: &mut Binding, mut source: Document) -> Result<()> {
@@ -111,21 +148,14 @@ impl Editor {
         let mut sections: Vec<Option<Node>> =
             source.sections(View::Final).into_iter().map(Some).collect();
         sections.extend(source.last_section().is_none().then_some(None));
+        let (counts, mut earlier) = (footnotes_by_section(source), 0);
         for (index, section) in sections.into_iter().enumerate() {
             let mut setup = self.bound_section(binding, &mut import, section, index)?;
-            if is_single && source.may_contain("w:footnoteReference") {
-                let mut notes = setup
-                    .child("w:footnotePr")
-                    .cloned()
-                    .unwrap_or(Element::new("w:footnotePr"));
-                notes.children.extend(
-                    notes
-                        .child("w:numRestart")
-                        .is_none()
-                        .then(|| Element::valued("w:numRestart", "eachSect")),
-                );
-                setup.put(notes);
+            let count = counts.get(&section.map(Node::id)).copied().unwrap_or(0);
+            if count > 0 {
+                restart_notes(&mut setup, earlier);
             }
+            earlier += count;
             let holder = section
                 .and_then(Node::host)
                 .and_then(|own| import.counterparts.get(&own.id()).copied());

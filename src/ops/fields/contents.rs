@@ -10,7 +10,7 @@ use crate::compose::captions::NO_ENTRIES;
 use crate::compose::room::available_width;
 use crate::document::alignment::Alignment;
 use crate::document::blocks::Paragraph;
-use crate::document::field::{built_in_style, field_around};
+use crate::document::field::{Code, built_in_style, code_stretches, field_around, rewrite_code};
 use crate::document::link::Link;
 use crate::document::styles::{Style, StyleKind};
 use crate::document::view::View;
@@ -186,6 +186,20 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
             .lineage(position)
             .any(|entry| matches!(entry.item, Item::Story(Story::Body, _)))
     };
+    // In a volume, the table's styles are copies with names such as "toc 1 (2)".
+    let copy = editor.host_of(table).and_then(|own| {
+        let name = Style(document.node(styles.style_of(own, View::Final)?)).name();
+        Some(
+            &name[name
+                .find(" (")
+                .filter(|_| name.to_lowercase().starts_with("toc "))?..],
+        )
+    });
+    let style_at = |level: u8| {
+        let own = copy.map(|ending| format!("toc {level}{ending}"));
+        let own = own.filter(|name| sheet.find(StyleKind::Paragraph, name).is_some());
+        own.unwrap_or_else(|| format!("toc {level}"))
+    };
     let entry = |(position, heading): (usize, &Paragraph)| {
         let level = level_of(document.node(heading.mark))
             .filter(|_| is_in_body(position) && !listings.contains(&heading.mark))?;
@@ -198,7 +212,7 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
         (!text.is_empty()).then(|| Entry {
             heading: heading.clone(),
             level,
-            style: sequence.map_or_else(|| format!("toc {level}"), |_| "table of figures".into()),
+            style: sequence.map_or_else(|| style_at(level), |_| "table of figures".into()),
             label: label.filter(|label| !label.is_empty()),
             text,
             scripts,
@@ -260,26 +274,35 @@ fn is_current(
 /// One that lists nothing is for the whole volume.
 pub fn confine_contents(editor: &mut Editor, position: usize) {
     let all = fields(&editor.document);
-    let tables = Vec::from_iter(all.iter().filter(|own| own.code.name == "TOC"));
+    // Captions count on through the volume, and so do the lists of them.
+    let is_free = |code: &Code| code.name == "TOC" && !code.has('b') && !code.has('c');
     let referents = Referents::of(&editor.document);
-    if tables.iter().any(|own| own.code.has('b'))
-        || tables
-            .iter()
-            .all(|own| entries(editor, &referents, own, &all).is_empty())
-    {
+    let mut tables = all.iter().filter(|own| is_free(&own.code));
+    let Some(first) =
+        tables.find_map(|own| entries(editor, &referents, own, &all).into_iter().next())
+    else {
         return;
-    }
+    };
     let (name, body) = (format!("_Contents{position}"), editor.document.body());
+    // Word replaces all that is in a table's result, bookmarks too.
+    let starts_table = |own: &Node| all.iter().any(|field| editor.host_of(field) == Some(*own));
+    let start = body.first_paragraph().filter(|own| !starts_table(own));
     let paragraphs = body
         .descendants_where(|own| !own.is("w:p"))
         .filter(|own| own.is("w:p"));
-    let ends = body.first_paragraph().zip(paragraphs.last());
-    if let Some((first, last)) = ends.filter(|_| editor.document.bookmark(&name).is_none()) {
-        let ends = [first.id(), last.id()];
-        editor.add_bookmark_around(&name, ends);
-        editor
-            .document
-            .rename_fields("TOC", &format!("TOC \\b {name}"));
+    let Some(last) = paragraphs
+        .last()
+        .filter(|_| editor.document.bookmark(&name).is_none())
+    else {
+        return;
+    };
+    let ends = [start.map_or(first.heading.mark, Node::id), last.id()];
+    editor.add_bookmark_around(&name, ends);
+    for stretch in code_stretches(&editor.document.package) {
+        if is_free(&Code::parse(&stretch.text)) {
+            let code = format!("{} \\b {name} ", stretch.text.trim_end());
+            rewrite_code(&mut editor.document.package, &stretch, &code);
+        }
     }
 }
 
