@@ -260,7 +260,11 @@ impl<'a> Extents<'_, 'a> {
         };
         match self.share_list(item, next) {
             true => next.list.level > item.list.level && (self.is_numbered(next) || is_near()),
-            false => self.is_title(&item.paragraph) || is_near(),
+            false => {
+                let mut paragraphs = between.iter().filter_map(as_paragraph);
+                (self.is_title(&item.paragraph) || is_near())
+                    && !paragraphs.any(|own| self.closes(own))
+            }
         }
     }
 

@@ -195,3 +195,14 @@ fn a_sentence_after_a_new_title_is_its_text() {
         );
     }
 }
+
+#[test]
+fn a_list_beyond_the_signatures_is_not_under_the_last_clause() {
+    let mut server = Server::with(Docx::new(&(titled_clauses().concat() + &p("Copy"))).numbered());
+    let list = json!({ "op": "applyList", "target": { "text": "Copy" }, "listType": "bullet" });
+    server.transform("in.docx", "out.docx", false, json!([list, delete("3")]));
+    assert_eq!(
+        server.texts("out.docx")[6..],
+        ["In witness whereof, we sign.", "Copy"]
+    );
+}
