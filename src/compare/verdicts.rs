@@ -142,10 +142,7 @@ impl<'d> Likeness<'d> {
         returned: &Transcript,
     ) -> Option<Range<usize>> {
         let (bytes, words) = (self.sent.bytes(pieces), &self.sent.words);
-        let first = words.partition_point(|word| word.end <= bytes.start);
-        let end = words
-            .partition_point(|word| word.start < bytes.end)
-            .max(first);
+        let Range { start: first, end } = self.words_at(&bytes);
         let is_between_words =
             first == end || bytes.start < words[first].start || bytes.end > words[end - 1].end;
         let margin = margin.max(usize::from(is_between_words));
@@ -178,12 +175,19 @@ impl<'d> Likeness<'d> {
         )
     }
 
+    /// The positions of the words that some bytes of its text touch.
+    fn words_at(&self, bytes: &Range<usize>) -> Range<usize> {
+        let words = &self.sent.words;
+        let first = words.partition_point(|word| word.end <= bytes.start);
+        first
+            ..words
+                .partition_point(|word| word.start < bytes.end)
+                .max(first)
+    }
+
     /// Whether some pieces have a sentence's worth of words, most of which the returned draft has too.
     fn keeps_most(&self, pieces: &Range<usize>) -> bool {
-        let (bytes, words) = (self.sent.bytes(pieces), &self.sent.words);
-        let first = words.partition_point(|word| word.end <= bytes.start);
-        let end = words.partition_point(|word| word.start < bytes.end);
-        let own = &self.partners[first..end.max(first)];
+        let own = &self.partners[self.words_at(&self.sent.bytes(pieces))];
         own.len() >= 6 && 4 * own.iter().flatten().count() >= 3 * own.len()
     }
 }

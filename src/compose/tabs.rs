@@ -196,8 +196,7 @@ impl Widths {
     }
 
     /// Moves the stops whose text has become wider or narrower since, and narrows the tables that no longer fit.
-    /// A new section's stories were made for the one
-    /// that it was split from, and its text for itself.
+    /// A new section's stories were made for the one that it was split from, and its text for itself.
     pub fn follow(self, editor: &mut Editor) -> Result<()> {
         let (now, sections) = (Widths::of(editor).0, editor.sections());
         if now == self.0 {

@@ -164,6 +164,11 @@ impl<'a> Numbering<'a> {
             .last()
     }
 
+    /// Whether the items of two lists share their counters.
+    pub fn count_together(&self, one: i64, other: i64) -> bool {
+        one == other || self.definition(one) == self.definition(other)
+    }
+
     fn level_override(&self, num_id: i64, level: u8) -> Option<Node<'a>> {
         at_level(self.instance(num_id)?, "w:lvlOverride", level)
     }

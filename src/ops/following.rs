@@ -236,14 +236,10 @@ fn named(before: &Document, after: &Document, change: &Renumbering) -> Vec<Refer
         .zip(&change.successors)
         .filter(|own| own.1.is_none());
     let mut titles: FxHashSet<String> = gone.filter_map(|own| own.0.title(before)).collect();
-    for title in change
-        .new
-        .clauses
-        .iter()
-        .take_while(|_| !titles.is_empty())
-        .filter_map(|own| own.title(after))
-        .collect::<Vec<_>>()
-    {
+    if titles.is_empty() {
+        return Vec::new();
+    }
+    for title in change.new.clauses.iter().filter_map(|own| own.title(after)) {
         titles.remove(&title);
     }
     if titles.is_empty() {
@@ -348,10 +344,8 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         return Ok(Vec::new());
     }
     let stranded = || change.stranded_text(editor.document.before(), &editor.document);
-    if let Some(parting) = change
-        .parting()
-        .or_else(stranded)
-        .filter(|_| !editor.deferred.has_settled)
+    if !editor.deferred.has_settled
+        && let Some(parting) = change.parting().or_else(stranded)
     {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }

@@ -60,8 +60,7 @@ impl<'a> Lists<'a> {
     }
 
     fn count_together(&self, one: i64, other: i64) -> bool {
-        one == other
-            || self.styles.numbering().definition(one) == self.styles.numbering().definition(other)
+        self.styles.numbering().count_together(one, other)
     }
 
     /// The list items on one side of a paragraph, in its container, nearest first.

@@ -75,8 +75,8 @@ impl<'a> Extents<'_, 'a> {
     }
 
     fn share_list(&self, one: &Item, other: &Item) -> bool {
-        let definition = |item: &Item| self.styles.numbering().definition(item.list.num_id);
-        one.list.num_id == other.list.num_id || definition(one) == definition(other)
+        let numbering = self.styles.numbering();
+        numbering.count_together(one.list.num_id, other.list.num_id)
     }
 
     fn is_numbered(&self, item: &Item) -> bool {
