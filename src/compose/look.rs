@@ -26,8 +26,16 @@ pub struct Look {
     pub(super) title: Option<Box<(RunIn, Element)>>,
     /// Where the model is a definition: the looks of its quotation marks and of its term.
     pub(super) term: Option<Box<[Element; 2]>>,
-    /// Where the model is a numbered title: the look of the text under such titles, which a sentence takes.
-    pub text: Option<Box<Look>>,
+    /// Where the model is a numbered title: what stands under such titles.
+    pub text: Option<Box<ClauseText>>,
+}
+
+#[derive(Clone)]
+pub struct ClauseText {
+    /// A sentence takes this.
+    pub look: Look,
+    /// The title ends in a full stop, so that alone does not tell a sentence.
+    pub is_title_stopped: bool,
 }
 
 impl Default for Look {
@@ -232,7 +240,7 @@ impl Look {
             let [part, later] = divide_at(&rest, length);
             if part
                 .iter()
-                .any(|own| own.url.is_some() || own.field.is_some() || !own.markup.is_empty())
+                .any(|own| own.url.is_some() || own.is_more_than_words())
             {
                 return self.paragraph(editor, spans);
             }
@@ -258,6 +266,13 @@ impl Look {
             editor,
             &texts.map(|text| text.text.as_str()).collect::<String>(),
         );
+        // Words that are put there later take the look of the mark.
+        if runs.is_empty()
+            && !self.run.children.is_empty()
+            && self.paragraph.child("w:numPr").is_none()
+        {
+            self.mark = self.run;
+        }
         let properties = self
             .paragraph
             .with_children((!self.mark.children.is_empty()).then_some(self.mark));

@@ -66,7 +66,9 @@ impl NewParagraph {
             None => match self.heading_level {
                 Some(Level(level)) => heading_look(editor, level, near),
                 None => match look.text.as_deref() {
-                    Some(text) if self.words.is_sentence() => text.clone(),
+                    Some(text) if self.words.is_sentence(text.is_title_stopped) => {
+                        text.look.clone()
+                    }
                     _ => look.clone(),
                 },
             },

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::run_in::is_title;
 use super::{markdown, references};
 use crate::edit::format::RunPatch;
 use crate::edit::{Editor, Shown, Span};
@@ -74,8 +75,8 @@ impl Words {
                 .is_some_and(|items| items.iter().all(is_blank))
     }
 
-    /// Whether they are too many for a title, and end in a full stop.
-    pub fn is_sentence(&self) -> bool {
+    /// Whether they end in a full stop and are no title, among titles that have such a stop or lack it.
+    pub fn is_sentence(&self, is_title_stopped: bool) -> bool {
         let items = self
             .content
             .iter()
@@ -88,7 +89,8 @@ impl Words {
                 .chain(items)
                 .map(String::as_str),
         );
-        all.split_whitespace().count() >= SHORTEST_SENTENCE && all.trim_end().ends_with('.')
+        let is_long = all.split_whitespace().count() >= SHORTEST_SENTENCE;
+        all.trim_end().ends_with('.') && (is_long || !is_title_stopped && !is_title(&all))
     }
 
     /// The plain text, if that is all that was given.

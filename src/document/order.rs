@@ -44,6 +44,12 @@ impl Element {
         self.children
             .insert(index.unwrap_or(self.children.len()), child);
     }
+
+    /// Puts in those of `model`'s children that have these names.
+    pub fn take_from(&mut self, model: &Element, names: &[&str]) {
+        let children = names.iter().filter_map(|name| model.child(name));
+        children.for_each(|own| self.put(own.clone()));
+    }
 }
 
 impl Document {

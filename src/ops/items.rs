@@ -1,6 +1,6 @@
 //! The items of the lists around a paragraph, and the places among them.
 
-use crate::compose::look::Look;
+use crate::compose::look::{ClauseText, Look};
 use crate::document::blocks::{Block, Paragraph, Side, beside};
 use crate::document::gap::Gap;
 use crate::document::numbering::list_place;
@@ -155,7 +155,13 @@ pub fn past_clause(editor: &Editor, gap: &Gap, newcomer: NodeId, moved: &[Block]
 pub fn look_at(editor: &Editor, gap: &Gap) -> Look {
     let mut look = Look::at(editor, gap);
     if let (Some(Block::Paragraph(title)), Side::After) = (gap.target(), gap.side) {
-        look.text = text_model(editor, title).map(|own| Box::new(Look::of(editor, &own)));
+        look.text = text_model(editor, title).map(|own| {
+            let words = title.text(&editor.document, View::Final);
+            Box::new(ClauseText {
+                look: Look::of(editor, &own),
+                is_title_stopped: words.trim_end().ends_with('.'),
+            })
+        });
     }
     look
 }

@@ -1,5 +1,6 @@
 //! All that goes with a list item: its sub-items, and the unnumbered text of it and of them.
 
+use super::closings::start_of_signing;
 use crate::clauses::map::typed_heading;
 use crate::clauses::numbers::Noun;
 use crate::document::Document;
@@ -21,19 +22,6 @@ const SHORTEST_SHOUT: usize = 4;
 
 /// In points. Indents that are closer than this look aligned.
 const ALIGNED: f32 = 3.0;
-
-/// The first words of what follows a contract's last clause, and is no part of it.
-const CLOSINGS: [&str; 9] = [
-    "in witness",
-    "as witness",
-    "signed",
-    "signature",
-    "executed",
-    "agreed",
-    "accepted",
-    "remainder of",
-    "this agreement has been",
-];
 
 pub struct Extents<'s, 'a> {
     pub document: &'a Document,
@@ -116,6 +104,11 @@ impl<'a> Extents<'_, 'a> {
         is_shouted || is_stressed || is_held && !text.trim_end().ends_with(['.', ';'])
     }
 
+    /// A sentence that is set off, as a disclaimer is, heads nothing.
+    fn is_heading(&self, paragraph: &Paragraph) -> bool {
+        self.is_title(paragraph) && !self.text(paragraph).trim_end().ends_with('.')
+    }
+
     /// Whether no text of `item` goes on at this paragraph, which is in no list.
     fn ends(&self, item: &Item, paragraph: &Paragraph) -> bool {
         let text = self.text(paragraph);
@@ -125,34 +118,73 @@ impl<'a> Extents<'_, 'a> {
                 .styles
                 .is_named(self.node(paragraph), View::Final, &["title"])
             || typed_heading(&text).is_some_and(|own| own.noun.is_some_and(Noun::is_attachment))
+            || text.to_lowercase().starts_with("part ") && self.is_heading(paragraph)
     }
 
-    /// Whether what is left of the document starts at this paragraph.
-    fn closes(&self, paragraph: &Paragraph) -> bool {
-        let (node, text) = (self.node(paragraph), self.text(paragraph));
-        let start = text
-            .trim_start_matches(|sign: char| !sign.is_alphabetic())
-            .to_lowercase();
+    fn turns_page(&self, paragraph: &Paragraph) -> bool {
+        let node = self.node(paragraph);
         section_break(node).is_some()
-            || text.contains(PAGE_BREAK)
+            || self.text(paragraph).contains(PAGE_BREAK)
             || self.styles.paragraph(node, View::Final).page_break_before
-            || CLOSINGS.iter().any(|words| start.starts_with(words))
     }
 
-    /// The blocks after `last` that may be text of `item`, and the item of a list that they lead up to.
+    /// How many blocks come before the signatures, if those are among them.
+    fn before_signing(&self, blocks: &[Block]) -> Option<usize> {
+        let texts = |block: &Block| match block {
+            Block::Paragraph(paragraph) => vec![self.text(paragraph)],
+            Block::Table(table) => {
+                let inner = self.document.node(*table).content();
+                let paragraphs = inner.filter(|own| own.is("w:p"));
+                Vec::from_iter(paragraphs.map(|own| self.text(&Paragraph::single(own.id()))))
+            }
+        };
+        start_of_signing(&Vec::from_iter(blocks.iter().map(texts)))
+    }
+
+    /// Whether `next` is numbered as part of the same outline as `item`, wherever it stands.
+    fn counts_on(&self, item: &Item, next: &Item) -> bool {
+        self.share_list(item, next)
+            && self.is_numbered(item)
+            && self.is_numbered(next)
+            && (next.list.num_id == item.list.num_id || self.rank(&next.paragraph).is_some())
+    }
+
+    /// Whether an item that follows some unnumbered blocks is under `item`.
+    fn is_sub_item(&self, item: &Item, next: &Item, between: &[Block]) -> bool {
+        let is_deeper = match self.share_list(item, next) {
+            true => next.list.level > item.list.level,
+            false => self.indent(&next.paragraph) > self.indent(&item.paragraph),
+        };
+        let is_near = || {
+            let paragraphs = between.iter().filter_map(as_paragraph);
+            !paragraphs.clone().any(|own| self.turns_page(own))
+                && self.before_signing(between).is_none()
+                && paragraphs.skip(1).all(|own| self.indent(own) > 0.0)
+        };
+        is_deeper && (self.counts_on(item, next) || is_near())
+    }
+
+    /// The blocks after `last` that may be text of `item`, and the sub-item or the later item that they lead up to.
     fn stretch(&self, item: &Item, last: &Block) -> (Vec<Block>, Option<Item>) {
-        let mut blocks = Vec::new();
+        let (mut blocks, mut has_list) = (Vec::new(), false);
         for block in self.blocks_beside(last, Side::After) {
             match (self.item(&block), as_paragraph(&block)) {
-                (Some(next), _) if self.share_list(item, &next) => return (blocks, Some(next)),
-                (Some(next), _) if self.indent(&next.paragraph) > self.indent(&item.paragraph) => {
+                (Some(next), _)
+                    if self.counts_on(item, &next)
+                        || self.share_list(item, &next) && next.list.level <= item.list.level
+                        || !has_list && self.is_sub_item(item, &next, &blocks) =>
+                {
                     return (blocks, Some(next));
                 }
-                // Under a title, even a list that stands as far left is part of the text.
-                (Some(_), _) if !self.is_title(&item.paragraph) => break,
+                // Under a numbered title, any list is part of the text.
+                (Some(_), _) if self.is_numbered(item) && self.is_title(&item.paragraph) => {
+                    has_list = true
+                }
+                (Some(_), _) => break,
                 (_, Some(paragraph)) if self.ends(item, paragraph) => break,
-                _ => blocks.push(block),
+                _ => {}
             }
+            blocks.push(block);
         }
         (blocks, None)
     }
@@ -192,10 +224,9 @@ impl<'a> Extents<'_, 'a> {
 
     /// How many of the blocks after the `latest` item under `item`, or after `item` itself, are its text.
     fn share_of(&self, item: &Item, latest: &Item, blocks: &[Block], next: Option<&Item>) -> usize {
-        let counts_on = next.filter(|next| {
-            self.is_numbered(item)
-                && (next.list.num_id == item.list.num_id || self.rank(&next.paragraph).is_some())
-        });
+        let counts_on = next.filter(|next| self.counts_on(item, next));
+        let signing = counts_on.is_none().then(|| self.before_signing(blocks));
+        let blocks = &blocks[..signing.flatten().unwrap_or(blocks.len())];
         let Some(first) = blocks.iter().find(|own| !self.is_blank(own)) else {
             return 0;
         };
@@ -221,13 +252,20 @@ impl<'a> Extents<'_, 'a> {
             let style = self.styles.style_of(node, View::Final);
             (style, format.indent_left, format.alignment)
         };
-        let belongs = |block: &&Block| match as_paragraph(block) {
+        let is_announced = |position: usize| {
+            let before = blocks[..position].iter().rfind(|own| !self.is_blank(own));
+            let text = before.and_then(as_paragraph).map(|own| self.text(own));
+            text.is_some_and(|own| own.trim_end().ends_with(':'))
+        };
+        let belongs = |(position, block): &(usize, &Block)| match as_paragraph(block) {
             Some(own) if section_break(self.node(own)).is_some() => false,
             _ if is_pattern => true,
             _ if has_title && (has_sibling || counts_on.is_some() && is_titled(latest)) => true,
-            None => has_sibling || is_chapter,
-            Some(own) if counts_on.is_none() && self.closes(own) => false,
+            None => has_sibling || is_chapter || is_announced(*position),
+            Some(own) if counts_on.is_none() && self.turns_page(own) => false,
             _ if is_chapter || self.is_blank(block) => true,
+            Some(_) if has_title && self.item(block).is_some() => true,
+            Some(own) if counts_on.is_none() && *block != first && self.is_heading(own) => false,
             Some(own) => {
                 self.hangs_under(item, own, counts_on.is_some())
                     || has_sibling && self.indent(own) > self.indent(&item.paragraph) - ALIGNED
@@ -236,10 +274,10 @@ impl<'a> Extents<'_, 'a> {
                         && as_paragraph(first).map(look) == Some(look(own))
             }
         };
-        let count = blocks.iter().take_while(belongs).count();
+        let count = blocks.iter().enumerate().take_while(belongs).count();
         // A heading at the end is that of what follows.
         let is_text = |block: &Block| {
-            let is_heading = |own: &Paragraph| self.is_title(own) && block != first;
+            let is_heading = |own: &Paragraph| self.is_heading(own) && block != first;
             !self.is_blank(block) && !as_paragraph(block).is_some_and(is_heading)
         };
         let is_cross_heading =
@@ -249,23 +287,6 @@ impl<'a> Extents<'_, 'a> {
             .rposition(is_text)
             .filter(|_| !is_cross_heading)
             .map_or(0, |last| last + 1)
-    }
-
-    /// Whether an item that follows some unnumbered blocks is under `item`.
-    fn is_sub_item(&self, item: &Item, next: &Item, between: &[Block]) -> bool {
-        let is_near = || {
-            let is_indented =
-                |block: &Block| as_paragraph(block).is_none_or(|own| self.indent(own) > 0.0);
-            between.iter().skip(1).all(is_indented)
-        };
-        match self.share_list(item, next) {
-            true => next.list.level > item.list.level && (self.is_numbered(next) || is_near()),
-            false => {
-                let mut paragraphs = between.iter().filter_map(as_paragraph);
-                (self.is_title(&item.paragraph) || is_near())
-                    && !paragraphs.any(|own| self.closes(own))
-            }
-        }
     }
 
     /// An item, its sub-items and their text. Any other paragraph is alone.

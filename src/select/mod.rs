@@ -1,5 +1,6 @@
 //! Naming things in a document: selectors, the targets that they find, and quoted words within those.
 
+mod closings;
 mod drawings;
 mod extent;
 mod horizon;

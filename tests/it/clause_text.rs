@@ -206,3 +206,86 @@ fn a_list_beyond_the_signatures_is_not_under_the_last_clause() {
         ["In witness whereof, we sign.", "Copy"]
     );
 }
+
+#[test]
+fn the_last_clause_ends_where_the_signing_starts() {
+    let bold = |text: &str| p(&formatted("<w:b/>", text));
+    for (own, rest) in [
+        (vec![], vec![p(""), table(&["ACME INC.", "Name ____"])]),
+        (
+            vec![],
+            vec![
+                p("The parties have executed it."),
+                p("ACME INC."),
+                p("By: ____"),
+            ],
+        ),
+        (vec![], vec![p("Yours sincerely,"), p("The manager")]),
+        (vec![], vec![bold("Service Levels"), p("These apply.")]),
+        (
+            vec![
+                p("Signed copies may be sent."),
+                p("Accepted bills are paid."),
+            ],
+            vec![],
+        ),
+        (vec![p("NO FEE IS RETURNED.")], vec![]),
+        (vec![p("It pays:"), table(&["rent"]), p("On time.")], vec![]),
+    ] {
+        let first = [title(0, "Term"), p("It lasts.")];
+        let last = [title(0, "Law"), p("Ours.")];
+        let body = [&first[..], &last, &own, &rest, &[p("")]].concat();
+        let wanted =
+            Server::with(Docx::new(&[&first[..], &rest, &[p("")]].concat().concat()).numbered())
+                .texts("in.docx");
+        assert_eq!(after(&body, delete("2")), wanted.join("|"));
+    }
+}
+
+#[test]
+fn a_parts_heading_is_not_the_text_of_the_clause_before() {
+    let body = [
+        title(0, "Fees"),
+        p("Pay."),
+        p("PART B"),
+        p("On data."),
+        title(0, "Data"),
+        p("Keep it."),
+    ];
+    assert_eq!(after(&body, delete("1")), "PART B|On data.|Data|Keep it.");
+}
+
+#[test]
+fn a_later_list_of_the_same_kind_is_not_under_an_item() {
+    let restarted = clause(1, "Box it.").replace(r#"numId w:val="1""#, r#"numId w:val="2""#);
+    let body = [
+        clause(0, "Order."),
+        clause(0, "Pay."),
+        p("That is all."),
+        p("Returns"),
+        restarted,
+    ];
+    let docx = || Docx::new(&body.concat()).numbered();
+    let numbering = crate::support::docx::parts(&docx().bytes())["word/numbering.xml"].replace(
+        "</w:num>",
+        r#"</w:num><w:num w:numId="2"><w:abstractNumId w:val="0"/></w:num>"#,
+    );
+    let mut server = Server::with(docx().raw("word/numbering.xml", numbering));
+    server.edit(delete("2"));
+    assert_eq!(
+        server.texts("direct.docx"),
+        ["Order.", "That is all.", "Returns", "Box it."]
+    );
+}
+
+#[test]
+fn a_short_sentence_is_no_title() {
+    let mut server = Server::with(Docx::new(&titled_clauses().concat()).numbered());
+    server.edit(
+        json!({ "op": "insertParagraph", "target": { "label": "1" }, "text": "It starts today." }),
+    );
+    assert_eq!(
+        server.each("direct.docx", "final", "label")[..4],
+        ["1.", "", "", "2."]
+    );
+}
