@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::docx::{bookmarked, field, formatted, hyperlink, parts, picture};
+use crate::support::docx::{bookmarked, by, field, formatted, hyperlink, parts, picture};
 use crate::support::{Docx, Server, del, ins, p, r, warning_codes};
 
 #[test]
@@ -125,4 +125,29 @@ fn a_restriction_is_set_and_lifted_unless_it_has_a_password() {
             .refuse(restrict("none"), "FILE_PROTECTED")
             .contains("password")
     );
+}
+
+#[test]
+fn amounts_that_share_their_currency_go_from_every_round() {
+    let countered = format!("<w:ins {}>{}</w:ins>", by("Ann"), del("Bo", "500"));
+    let line = [
+        r("Cap: $"),
+        del("Ann", "100"),
+        countered,
+        ins("Bo", "250"),
+        r("."),
+    ];
+    let mut server = Server::with_body(&p(&line.concat()));
+    for terms in [vec!["$500"], vec!["$250", "$100", "$500"]] {
+        let result = server.transform(
+            "in.docx",
+            "out.docx",
+            false,
+            json!({ "op": "redact", "terms": terms }),
+        );
+        assert!(warning_codes(&result).is_empty(), "{result}");
+        let left = server.markup("out.docx").concat();
+        assert!(terms.iter().all(|own| !left.contains(&own[1..])), "{left}");
+        assert!(left.starts_with("Cap: [REDACTED]"), "{left}");
+    }
 }

@@ -1,20 +1,34 @@
 //! Terms in running text, however its runs and its revisions divide them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::Pass;
 use super::roles::{is_line, is_line_text};
 use super::terms::Role;
+use crate::document::revision::Revision;
 use crate::document::view::{Pending, View};
 use crate::xml::{Node, NodeId};
 
-/// The text of a line in a view, with the bytes that each element gives it.
-fn read(line: Node, view: View) -> (String, Vec<(NodeId, Range<usize>)>) {
+/// The most turns at one line whose wordings are read.
+const MOST_TURNS: usize = 64;
+
+/// When a revision was made, and by whom.
+type Turn<'a> = (Option<&'a str>, Option<&'a str>);
+
+/// The text of a line, with the bytes that each element gives it.
+type Wording = (String, Vec<(NodeId, Range<usize>)>);
+
+fn turn(revision: Node<'_>) -> Turn<'_> {
+    (Revision(revision).local_date(), Revision(revision).author())
+}
+
+fn read<'a>(line: Node<'a>, shows: impl Fn(Pending<'a>) -> bool) -> Wording {
     let (mut text, mut pieces) = (String::new(), Vec::new());
-    let enters = |node: Node| {
-        (node == line || !is_line(node))
-            && !node.is("w:pPr")
-            && view.shows(Pending::default().and(node))
+    let enters = |node: Node<'a>| {
+        (node == line || !is_line(node)) && !node.is("w:pPr") && shows(Pending::default().and(node))
     };
     for node in line.descendants_where(enters) {
         let start = text.len();
@@ -29,54 +43,95 @@ fn read(line: Node, view: View) -> (String, Vec<(NodeId, Range<usize>)>) {
     (text, pieces)
 }
 
+/// A term may be whole only once the changes are accepted or rejected, or as one of their authors left the line.
+fn wordings(line: Node) -> Vec<Wording> {
+    let revisions = line
+        .descendants()
+        .filter_map(|node| Pending::default().and(node).latest());
+    let turns = BTreeSet::from_iter(revisions.map(turn));
+    let views = [View::Final, View::Original, View::Markup];
+    let views = views.iter().take(if turns.is_empty() { 1 } else { 3 });
+    let mut all = Vec::from_iter(views.map(|view| read(line, |own| view.shows(own))));
+    for last in turns.iter().take(MOST_TURNS).filter(|_| turns.len() > 1) {
+        for is_taken in [Turn::le, Turn::eq] {
+            all.push(read(line, |own| {
+                own.inserted.is_none_or(|own| is_taken(&turn(own), last))
+                    && own.deleted.is_none_or(|own| !is_taken(&turn(own), last))
+            }));
+        }
+    }
+    all
+}
+
+/// Some bytes of an element's text that go.
+struct Cut {
+    bytes: Range<usize>,
+    starts_term: bool,
+}
+
 impl Pass<'_> {
     pub(super) fn lines(&mut self) {
         let nodes = self.package.loaded_nodes();
         for line in Vec::from_iter(nodes.filter(|node| is_line(*node)).map(Node::id)) {
             crate::progress::tick();
-            let is_marked = self
-                .package
-                .node(line)
-                .descendants()
-                .any(|node| Pending::default().and(node).latest().is_some());
-            // A term may be whole only once the changes are accepted, or rejected.
-            for view in [View::Final, View::Original, View::Markup]
-                .into_iter()
-                .take(if is_marked { 3 } else { 1 })
-            {
-                self.line(line, view);
+            for (node, cuts) in self.cuts(line) {
+                self.cut(node, cuts);
             }
         }
     }
 
-    fn line(&mut self, line: NodeId, view: View) {
-        let (text, pieces) = read(self.package.node(line), view);
-        for (term, hit) in self.terms.find(&text, Role::Words).into_iter().rev() {
-            self.found
-                .push((term, self.package.name(line.tree).to_owned()));
-            let (tree, mut replacement) = (
-                self.package.tree_mut(line.tree),
-                Some(self.terms.replacement(Role::Words)),
-            );
-            let first = pieces.partition_point(|(_, own)| own.end <= hit.start);
-            for (node, own) in pieces[first..]
-                .iter()
-                .take_while(|(_, own)| own.start < hit.end)
-            {
-                if !is_line_text(tree.node(*node)) {
-                    tree.detach(*node);
+    /// Two wordings can share some of a term, as two amounts do their currency, so all are read before any is cut.
+    fn cuts(&mut self, line: NodeId) -> BTreeMap<NodeId, Vec<Cut>> {
+        let (mut cuts, mut known) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
+        for (text, pieces) in wordings(self.package.node(line)) {
+            for (term, hit) in self.terms.find(&text, Role::Words) {
+                let first = pieces.partition_point(|(_, own)| own.end <= hit.start);
+                let covered = pieces[first..]
+                    .iter()
+                    .take_while(|own| own.1.start < hit.end);
+                let covered = Vec::from_iter(covered.map(|(node, own)| {
+                    (
+                        *node,
+                        hit.start.saturating_sub(own.start)..hit.end.min(own.end) - own.start,
+                    )
+                }));
+                if !known.insert(covered.clone()) {
                     continue;
                 }
-                let mut words = tree.node(*node).text().to_owned();
-                words.replace_range(
-                    hit.start.saturating_sub(own.start)..hit.end.min(own.end) - own.start,
-                    &replacement.take().unwrap_or_default(),
-                );
-                tree.set_text(*node, &words);
-                if words.trim() != words && !tree.node(*node).is("a:t") {
-                    tree.set_attribute(*node, "xml:space", "preserve");
+                self.found
+                    .push((term, self.package.name(line.tree).to_owned()));
+                for (index, (node, bytes)) in covered.into_iter().enumerate() {
+                    let starts_term = index == 0;
+                    cuts.entry(node)
+                        .or_default()
+                        .push(Cut { bytes, starts_term });
                 }
             }
+        }
+        cuts
+    }
+
+    fn cut(&mut self, node: NodeId, mut cuts: Vec<Cut>) {
+        let (tree, replacement) = (
+            self.package.tree_mut(node.tree),
+            self.terms.replacement(Role::Words),
+        );
+        if !is_line_text(tree.node(node)) {
+            return tree.detach(node);
+        }
+        cuts.sort_by_key(|own| (own.bytes.start, !own.starts_term));
+        let (old, mut words, mut done) = (tree.node(node).text(), String::new(), 0);
+        for cut in cuts {
+            if cut.bytes.start >= done {
+                words += &old[done..cut.bytes.start];
+                words.extend(cut.starts_term.then_some(&*replacement));
+            }
+            done = done.max(cut.bytes.end);
+        }
+        words += &old[done..];
+        tree.set_text(node, &words);
+        if words.trim() != words && !tree.node(node).is("a:t") {
+            tree.set_attribute(node, "xml:space", "preserve");
         }
     }
 }
