@@ -8,6 +8,7 @@ use crate::document::section::{Pages, Slot, is_blank};
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::import::Import;
+use crate::edit::properties::plain;
 use crate::error::Result;
 use crate::xml::{Element, Node, NodeId};
 
@@ -29,6 +30,7 @@ pub fn refill(editor: &mut Editor, story: NodeId, blocks: &[NewBlock]) -> Result
         && line
             .members()
             .all(|own| editor.node(own).children().all(is_plain))
+        && has_one_look(editor.node(line.mark))
         && !line.text(document, View::Final).is_empty()
     {
         let spans = new.words.spans(editor, story)?;
@@ -73,6 +75,18 @@ pub fn refill(editor: &mut Editor, story: NodeId, blocks: &[NewBlock]) -> Result
 fn is_plain(node: Node) -> bool {
     node.is("w:pPr")
         || node.is("w:r") && node.children().all(|own| own.is("w:rPr") || own.is("w:t"))
+}
+
+/// Whether new words would look the same wherever they stood in a paragraph, and be seen.
+fn has_one_look(paragraph: Node) -> bool {
+    let looks = Vec::from_iter(paragraph.children_named("w:r").map(|run| {
+        let mut look = plain(run.properties(), "w:rPr");
+        look.remove(&["w:lang", "w:noProof"]);
+        look
+    }));
+    looks
+        .iter()
+        .all(|own| *own == looks[0] && own.child("w:vanish").is_none())
 }
 
 fn ensure_paragraph(editor: &mut Editor, story: NodeId) {

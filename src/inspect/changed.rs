@@ -20,6 +20,8 @@ const LEAD: usize = 120;
 /// A write's reply seldom has room for more paragraphs, so the clauses after them are not counted for it.
 const USUALLY_SHOWN: usize = 20;
 
+const REMOVED_FIRST: usize = 4;
+
 #[derive(Serialize)]
 pub struct Changed {
     id: ParaId,
@@ -70,6 +72,9 @@ impl<'a> Difference<'a> {
                 removed.extend(paragraphs.map(|paragraph| (paragraph.id(), true)));
             }
         }
+        // The caller knows what it removed, so a few of those show that it was the right ones.
+        removed.sort_by_key(|own| !View::Markup.has_content(before.node(own.0)));
+        let mut later = removed.split_off(removed.len().min(REMOVED_FIRST));
         // Many paragraphs may have changed only in what no text shows, and they must not crowd out the others.
         if changed.len() > USUALLY_SHOWN {
             let text = |document, mark| Paragraph::single(mark).text(document, View::Markup);
@@ -77,7 +82,10 @@ impl<'a> Difference<'a> {
                 before.attached(*mark).is_none() || text(before, *mark) != text(after, *mark)
             };
             removed.extend(changed.extract_if(.., reads_otherwise).take(USUALLY_SHOWN));
+        } else {
+            removed.append(&mut changed);
         }
+        removed.append(&mut later);
         removed.append(&mut changed);
         Difference {
             before,
@@ -90,7 +98,7 @@ impl<'a> Difference<'a> {
         self.marks.len()
     }
 
-    /// In the markup view, the removed ones first. Each is cut to about `longest` characters, from its first change.
+    /// In the markup view, after a few of the removed ones. Each is cut to about `longest` characters, from its first change.
     pub fn paragraphs(&self, longest: usize) -> impl Iterator<Item = Changed> {
         let documents = [self.after, self.before];
         let styles = documents.map(|document| LazyCell::new(move || Styles::new(document)));

@@ -101,11 +101,7 @@ impl Operation for AddFootnote {
             .iter_mut()
             .filter(|own| own.name == "w:rPr")
         {
-            let shared = ["w:rFonts", "w:b", "w:sz", "w:szCs"].map(|name| words.child(name));
-            shared
-                .into_iter()
-                .flatten()
-                .for_each(|own| format.put(own.clone()));
+            format.take_from(&words, &["w:rFonts", "w:b", "w:sz", "w:szCs"]);
         }
         editor.insert_inlines(&paragraph, offset, &[reference])?;
         let own: Vec<_> = editor

@@ -234,6 +234,14 @@ fn give_number(editor: &mut Editor, heading: &Paragraph, is_left_out: bool) {
         return;
     }
     if is_left_out {
+        // A number from another list than the style's is the attachment's own.
+        if editor
+            .node(heading.mark)
+            .find(&["w:pPr", "w:numPr"])
+            .is_some()
+        {
+            return;
+        }
         return editor.update_properties(heading.mark, |own| own.put(list_place(0, 0)));
     }
     editor.update_properties(heading.mark, |own| {
@@ -242,14 +250,8 @@ fn give_number(editor: &mut Editor, heading: &Paragraph, is_left_out: bool) {
         }
     });
     let look = editor.prevailing_format(heading);
-    let shared =
-        ["w:rFonts", "w:b", "w:i", "w:color", "w:sz", "w:szCs"].map(|name| look.child(name));
-    editor.update_mark(heading.mark, |mark| {
-        shared
-            .into_iter()
-            .flatten()
-            .for_each(|own| mark.put(own.clone()))
-    });
+    let names = ["w:rFonts", "w:b", "w:i", "w:color", "w:sz", "w:szCs"];
+    editor.update_mark(heading.mark, |mark| mark.take_from(&look, &names));
 }
 
 impl Operation for NumberHeadings {

@@ -242,10 +242,14 @@ impl NewRow {
         {
             return below;
         }
+        let wanted = match self.0.cells.len() {
+            0 => grid.rows[target].cells.len(),
+            given => given,
+        };
         let rank = |index: &usize| {
             (
                 is_header(*index) || *index == 0,
-                grid.rows[*index].cells.len() < self.0.cells.len(),
+                grid.rows[*index].cells.len() < wanted,
                 index.abs_diff(target) > NEAR_ROWS || stands_out(*index),
                 index.abs_diff(target),
             )

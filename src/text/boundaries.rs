@@ -75,7 +75,7 @@ pub fn cuts_in(text: &str, found: &Range<usize>) -> bool {
 pub fn is_in_path(text: &str, found: &Range<usize>) -> bool {
     let before = text[..found.start].chars().rev().take(LONGEST_ADDRESS);
     let length: usize = before
-        .take_while(|own| !own.is_whitespace())
+        .take_while(|own| own.is_alphanumeric() || "-._~:/?#@!$&*+=%".contains(*own))
         .map(char::len_utf8)
         .sum();
     let start = &text[found.start - length..found.start];

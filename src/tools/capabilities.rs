@@ -184,13 +184,20 @@ pub struct Arguments {
 /// Replaces each long field that an earlier operation in the reply has too. `shown` says where each one is.
 fn abridge(schema: &mut Value, op: &str, shown: &mut BTreeMap<String, String>) {
     const LONG: usize = 500;
-    let fields = schema["properties"].as_object_mut().into_iter().flatten();
-    for (name, field) in fields {
+    let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
+    for (name, field) in fields.into_iter().flatten() {
         match shown.entry(field.to_string()) {
             Entry::Occupied(first) if first.key().len() > LONG => {
                 *field = json!({ "type": field["type"], "description": first.get() })
             }
-            entry => _ = entry.or_insert_with(|| format!("As `{name}` of {op}.")),
+            entry => {
+                entry.or_insert_with(|| format!("As `{name}` of {op}."));
+                let inner = match field.get("items") {
+                    Some(_) => &mut field["items"],
+                    None => field,
+                };
+                abridge(inner, &format!("`{name}` of {op}"), shown);
+            }
         }
     }
 }

@@ -376,3 +376,76 @@ fn a_joined_file_of_several_sections_keeps_its_notes_numbers() {
         "{read}"
     );
 }
+
+#[test]
+fn a_new_header_takes_no_look_from_some_of_the_old_words() {
+    let old = r("Acme Agreement") + &formatted("<w:vanish/>", " Confidential");
+    let mut server = Server::with(Docx::new(&p("Text.")).headed(&p(&old)));
+    server.edit(json!({ "op": "setHeader", "text": "Beta Confidential" }));
+    assert!(
+        !server
+            .part("direct.docx", "word/header.xml")
+            .contains("vanish")
+    );
+}
+
+#[test]
+fn a_new_chapters_text_is_not_like_a_long_disclaimer() {
+    let disclaimer = p(&formatted("<w:b/>", &"No warranty is given. ".repeat(9)));
+    let mut server = report(&(disclaimer + &heading(&r("End"))));
+    server.edit(json!({ "op": "insertBlocks", "blocks": [{ "type": "markdown", "text": "# New\n\nWords." }] }));
+    assert_eq!(server.markdown("direct.docx").last().unwrap(), "Words.");
+}
+
+#[test]
+fn new_bullets_look_like_the_documents() {
+    let mut server = report(&p("One"));
+    let bullet = json!([
+        { "op": "applyList", "target": { "text": "One" }, "listType": "bullet" },
+        { "op": "applyParagraphFormat", "target": { "text": "One" }, "format": { "spaceAfter": 4, "fontSize": 9 } },
+        { "op": "insertBlocks", "blocks": [{ "type": "markdown", "text": "# New\n\n- Two" }] },
+    ]);
+    server.transform("in.docx", "out.docx", false, bullet);
+    let body = server.part("out.docx", "word/document.xml");
+    let last = body.rsplit("<w:p ").next().unwrap();
+    assert!(
+        last.contains(r#"w:after="80""#) && last.contains(r#"<w:sz w:val="18"/>"#),
+        "{last}"
+    );
+}
+
+#[test]
+fn an_empty_new_cell_hands_its_look_to_the_next_row() {
+    let mut server =
+        Server::with_body(&table(&["a|b", "c|d"]).replace(&r("d"), &formatted(FONT, "d")));
+    server.edit(
+        json!({ "op": "addRow", "target": { "tableIndex": 0 }, "rows": [["e", ""], ["f", "g"]] }),
+    );
+    assert!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .contains(&format!("{FONT}</w:rPr><w:t>g"))
+    );
+}
+
+#[test]
+fn the_first_note_has_the_usual_font_and_not_that_of_its_paragraph() {
+    let odd = p(&formatted(r#"<w:rFonts w:ascii="Impact"/>"#, "Odd"));
+    let mut server = Server::with_body(&(odd + &p(&formatted(FONT, "Most of the text."))));
+    server.edit(json!({ "op": "addFootnote", "search": "Odd", "text": "Note." }));
+    let styles = server.part("direct.docx", "word/styles.xml");
+    assert!(
+        styles.contains("Lato") && !styles.contains("Impact"),
+        "{styles}"
+    );
+}
+
+#[test]
+fn a_field_without_a_result_is_formatted_with_its_paragraph() {
+    let mut server = Server::with_body(&p(&(r("Page ") + &field("PAGE", ""))));
+    server.edit(
+        json!({ "op": "applyRunFormat", "target": "/body/p[0]", "format": { "bold": true } }),
+    );
+    let body = server.part("direct.docx", "word/document.xml");
+    assert!(body.contains("<w:bCs/></w:rPr><w:instrText"), "{body}");
+}

@@ -41,6 +41,18 @@ pub struct Writer<'w, 'm> {
     quotes: usize,
     lists: Vec<List>,
     bullets: Option<i64>,
+    /// The document's own list that new bullets are to look like.
+    model: Option<i64>,
+}
+
+/// How many levels the deepest list has.
+fn list_depth(blocks: &[Block]) -> u8 {
+    let depths = blocks.iter().scan(0_usize, |depth, block| {
+        *depth += usize::from(matches!(block, Block::ListStart(_)));
+        *depth -= usize::from(matches!(block, Block::ListEnd));
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0).min(LEVELS) as u8
 }
 
 /// Points each link to a heading's `#fragment` at a bookmark. Returns their names, by the position of each heading.
@@ -149,7 +161,9 @@ impl<'w, 'm> Writer<'w, 'm> {
         let mut blocks = blocks.to_vec();
         let bookmarks = link_headings(editor, &mut blocks);
         let has_heading = blocks.iter().any(|own| matches!(own, Block::Heading(..)));
+        let depth = Some(list_depth(&blocks)).filter(|own| *own > 0);
         let mut writer = Writer {
+            model: depth.and_then(|depth| peers::bullets(editor, context.home, depth)),
             chapter_look: has_heading
                 .then(|| peers::text_look(editor, context.home))
                 .flatten(),
@@ -253,9 +267,7 @@ impl<'w, 'm> Writer<'w, 'm> {
         let id = match inherited.or(self.bullets.filter(|_| kind == ListType::Bullet)) {
             Some(id) => id,
             None => {
-                let model = (kind == ListType::Bullet)
-                    .then(|| peers::bullets(self.editor, self.context.home))
-                    .flatten();
+                let model = self.model.filter(|_| kind == ListType::Bullet);
                 let definition = model.map_or(Definition::Standard(kind), Definition::Like);
                 self.editor.add_list(definition, level)?
             }
@@ -292,14 +304,23 @@ impl<'w, 'm> Writer<'w, 'm> {
         let style = own_style
             .or((self.quotes > 0).then_some("Quote"))
             .or(list.as_ref().map(|_| "List Paragraph"));
-        let mut look = match style {
-            Some(style) => {
+        let is_bullet = list
+            .as_ref()
+            .is_some_and(|own| own.starts_item && own.kind == ListType::Bullet);
+        let model = self
+            .model
+            .filter(|_| is_bullet && own_style.is_none() && self.quotes == 0);
+        let peer = model
+            .and_then(|id| peers::item_look(self.editor, self.context.home, id, (depth - 1) as u8));
+        let mut look = match (peer, style) {
+            (Some(look), _) => look,
+            (None, Some(style)) => {
                 let mut look = own_look.unwrap_or_else(|| self.look.typeface());
                 let id = self.editor.style_id(style, StyleKind::Paragraph)?;
                 look.paragraph.put(Element::valued("w:pStyle", id));
                 look
             }
-            None => self.look.clone(),
+            (None, None) => self.look.clone(),
         };
         match list.map(|list| (list.id, std::mem::take(&mut list.starts_item))) {
             Some((id, true)) => look.paragraph.put(list_place(id, (depth - 1) as u8)),

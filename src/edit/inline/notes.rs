@@ -14,6 +14,8 @@ use crate::xml::{Element, Node, NodeId};
 /// In points, as in Word's own style.
 const NOTE_SIZE: f32 = 10.0;
 
+const TEXTS_MEASURED: usize = 2_000;
+
 impl Editor {
     /// A note that holds nothing yet, and its id.
     pub fn add_note(&mut self, kind: NoteKind) -> Result<(NodeId, i64)> {
@@ -40,20 +42,35 @@ impl Editor {
         Ok((note, id))
     }
 
-    /// Gives a new style of notes the font of the text at `home`, and no greater size than that has.
-    fn fit_note_style(&mut self, id: &str, home: NodeId) {
-        let paragraph = self.node(home);
-        let text = paragraph
+    /// The font that most of the body's text was given, if it was given one, and its size.
+    fn usual_typeface(&self) -> Option<(Option<Element>, f32)> {
+        let (styles, mut totals) = (Styles::new(&self.document), Vec::<(_, usize)>::new());
+        let texts = self
+            .document
+            .body()
             .descendants()
-            .filter(|own| own.is("w:t"))
-            .max_by_key(|own| own.text().len());
-        let (Some(run), true) = (text.and_then(Node::parent), paragraph.is("w:p")) else {
+            .filter(|own| own.is("w:t"));
+        for text in texts.take(TEXTS_MEASURED) {
+            let Some((run, paragraph)) = text.parent().zip(text.host()) else {
+                continue;
+            };
+            let typeface = (
+                run.find(&["w:rPr", "w:rFonts"]).map(Node::to_element),
+                styles.run(run, paragraph, View::Final).font_size,
+            );
+            match totals.iter_mut().find(|own| own.0 == typeface) {
+                Some(known) => known.1 += text.text().len(),
+                None => totals.push((typeface, text.text().len())),
+            }
+        }
+        totals.into_iter().max_by_key(|own| own.1).map(|own| own.0)
+    }
+
+    /// Gives a new style of notes the font of the text, and no greater size than that has.
+    fn fit_note_style(&mut self, id: &str) {
+        let Some((font, size)) = self.usual_typeface() else {
             return;
         };
-        let size = Styles::new(&self.document)
-            .run(run, paragraph, View::Final)
-            .font_size;
-        let font = run.find(&["w:rPr", "w:rFonts"]).map(Node::to_element);
         let sheet = self.document.style_sheet();
         if let Some(style) = sheet
             .get(id)
@@ -87,7 +104,7 @@ impl Editor {
             .is_none();
         let style = self.style_id(text_style, StyleKind::Paragraph)?;
         if is_first {
-            self.fit_note_style(&style, home);
+            self.fit_note_style(&style);
         }
         let style = Element::valued("w:pStyle", style);
         let raised = Element::new("w:rPr").with_child(Element::valued(

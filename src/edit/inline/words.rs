@@ -179,7 +179,11 @@ impl Editor {
         let fields = pieces
             .fields
             .iter()
-            .filter(|field| ranges.iter().any(|range| holds(range, &field.result)))
+            .filter(|field| {
+                let covers =
+                    |range| holds(range, &field.result) || *range == (0..pieces.text.len());
+                ranges.iter().any(covers)
+            })
             .flat_map(|field| field.pieces.clone());
         let mut chosen: Vec<usize> = ranges
             .iter()

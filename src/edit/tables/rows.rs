@@ -35,14 +35,20 @@ impl Editor {
             Vec::from_iter(cells.map(|cell| cell.properties()?.children().find(is_record)))
         };
         let (own, mut cells) = (records(grid.rows[model].node), self.children(row));
-        // A merge leaves such records too, but not from the top of the table to its foot.
+        // A merge leaves such records too, but it keeps the grid, and does not run from the table's top to its foot.
+        let former = self
+            .node(grid.table)
+            .child("w:tblGrid")
+            .and_then(|own| View::Original.resolve(own));
+        let is_regridded =
+            former.is_some_and(|own| own.children_named("w:gridCol").count() != grid.widths.len());
         let ends = [0, grid.rows.len() - 1].map(|index| records(grid.rows[index].node));
         let is_of_column = |record: &Node| {
             let is_alike = |other: &Node| {
                 other.name() == record.name()
                     && Revision(*other).author() == Revision(*record).author()
             };
-            ends.iter().all(|all| all.iter().flatten().any(is_alike))
+            is_regridded || ends.iter().all(|all| all.iter().flatten().any(is_alike))
         };
         if !own.iter().flatten().all(is_of_column) {
             return;

@@ -232,7 +232,15 @@ fn entries(editor: &Editor, referents: &Referents, table: &Field, all: &[Field])
         .paragraphs()
         .skip_while(|(_, own)| first.is_some_and(|first| first != own.mark))
         .take_while(|(_, own)| !std::mem::replace(&mut is_past, Some(own.mark) == last));
-    within.filter_map(entry).collect()
+    // A bookmark can start at the very end of one paragraph, and end at the very start of another.
+    let is_covered = |(_, own): &(usize, &Paragraph)| {
+        let length = || own.summary(document).haystack.text.len();
+        bounds.is_none_or(|[start, end]| {
+            !(Some(own.mark) == first && start.1 >= length()
+                || Some(own.mark) == last && end.1 == 0)
+        })
+    };
+    within.filter(is_covered).filter_map(entry).collect()
 }
 
 /// Whether the table lists just these entries, whatever its page numbers.
