@@ -119,9 +119,9 @@ impl Resolver<'_> {
         titles.get(&bare(title)).map_or(&[], Vec::as_slice)
     }
 
-    /// "these DPA Standard Terms" shows whose "the Standard Terms" are. One word shows nothing, since an amendment
-    /// quotes "this Agreement".
-    fn calls_itself(&self, name: &str) -> bool {
+    /// "these DPA Standard Terms" shows whose "the Standard Terms" are, but "this Amended Lease Agreement" leaves "the
+    /// Lease Agreement" open, which is `None`. One word shows nothing, since an amendment quotes "this Agreement".
+    fn calls_itself(&self, name: &str) -> Option<bool> {
         let all = self.own_names.get_or_init(|| {
             let mut all = FxHashSet::default();
             for (_, paragraph) in self.outline.paragraphs() {
@@ -131,7 +131,13 @@ impl Resolver<'_> {
             all
         });
         let name = bare(name);
-        name.contains(' ') && all.iter().any(|own| own.ends_with(&name))
+        let ending = format!(" {name}");
+        match all.iter().any(|own| own.ends_with(&ending)) {
+            _ if !name.contains(' ') => Some(false),
+            _ if all.contains(&name) => Some(true),
+            true => name.ends_with(" terms").then_some(true),
+            false => Some(false),
+        }
     }
 
     /// Whether a name is that of this document, or of its terms. `None` where it could be either.
@@ -146,7 +152,7 @@ impl Resolver<'_> {
                 .filter(|own| own.haystack.text.len() <= 80 && !own.haystack.text.ends_with('.'));
             lines.map(|own| bare(&own.haystack.text)).collect()
         });
-        if self.calls_itself(name) {
+        if self.calls_itself(name)? {
             return Some(true);
         }
         let name = bare(name);

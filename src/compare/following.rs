@@ -10,13 +10,14 @@ use crate::document::revision::{
     Revision, is_deletion, is_on_mark, is_property_change, is_revision,
 };
 use crate::document::view::{Pending, View};
+use crate::edit::inline::pieces::{Pieces, format_of, holders};
 use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
 use crate::resolve::styles::Styles;
 use crate::text::OBJECT;
 use crate::text::changes::{Change, Kind, changes};
-use crate::text::diff::{Typography, hunks, shifted};
+use crate::text::diff::{Hunk, Typography, hunks, shifted};
 use crate::xml::{Node, NodeId};
 
 /// New words for some bytes of a paragraph's text.
@@ -52,6 +53,26 @@ fn rewording(document: &Document, source: Node, copy: Node, author: &str) -> Opt
     if edited.is_empty() && !base.is_empty() {
         return None;
     }
+    let [before, after] = [(source, View::Original), (copy, View::Final)]
+        .map(|(own, view)| Pieces::in_view(document, &Paragraph::single(own.id()), view));
+    // New words are carried as plain text, so they have to look like those that they replace or follow.
+    let looks = |pieces: &Pieces, bytes: &Range<usize>| {
+        let nodes = pieces
+            .visible(bytes)
+            .map(|index| document.node(pieces.all[index].node));
+        Vec::from_iter(nodes.map(|own| (format_of(own), holders(own).count())))
+    };
+    let is_plain = |hunk: &Hunk| {
+        let start = hunk
+            .old
+            .start
+            .saturating_sub(usize::from(hunk.old.is_empty()));
+        let model = looks(&before, &(start..start + 1));
+        let new = looks(&after, &hunk.new);
+        new.iter()
+            .all(|own| model.first().is_none_or(|model| model == own))
+            && after.fields.len() <= before.fields.len()
+    };
     let others = hunks(&base, &edited, Typography::Exact);
     let carried = hunks(&base, &moved, Typography::Exact)
         .into_iter()
@@ -59,8 +80,8 @@ fn rewording(document: &Document, source: Node, copy: Node, author: &str) -> Opt
             let meets = others
                 .iter()
                 .any(|other| other.old.start <= own.old.end && own.old.start <= other.old.end);
-            let (start, words) = (shifted(&others, own.old.start), &moved[own.new]);
-            (!meets && !words.contains(OBJECT))
+            let (start, words) = (shifted(&others, own.old.start), &moved[own.new.clone()]);
+            (!meets && is_plain(&own) && !words.contains(OBJECT))
                 .then(|| (start..start + own.old.len(), Span::plain(words)))
         });
     carried.collect()

@@ -4,19 +4,24 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::returned::is_same_sitting;
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
-use crate::document::revision::is_revision;
+use crate::document::revision::{Revision, is_revision};
 use crate::document::view::View;
 use crate::edit::revisions::recorder::{Recorder, Signed};
-use crate::edit::{Authorship, Editor, Span};
+use crate::edit::{Authorship, Editor, Span, Verdict};
 use crate::error::Result;
 use crate::text::OBJECT;
 use crate::text::changes::{Change, Kind, changes};
 use crate::text::diff::{Hunk, Typography, hunks};
 use crate::xml::{Node, NodeId};
+
+/// In bytes, on each side: enough text to tell one place in a paragraph from another.
+const CONTEXT: usize = 16;
+
+/// How many pairs of a proposal and a version of one in another paragraph are compared, in all.
+const MOST_PAIRS: usize = 2_000;
 
 /// What one insertion adds to one paragraph, in one piece.
 struct Inserted<'c> {
@@ -30,6 +35,8 @@ struct Inserted<'c> {
     cuts: Vec<usize>,
     /// The text that has been put between its words, each with its offset in them.
     gaps: Vec<(usize, String)>,
+    /// The text on each side.
+    context: [String; 2],
 }
 
 impl Inserted<'_> {
@@ -56,7 +63,7 @@ fn rejoined<'c>(
     let (mut all, mut firsts) = (Vec::<Inserted>::new(), FxHashMap::default());
     for piece in theirs {
         let proposal = only.get(&piece.id).copied().flatten();
-        let position = match proposal.is_some_and(|own| is_same_sitting(own, piece.change)) {
+        let position = match proposal.is_some_and(|own| own.is_of_sitting(piece.change)) {
             true => *firsts.entry(piece.id).or_insert(all.len()),
             false => all.len(),
         };
@@ -108,6 +115,7 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
                             words: String::new(),
                             cuts: Vec::new(),
                             gaps: Vec::new(),
+                            context: Default::default(),
                         });
                     }
                     match (found.last_mut(), inline.pending.deleted) {
@@ -118,6 +126,15 @@ fn inserted<'c>(document: &Document, all: &'c [Change<'c>]) -> Vec<Inserted<'c>>
                 }
                 offset += inline.pending.deleted.map_or(inline.text_length(), |_| 0);
             });
+            let text = &paragraph.summary(document).haystack.text;
+            for own in &mut found[first..] {
+                let end = own.start + own.words.len();
+                let sides = [
+                    text.floor_char_boundary(own.start.saturating_sub(CONTEXT))..own.start,
+                    end..text.floor_char_boundary(end + CONTEXT),
+                ];
+                own.context = sides.map(|side| text.get(side).unwrap_or_default().to_owned());
+            }
         }
     }
     found
@@ -167,15 +184,19 @@ fn differences<'p>(
     let alike = || {
         proposals
             .iter()
-            .filter(|own| is_same_sitting(own.change, theirs.change))
+            .filter(|own| own.change.is_of_sitting(theirs.change))
     };
-    if !is_hidden && alike().any(|own| own.words.contains(&theirs.words)) {
+    let is_in_place = |own: &Inserted| {
+        own.context == theirs.context
+            && (own.id == theirs.id || own.context.concat().len() > CONTEXT / 2)
+    };
+    if !is_hidden && alike().any(|own| !is_in_place(own) && own.words.contains(&theirs.words)) {
         return None;
     }
     let kept = |own: &Inserted, all: &[Hunk]| {
         own.words.len() - all.iter().map(|hunk| hunk.old.len()).sum::<usize>()
     };
-    let is_twin = |own: &Inserted| is_hidden && own.id == theirs.id;
+    let is_twin = |own: &Inserted| is_hidden && own.id == theirs.id || is_in_place(own);
     let (own, mut all) = alike()
         .map(|own| (own, hunks(&own.words, &theirs.words, Typography::Keep)))
         .filter(|(own, all)| {
@@ -183,7 +204,7 @@ fn differences<'p>(
                 || (own.id == theirs.id || 2 * kept(own, all) > own.words.len())
                     && 2 * kept(own, all) > own.words.len().min(theirs.words.len())
         })
-        .max_by_key(|(own, all)| kept(own, all))?;
+        .max_by_key(|(own, all)| (is_in_place(own), kept(own, all)))?;
     for hunk in &mut all {
         trim(hunk, &own.words, &theirs.words);
         // Words that stand in a gap were accepted.
@@ -235,7 +256,41 @@ fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]
         editor.authorship.owns_name = true;
         editor.replace_whole(&theirs.paragraph, backwards)
     })?;
+    // Words that go from a move are marked as deleted, even by the mover.
+    let mut struck = editor.revisions_in(theirs.paragraph.mark);
+    struck.retain(|own| {
+        let node = editor.node(*own);
+        node.is("w:del")
+            && editor.is_new(*own)
+            && Revision(node).author() == Some(theirs.change.author())
+            && theirs.change.author() != editor.authorship.author
+    });
+    if theirs.change.kind == Kind::MoveTo {
+        editor.settle(&struck, Verdict::Accept);
+    }
     editor.replace_whole(&theirs.paragraph, forwards)
+}
+
+/// Of each side, those that the other lacks. Each one pairs with one, in its own paragraph if it can.
+fn unpaired<'i, 'c>(sides: [&'i [Inserted<'c>]; 2]) -> [Vec<&'i Inserted<'c>>; 2] {
+    let mut sides = sides.map(Vec::from_iter);
+    for by_paragraph in [true, false] {
+        let key = |own: &'i Inserted| (by_paragraph.then_some(own.id), &*own.words);
+        let mut counts = sides.each_ref().map(|side| {
+            let mut counts = FxHashMap::<_, isize>::default();
+            side.iter()
+                .for_each(|own| *counts.entry(key(own)).or_default() += 1);
+            counts
+        });
+        for (side, others) in sides.iter_mut().zip(counts.iter_mut().rev()) {
+            side.retain(|own| {
+                let left = others.entry(key(own)).or_default();
+                *left -= 1;
+                *left < 0
+            });
+        }
+    }
+    sides
 }
 
 /// The returned draft with such edits tracked under `authorship`, if it has any.
@@ -274,9 +329,11 @@ pub fn exposed(
             .filter_map(|own| Some(returned.node(own.0).host()?.id())),
     );
 
-    let [proposed, back] =
-        [&ours, &theirs].map(|all| FxHashSet::from_iter(all.iter().map(|own| &*own.words)));
-    let missing = Vec::from_iter(ours.iter().filter(|own| !back.contains(&*own.words)));
+    let [missing, strays] = unpaired([&ours, &theirs]);
+    let mut by_paragraph = FxHashMap::<_, Vec<_>>::default();
+    for own in &missing {
+        by_paragraph.entry(own.id).or_default().push(*own);
+    }
     let start = || {
         Editor::new(
             returned,
@@ -290,15 +347,23 @@ pub fn exposed(
     if let Some(editor) = &mut editor {
         editor.mark_inlines_inserted(&Vec::from_iter(typed.iter().map(|own| own.0)));
     }
-    for own in theirs
-        .iter()
-        .rev()
-        .filter(|own| !proposed.contains(&*own.words))
-    {
+    let reach = (MOST_PAIRS / strays.len().max(1)).max(4);
+    for (position, own) in strays.iter().enumerate().rev() {
+        let middle = position * missing.len() / strays.len();
+        let near = &missing[middle.saturating_sub(reach)..missing.len().min(middle + reach)];
+        let others = near.iter().filter(|other| other.id != own.id);
+        let proposals = Vec::from_iter(
+            by_paragraph
+                .get(&own.id)
+                .into_iter()
+                .flatten()
+                .chain(others)
+                .copied(),
+        );
         let mut around = returned.node(own.paragraph.mark).ancestors();
         let is_hidden = !edited.contains(&own.paragraph.mark)
             && around.any(|outer| hidden.contains(&outer.id()));
-        if let Some((words, hunks)) = differences(own, &missing, is_hidden) {
+        if let Some((words, hunks)) = differences(own, &proposals, is_hidden) {
             expose(editor.get_or_insert_with(start), own, words, &hunks)?;
         }
     }

@@ -35,16 +35,6 @@ fn words_of(change: &Change) -> String {
     nodes.map(Node::text).collect()
 }
 
-/// Word drops the seconds of a date when it saves.
-pub(super) fn is_same_sitting(one: &Change, other: &Change) -> bool {
-    let minute = |change: &Change| {
-        change
-            .moment()
-            .map(|own| own.local.chars().take(16).collect::<String>())
-    };
-    one.kind == other.kind && one.author() == other.author() && minute(one) == minute(other)
-}
-
 /// Tells a change from others by all that it has, and by the paragraph that it stands in.
 fn signature(document: &Document, change: &Change) -> u64 {
     let owner = change.revisions[0]
@@ -115,7 +105,7 @@ fn agreed<'d>(
     let has_remnant = |change: &&Change| {
         let own = words_of(change);
         strays.iter().any(|(stray, words)| {
-            is_same_sitting(change, stray) && !words.trim().is_empty() && own.contains(words)
+            change.is_of_sitting(stray) && !words.trim().is_empty() && own.contains(words)
         })
     };
     let altered = all

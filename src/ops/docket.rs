@@ -70,9 +70,9 @@ fn countered(all: &[Change]) -> FxHashMap<usize, Vec<usize>> {
             .all(|own| own == Some(first))
             .then_some((*first, insertion.group))
     };
-    let offers = halves(Kind::Insertion).filter_map(|own| Some((counter(own)?, own.author())));
+    let offers = halves(Kind::Insertion).filter_map(|own| Some((counter(own)?, own)));
     let mut offers = FxHashMap::from_iter(
-        offers.map(|((later, earlier), author)| (later, (vec![earlier], author))),
+        offers.map(|((later, earlier), offer)| (later, (vec![earlier], offer))),
     );
     for pair in all
         .windows(2)
@@ -85,7 +85,7 @@ fn countered(all: &[Change]) -> FxHashMap<usize, Vec<usize>> {
             .is_some_and(|own| pair[0].revisions.contains(&own));
         if let Some((groups, _)) = offers
             .get_mut(&pair[0].group)
-            .filter(|own| adjoins && own.1 == pair[1].author())
+            .filter(|own| adjoins && own.1.is_of_sitting(&pair[1]))
         {
             groups.push(pair[1].group);
         }

@@ -16,12 +16,14 @@ use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
+use crate::edit::inline::pieces::Pieces;
+use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
 use crate::text::diff::{Typography, hunks};
 use crate::text::outline::Outline;
 use crate::warning::Warn;
-use crate::xml::NodeId;
+use crate::xml::{Node, NodeId};
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -261,6 +263,50 @@ fn named(before: &Document, after: &Document, change: &Renumbering) -> Vec<Refer
     references
 }
 
+/// The insertion that a number is in, where an untracked edit would outlast that insertion's rejection.
+fn proposal_around(editor: &Editor, piece: Node) -> Option<Signed> {
+    let mut around = piece.ancestors().take_while(|own| !own.is("w:p"));
+    let insertion = around.find(|own| own.is("w:ins"));
+    insertion.filter(|_| !editor.tracks()).map(Signed::of)
+}
+
+/// Makes an edit as a correction of `proposal`, if there is one.
+fn amending<T>(
+    editor: &mut Editor,
+    proposal: Option<Signed>,
+    edit: impl FnOnce(&mut Editor) -> T,
+) -> T {
+    let Some(signed) = proposal else {
+        return edit(editor);
+    };
+    Recorder { editor }.signing(&signed, |editor| {
+        editor.authorship.owns_name = true;
+        edit(editor)
+    })
+}
+
+fn renumber(
+    editor: &mut Editor,
+    paragraph: &Paragraph,
+    numbers: Vec<(Range<usize>, Span)>,
+) -> Result<()> {
+    let pieces = Pieces::of(&editor.document, paragraph);
+    let proposal = |bytes: &Range<usize>| {
+        let mut own = pieces.visible(bytes);
+        own.find_map(|index| proposal_around(editor, editor.node(pieces.all[index].node)))
+    };
+    let proposals = Vec::from_iter(numbers.iter().map(|own| proposal(&own.0)));
+    if proposals.iter().all(Option::is_none) {
+        return editor.replace_whole(paragraph, numbers);
+    }
+    let mut each = numbers.into_iter().zip(proposals).rev();
+    each.try_for_each(|(number, proposal)| {
+        amending(editor, proposal, |editor| {
+            editor.replace_whole(paragraph, vec![number])
+        })
+    })
+}
+
 fn follow_fields(
     editor: &mut Editor,
     change: &Renumbering,
@@ -323,7 +369,10 @@ fn follow_fields(
     }
     for (mut reference, field) in stale {
         if let Some(now) = reference.now.as_ref().filter(|_| updates) {
-            reference.updated = editor.set_result(&field, now)?;
+            let mut result = field.result.iter().flatten();
+            let proposal = result.find_map(|own| proposal_around(editor, editor.node(*own)));
+            reference.updated =
+                amending(editor, proposal, |editor| editor.set_result(&field, now))?;
         }
         references.push(reference);
     }
@@ -374,7 +423,7 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
                 replacements.iter().map(|own| own.0.start),
             )
         {
-            editor.replace_whole(&same[0].paragraph, replacements)?;
+            renumber(editor, &same[0].paragraph, replacements)?;
             same.iter_mut()
                 .for_each(|own| own.reference.updated = own.replacement().is_some());
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::clauses::map::{ClauseMap, typed_heading};
+use crate::clauses::map::{Clause, ClauseMap, typed_heading};
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::ids::ParaId;
@@ -89,6 +89,23 @@ impl Renumbering {
                     .is_some_and(|title| Some(title) == now.title(after));
                 successors[one] = (is_alike || has_title).then_some(other);
             }
+        }
+        // A clause that is deleted in one place and typed again in another has moved.
+        let claimed = FxHashSet::from_iter(successors.iter().flatten().copied());
+        let text = |document: &Document, own: &Clause| {
+            hash(&own.paragraph.summary(document).haystack.text)
+        };
+        let mut arrivals = FxHashMap::<u64, Vec<usize>>::default();
+        for (position, clause) in new.clauses.iter().enumerate().rev() {
+            if !claimed.contains(&position) {
+                arrivals
+                    .entry(text(after, clause))
+                    .or_default()
+                    .push(position);
+            }
+        }
+        for (successor, clause) in successors.iter_mut().zip(&old.clauses) {
+            *successor = successor.or_else(|| arrivals.get_mut(&text(before, clause))?.pop());
         }
         Renumbering {
             old,

@@ -34,20 +34,22 @@ pub struct Settle<const ACCEPT: bool> {
 
 /// The paragraphs of the one clause with changes that has this label in read_changes. That may be a deleted one.
 fn changed_clause(document: &Document, label: &str) -> Result<Option<FxHashSet<NodeId>>> {
-    // After other operations, a label is read against the document as it was.
-    if document.version() != document.before().version() {
-        return Ok(None);
-    }
     let map = ClauseMap::of(document, View::Markup);
     let mut clauses: BTreeMap<usize, FxHashSet<NodeId>> = BTreeMap::new();
     for paragraph in document.body().content().filter(|own| own.is("w:p")) {
         if map.label_at(paragraph.id()).as_deref() == Some(label.trim().trim_end_matches('.'))
-            && paragraph.descendants().any(|own| is_revision(own.name()))
             && let Some(clause) = map.governing(paragraph.id())
         {
             clauses.entry(clause).or_default().insert(paragraph.id());
         }
     }
+    let is_changed = |own: &NodeId| {
+        document
+            .node(*own)
+            .descendants()
+            .any(|own| is_revision(own.name()))
+    };
+    clauses.retain(|_, paragraphs| paragraphs.iter().any(is_changed));
     if clauses.len() > 1 {
         let ids = clauses
             .keys()
@@ -68,7 +70,7 @@ fn extent(document: &Document, target: &Selector) -> Result<FxHashSet<NodeId>> {
                 .into_iter()
                 .collect());
         }
-        Selector::Label(label) => match changed_clause(document, label)? {
+        Selector::Label(label) => match changed_clause(document.before(), label)? {
             Some(paragraphs) => return Ok(paragraphs),
             None => target.resolve(document)?,
         },

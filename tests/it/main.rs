@@ -45,6 +45,7 @@ mod live_things;
 mod markdown;
 mod merging;
 mod metafiles;
+mod moves;
 mod overwriting;
 mod page_rules;
 mod pages;

@@ -62,6 +62,10 @@ fn typed_references_follow_and_other_texts_are_left_alone() {
             "See Section 3 of the Standard Terms. The rest of these Cloud Standard Terms holds.",
         ),
         (
+            "This Sublease Agreement follows Section 2 of the Lease Agreement.",
+            "This Sublease Agreement follows Section 2 of the Lease Agreement.",
+        ),
+        (
             "As ISO/IEC 5230:2020 Section 2.1 says.",
             "As ISO/IEC 5230:2020 Section 2.1 says.",
         ),

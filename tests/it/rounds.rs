@@ -1,17 +1,17 @@
-//! What several hands do to one passage: counter-proposals, moves of edited text, and comments on changes.
+//! What several hands do to one passage: counter-proposals, edits inside a proposal, and comments on changes.
 
 use serde_json::{Value, json};
 
-use crate::support::docx::{Docx, by};
+use crate::support::docx::{Docx, by, clause};
 use crate::support::{Server, del, ins, p, r, table};
 
-fn propose(server: &mut Server, input: &str, author: &str, operations: Value) -> String {
+pub fn propose(server: &mut Server, input: &str, author: &str, operations: Value) -> String {
     let output = format!("{author}.docx");
     server.call("document_transform", json!({ "inputFile": input, "outputFile": output, "author": author, "track": true, "fresh": true, "overwrite": true, "operations": operations }));
     output
 }
 
-fn replace(search: &str, with: &str) -> Value {
+pub fn replace(search: &str, with: &str) -> Value {
     json!({ "op": "replaceText", "search": search, "replaceWith": with })
 }
 
@@ -47,48 +47,6 @@ fn the_change_table_has_a_row_for_each_offer() {
         cells.join("|").replace("For ", "").replace(" months.", ""),
         "12|6|Us|6|10|Them|10|9|Us"
     );
-}
-
-#[test]
-fn an_edit_follows_the_paragraph_that_another_reviewer_moves() {
-    let body = [
-        "Any affiliate or heir may sue.",
-        "Second.",
-        "Third.",
-        "Last.",
-    ];
-    let mut server = Server::with_body(&body.map(p).concat());
-    let shift = json!([{ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[2]" }]);
-    let edits = json!([replace("affiliate or ", ""), replace("sue", "claim")]);
-    let copies = [("Mover", shift), ("Editor", edits)]
-        .map(|(author, operations)| propose(&mut server, "in.docx", author, operations));
-    for files in [[&copies[0], &copies[1]], [&copies[1], &copies[0]]] {
-        let result = server.call(
-            "document_combine",
-            json!({ "files": files, "outputFile": "all.docx", "overwrite": true }),
-        );
-        assert_eq!(result["conflicts"], json!([]));
-        assert_eq!(
-            server.texts("all.docx"),
-            ["Second.", "Third.", "Any heir may claim.", "Last."]
-        );
-        assert_eq!(
-            server.settled("all.docx", false),
-            server.settled("in.docx", false)
-        );
-        for (loser, winner) in [("Mover", "Editor.docx"), ("Editor", "Mover.docx")] {
-            server.transform(
-                "all.docx",
-                "one.docx",
-                false,
-                json!({ "op": "rejectChanges", "author": loser }),
-            );
-            assert_eq!(
-                server.settled("one.docx", true),
-                server.settled(winner, true)
-            );
-        }
-    }
 }
 
 #[test]
@@ -237,36 +195,6 @@ fn a_new_paragraph_keeps_its_id_in_the_combined_file() {
         json!({ "files": ["in.docx", copy], "outputFile": "all.docx" }),
     );
     assert_eq!(server.ids("all.docx"), server.ids(&copy));
-}
-
-#[test]
-fn the_movers_own_edit_and_a_new_paragraph_go_along_with_the_others() {
-    let body = [
-        "Give due notice under Rule 6 in writing.",
-        "Then wait.",
-        "Third.",
-        "Last.",
-    ];
-    let mut server = Server::with_body(&body.map(p).concat());
-    let shift = json!({ "op": "moveBlock", "target": "/body/p[0]", "through": "/body/p[1]", "destination": "/body/p[2]" });
-    let new = json!({ "op": "insertParagraph", "target": { "text": "Give" }, "text": "Sign it." });
-    let files = [
-        ("Mover", json!([shift, replace("6", "3")])),
-        ("Editor", json!([replace("due", "prompt"), new])),
-    ]
-    .map(|(author, operations)| propose(&mut server, "in.docx", author, operations));
-    server.call(
-        "document_combine",
-        json!({ "files": files, "outputFile": "all.docx" }),
-    );
-    assert_eq!(
-        server.texts("all.docx").join(" "),
-        "Third. Give prompt notice under Rule 3 in writing. Sign it. Then wait. Last."
-    );
-    assert_eq!(
-        server.settled("all.docx", false),
-        server.settled("in.docx", false)
-    );
 }
 
 #[test]
@@ -445,53 +373,6 @@ fn a_comment_on_a_replacement_keeps_off_a_rivals_words() {
 }
 
 #[test]
-fn text_added_to_the_end_of_a_clause_moves_with_it() {
-    let body = ["Fees", "Term", "Law", "End"]
-        .map(|own| crate::support::docx::clause(0, own) + &p(&format!("Of {own}.")));
-    let mut server = Server::with(Docx::new(&body.concat()).numbered());
-    let shift = json!([{ "op": "moveListItem", "target": { "label": "1" }, "destination": { "label": "2" } }]);
-    let more = json!([{ "op": "insertParagraph", "target": "/body/p[1]", "text": "More." }]);
-    let files = [("Mover", shift), ("Editor", more)]
-        .map(|(author, operations)| propose(&mut server, "in.docx", author, operations));
-    server.call(
-        "document_combine",
-        json!({ "files": files, "outputFile": "all.docx" }),
-    );
-    assert_eq!(
-        server.texts("all.docx")[..5],
-        ["Term", "Of Term.", "Fees", "Of Fees.", "More."]
-    );
-}
-
-#[test]
-fn a_word_typed_over_in_our_move_comes_back_when_that_is_rejected() {
-    let mut server = Server::with_body(
-        &["Take reasonable care of all of it.", "Second.", "Last."]
-            .map(p)
-            .concat(),
-    );
-    let sent = propose(
-        &mut server,
-        "in.docx",
-        "Us",
-        json!([{ "op": "moveBlock", "target": "/body/p[0]", "destination": "/body/p[1]" }]),
-    );
-    server.transform(&sent, "back.docx", false, replace("reasonable", "minimal"));
-    server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
-    server.transform(
-        "out.docx",
-        "ours.docx",
-        false,
-        json!({ "op": "rejectChanges", "author": "Unknown" }),
-    );
-    assert_eq!(server.texts("ours.docx"), server.texts(&sent));
-    assert_eq!(
-        server.settled("out.docx", false),
-        server.settled("in.docx", false)
-    );
-}
-
-#[test]
 fn a_definition_that_was_accepted_and_then_edited_is_altered() {
     let mut server = Server::with_body(
         &["“Term” means a year.", "“User” means a person."]
@@ -509,4 +390,89 @@ fn a_definition_that_was_accepted_and_then_edited_is_altered() {
     let result = server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "outputFile": "out.docx" }));
     assert_eq!(result["settled"][0]["verdict"], "altered");
     assert_eq!(result["untracked"][0]["text"], ", content");
+}
+
+#[test]
+fn an_edit_is_found_in_a_short_proposal_and_in_one_of_two_alike() {
+    let draft = |words: [&str; 2]| {
+        Docx::new(
+            &words
+                .map(|own| p(&(r("Pay in ") + &ins("Us", own) + &r(" days."))))
+                .concat(),
+        )
+    };
+    assert_eq!(
+        untracked(draft(["300", "ten"]), draft(["30", "ten"])),
+        ["300", "30"]
+    );
+    assert_eq!(
+        untracked(draft(["ten", "ten"]), draft(["ninety", "ten"])),
+        ["ten", "ninety"]
+    );
+}
+
+#[test]
+fn accepting_a_counter_proposal_leaves_a_later_one_beside_it_pending() {
+    let offer = format!("<w:ins {}>{}</w:ins>", by("Ann"), del("Bo", "sixty"));
+    let counter = format!(
+        r#"<w:ins w:id="7" w:author="Bo" w:date="2020-01-01T00:00:00Z">{}</w:ins>"#,
+        r("forty")
+    );
+    let later = ins("Ann", " whole").replace("2020", "2021");
+    let mut server = Server::with_body(&p(&[del("Ann", "thirty"), offer, counter, later].concat()));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "acceptChanges", "ids": [7] }),
+    );
+    assert_eq!(server.markup("out.docx"), ["forty{++ whole++}"]);
+}
+
+#[test]
+fn a_reference_that_a_rejection_restores_leaves_no_proposal_behind() {
+    let body = clause(0, "Term") + &clause(0, "Fees") + &p("See Section 2.");
+    let mut server = Server::with(Docx::new(&body).numbered());
+    let follow = |server: &mut Server, files: [&str; 2], track: bool, operation: Value| {
+        server.call("document_transform", json!({ "inputFile": files[0], "outputFile": files[1], "track": track, "updateReferences": true, "operations": [operation] }))
+    };
+    follow(
+        &mut server,
+        ["in.docx", "new.docx"],
+        true,
+        json!({ "op": "insertListItem", "target": { "label": "1" }, "text": "Leave" }),
+    );
+    follow(
+        &mut server,
+        ["new.docx", "out.docx"],
+        false,
+        json!({ "op": "rejectChanges", "target": { "text": "Leave" } }),
+    );
+    assert_eq!(
+        server.markup("out.docx"),
+        ["Term", "Fees", "See Section 2."]
+    );
+}
+
+#[test]
+fn a_deleted_clauses_label_means_it_after_other_operations_too() {
+    let mut server = Server::with(
+        Docx::new(
+            &["Term", "Fees", "Law", "End"]
+                .map(|own| clause(0, own))
+                .concat(),
+        )
+        .numbered(),
+    );
+    let cut =
+        json!([replace("Term", "Time"), { "op": "deleteListItem", "target": { "label": "2" } }]);
+    let cut = propose(&mut server, "in.docx", "Them", cut);
+    let settle = |op: &str, label: &str| json!({ "op": op, "target": { "label": label } });
+    server.transform(
+        &cut,
+        "out.docx",
+        false,
+        json!([settle("acceptChanges", "1"), settle("rejectChanges", "2")]),
+    );
+    assert_eq!(server.markup("out.docx"), ["Time", "Fees", "Law", "End"]);
 }

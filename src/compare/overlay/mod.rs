@@ -52,6 +52,8 @@ struct Overlay<'r> {
     /// For each of the source's revisions, those that it became.
     recorded: FxHashMap<NodeId, Vec<NodeId>>,
     proposals: Vec<Proposal>,
+    /// Those of the target's moves and of the source's, where both have any.
+    destinations: [FxHashMap<NodeId, u64>; 2],
 }
 
 pub fn overlay(
@@ -63,7 +65,13 @@ pub fn overlay(
     let (body, shown) = (editor.document.body().id(), Shown::of(&editor.document));
     let mut import = Import::new(source, &editor.document, Origin::Copy, &[]);
     editor.give_up_moved_bookmarks(&mut import);
+    let both = [&editor.document, source];
+    let have_moves = both.iter().all(|own| own.may_contain("w:moveToRangeStart"));
     let mut overlay = Overlay {
+        destinations: match have_moves {
+            true => both.map(moves::destinations),
+            false => Default::default(),
+        },
         anchors: import.awaited_markers(),
         import,
         recorder: Recorder { editor },
@@ -186,7 +194,7 @@ impl<'r> Overlay<'r> {
             theirs: &theirs,
             gaps: &gaps,
         };
-        let mut overlaps = meeting.overlaps(documents);
+        let mut overlaps = meeting.overlaps(documents, &self.destinations);
         let pairs = || {
             gaps.iter()
                 .enumerate()

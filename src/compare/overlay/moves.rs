@@ -1,12 +1,44 @@
-//! Tying the two halves of each move together again, once both are in place.
+//! Telling one move of some words from another, and tying its halves together again once both are in place.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Overlay;
+use crate::document::Document;
+use crate::document::blocks::{Paragraph, Side, beside};
 use crate::document::revision::is_revision_range;
+use crate::document::view::View;
 use crate::edit::revisions::recorder::Signed;
 use crate::text::changes::{Kind, changes};
-use crate::xml::NodeId;
+use crate::text::diff::hash;
+use crate::xml::{Node, NodeId};
+
+/// For each revision that moves words away, a hash of where they go and of how they read there.
+pub fn destinations(document: &Document) -> FxHashMap<NodeId, u64> {
+    let (all, mut arrivals) = (changes(document), FxHashMap::default());
+    for change in all.iter().filter(|own| own.kind == Kind::MoveTo) {
+        let mut hosts = Vec::from_iter(change.revisions.iter().filter_map(|own| own.host()));
+        hosts.dedup();
+        let text = |own: Node, view| Paragraph::single(own.id()).text(document, view);
+        let earlier =
+            std::iter::successors(hosts.first().copied(), |own| beside(*own, Side::Before));
+        let place = earlier
+            .filter_map(Node::first_paragraph)
+            .map(|own| text(own, View::Original))
+            .find(|own| !own.is_empty());
+        let words = Vec::from_iter(hosts.iter().map(|own| text(*own, View::Final)));
+        let known: &mut u64 = arrivals.entry(change.group).or_default();
+        *known = hash((*known, place, words));
+    }
+    let departures = all.iter().filter(|own| own.kind == Kind::MoveFrom);
+    let each = departures.flat_map(|change| {
+        let destination = arrivals.get(&change.group).copied().unwrap_or_default();
+        change
+            .revisions
+            .iter()
+            .map(move |own| (own.id(), destination))
+    });
+    each.collect()
+}
 
 impl Overlay<'_> {
     pub(super) fn join_moves(&mut self) {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::atoms::{Atom, starts_block};
 use super::pairing::Gap;
 use crate::document::Document;
@@ -57,7 +59,11 @@ impl Meeting<'_> {
         next.is_some_and(|(_, other)| self.theirs[other].is_proposed())
     }
 
-    pub fn overlaps(&self, documents: [&Document; 2]) -> Overlaps {
+    pub fn overlaps(
+        &self,
+        documents: [&Document; 2],
+        destinations: &[FxHashMap<NodeId, u64>; 2],
+    ) -> Overlaps {
         let author =
             |side: usize, revision: NodeId| Revision(documents[side].node(revision)).author();
         let mut found = Overlaps::default();
@@ -108,9 +114,14 @@ impl Meeting<'_> {
                 .into_iter()
                 .chain(after)
                 .any(|(gap, _)| self.is_shared_insertion(*gap));
-            // To move words away is not to delete them.
+            // To move words away is not to delete them, nor to move them elsewhere.
             let moves = |side: usize, revision: Option<NodeId>| {
-                revision.map(|own| documents[side].node(own).is("w:moveFrom"))
+                revision.map(|own| {
+                    (
+                        documents[side].node(own).is("w:moveFrom"),
+                        destinations[side].get(&own),
+                    )
+                })
             };
             let is_same = stretch
                 .iter()

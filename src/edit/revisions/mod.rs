@@ -4,4 +4,5 @@ mod covers;
 pub(super) mod discard;
 mod holders;
 pub mod recorder;
+mod returning;
 pub(super) mod settle;

@@ -69,8 +69,12 @@ impl Editor {
 
     /// Like `settle`, where other changes stay pending.
     pub fn settle_some(&mut self, revisions: &[NodeId], verdict: Verdict) {
-        self.is_rejecting_some = verdict == Verdict::Reject;
-        self.settle(revisions, verdict);
+        if verdict == Verdict::Accept {
+            return self.settle(revisions, verdict);
+        }
+        let revisions = self.directly(|editor| editor.return_edits(revisions));
+        self.is_rejecting_some = true;
+        self.settle(&revisions, verdict);
         self.is_rejecting_some = false;
     }
 

@@ -112,6 +112,15 @@ impl<'a> Change<'a> {
     pub fn moment(&self) -> Option<Moment> {
         Revision(self.head()).moment()
     }
+
+    /// Whether both are of one kind, author and minute. Word drops the seconds of a date when it saves.
+    pub fn is_of_sitting(&self, other: &Change) -> bool {
+        let minute = |own: &Change| {
+            let date = Revision(own.head()).local_date();
+            date.map(|date| String::from_iter(date.chars().take(16)))
+        };
+        self.kind == other.kind && self.author() == other.author() && minute(self) == minute(other)
+    }
 }
 
 /// How many changes there are, and whose.
