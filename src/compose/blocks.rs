@@ -281,6 +281,9 @@ impl<'g> Builder<'g> {
                     );
                     joined.add(editor, &mut self, &mut import, imports.len())?;
                     editor.keep_lists_whole(&mut import)?;
+                    if index == 0 && import.is_partial {
+                        super::borrowing::number_on(editor, gap, &self.built);
+                    }
                     imports.push(import);
                     continue;
                 }

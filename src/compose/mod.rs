@@ -2,6 +2,7 @@
 
 pub mod blank;
 pub mod blocks;
+mod borrowing;
 pub mod captions;
 pub mod figures;
 mod joining;

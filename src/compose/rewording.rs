@@ -14,6 +14,17 @@ use crate::xml::Element;
 
 /// Makes some blocks into one paragraph that reads `text`. The first paragraph stays, with its id and look.
 pub fn set_text(editor: &mut Editor, blocks: &[Block], text: &str) -> Result<Paragraph> {
+    // Empty lines over the words only make room, and their look is no guide.
+    let is_empty = |block: &Block| matches!(block, Block::Paragraph(own) if own.text(&editor.document, View::Final).is_empty());
+    let words = blocks.iter().position(|own| !is_empty(own));
+    if let Some(first) = words.filter(|own| *own > 0 && matches!(blocks[*own], Block::Paragraph(_)))
+    {
+        let paragraph = set_text(editor, &blocks[first..], text)?;
+        editor.delete_blocks(&blocks[..first])?;
+        return Ok(View::Final
+            .paragraph(editor.node(paragraph.mark))
+            .unwrap_or(paragraph));
+    }
     let paragraph = match blocks {
         [] => {
             return Err(refusal(

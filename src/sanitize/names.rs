@@ -89,6 +89,8 @@ impl Sanitizer<'_> {
         let mut sought: Vec<&str> = all
             .iter()
             .copied()
+            // A name in brackets is what a redaction has left, in the text too.
+            .filter(|name| !name.starts_with('['))
             .filter(|name| name.chars().count() >= SHORTEST_SOUGHT)
             .collect();
         sought.sort_by_key(|name| std::cmp::Reverse(name.len()));

@@ -1,17 +1,27 @@
 //! Where the last clause of a contract or a letter ends, and the signing starts.
 
 /// In words.
-const LONGEST_LINE: usize = 10;
+const LONGEST_NAME: usize = 10;
+
+/// How many lines can name a party, over the one on which it signs.
+const MOST_NAME_LINES: usize = 2;
 
 /// How a paragraph starts that is no part of a clause, whatever follows it.
-const CLOSINGS: [&str; 12] = [
+const CLOSINGS: [&str; 19] = [
     "in witness",
     "as witness",
     "signature page follows",
     "signatures follow",
     "remainder of page",
+    "remainder of the page",
     "remainder of this page",
     "this agreement has been",
+    "signed by",
+    "signed for",
+    "executed as",
+    "executed by",
+    "agreed and accepted",
+    "accepted and agreed",
     "yours",
     "sincerely",
     "very truly",
@@ -20,55 +30,77 @@ const CLOSINGS: [&str; 12] = [
 ];
 
 /// How a line starts on which, or under which, someone signs.
-const CAPTIONS: [&str; 8] = [
-    "by:",
+const CAPTIONS: [&str; 6] = [
     "signature",
-    "signed",
-    "executed",
-    "agreed",
-    "accepted",
+    "signatures",
+    "authorized signature",
+    "authorised signatory",
     "for and on behalf",
     "print name",
 ];
 
-/// What the sentence before the signatures says that the parties do.
-const VERBS: [&str; 4] = ["executed", "signed", "signing", "hereunto"];
+/// What a signer fills in, after a colon or on a rule.
+const PROMPTS: [&str; 8] = [
+    "", "by", "name", "title", "date", "signed", "agreed", "accepted",
+];
 
-fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    let words = text
-        .trim_start_matches(|sign: char| !sign.is_alphabetic())
-        .to_lowercase();
-    starts.iter().any(|start| words.starts_with(start))
+/// What the sentence before the signatures says that the parties do.
+const VERBS: [&str; 5] = ["executed", "sign", "signed", "signing", "hereunto"];
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let all = text.split(|sign: char| !sign.is_alphabetic());
+    all.filter(|own| !own.is_empty()).map(str::to_lowercase)
 }
 
-fn is_line(text: &str) -> bool {
-    text.split_whitespace().count() <= LONGEST_LINE && !text.trim_end().ends_with(['.', ';'])
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    let first = Vec::from_iter(words(text).take(5)).join(" ") + " ";
+    starts.iter().any(|start| {
+        let rest = first.strip_prefix(start);
+        rest.is_some_and(|rest| rest.starts_with(' '))
+    })
 }
 
 fn is_signature_line(text: &str) -> bool {
-    is_line(text) && (text.contains("____") || starts_with_any(text, &CAPTIONS))
+    let all = Vec::from_iter(words(text).take(LONGEST_NAME));
+    let is_prompt = PROMPTS.contains(&&*all.join(" "))
+        && (text.contains("____") || !all.is_empty() && text.trim_end().ends_with(':'));
+    let is_short = all.len() < LONGEST_NAME && !text.trim_end().ends_with('.');
+    is_prompt
+        || is_short && (text.trim_start().starts_with("By:") || starts_with_any(text, &CAPTIONS))
+}
+
+fn is_name(text: &str) -> bool {
+    let is_sentence = text.trim_end().ends_with(['.', ';']) && text.contains(char::is_lowercase);
+    words(text).count() <= LONGEST_NAME && !is_sentence && !text.contains(':')
 }
 
 /// The position of the block that starts the signing. Each block is given by its paragraphs' texts.
 pub fn start_of_signing(blocks: &[Vec<String>]) -> Option<usize> {
     let closes = |text: &String| starts_with_any(text, &CLOSINGS);
     let signs = |text: &String| text.split(['\n', '\t']).any(is_signature_line);
-    let found = blocks
+    let mut start = blocks
         .iter()
         .position(|own| own.iter().any(|text| closes(text) || signs(text)))?;
-    if blocks[found].iter().any(closes) {
-        return Some(found);
+    if blocks[start].iter().any(closes) {
+        return Some(start);
     }
-    // The parties' names stand over the lines, and a sentence can lead in to them.
-    let is_name = |block: &&Vec<String>| match &block[..] {
-        [text] => is_line(text) || !text.contains(char::is_lowercase) && text.len() < 60,
-        _ => false,
+    // A table has the parties' names in it.
+    let mut names = if blocks[start].len() > 1 {
+        0
+    } else {
+        MOST_NAME_LINES
     };
-    let start = found - blocks[..found].iter().rev().take_while(is_name).count();
-    let leads_in = |block: &Vec<String>| {
-        let text = block.concat().to_lowercase();
-        VERBS.iter().any(|verb| text.contains(verb))
-    };
-    // A clause's own first paragraph may well speak of signing, as one on counterparts does.
-    Some(start - usize::from(start > 1 && leads_in(&blocks[start - 1])))
+    while let Some([text]) = blocks[..start].last().map(Vec::as_slice) {
+        match text.trim() {
+            "" => {}
+            text if names > 0 && is_name(text) => names -= 1,
+            // A clause's own first paragraph may well speak of signing, as one on counterparts does.
+            text if start > 1 && words(text).any(|own| VERBS.contains(&&*own)) => {
+                return Some(start - 1);
+            }
+            _ => break,
+        }
+        start -= 1;
+    }
+    Some(start)
 }

@@ -118,7 +118,7 @@ impl<'a> Extents<'_, 'a> {
                 .styles
                 .is_named(self.node(paragraph), View::Final, &["title"])
             || typed_heading(&text).is_some_and(|own| own.noun.is_some_and(Noun::is_attachment))
-            || text.to_lowercase().starts_with("part ") && self.is_heading(paragraph)
+            || names_part(&text) && self.is_heading(paragraph)
     }
 
     fn turns_page(&self, paragraph: &Paragraph) -> bool {
@@ -155,13 +155,15 @@ impl<'a> Extents<'_, 'a> {
             true => next.list.level > item.list.level,
             false => self.indent(&next.paragraph) > self.indent(&item.paragraph),
         };
-        let is_near = || {
-            let paragraphs = between.iter().filter_map(as_paragraph);
-            !paragraphs.clone().any(|own| self.turns_page(own))
-                && self.before_signing(between).is_none()
-                && paragraphs.skip(1).all(|own| self.indent(own) > 0.0)
+        let paragraphs = || between.iter().filter_map(as_paragraph);
+        let is_unbroken = || {
+            !paragraphs().any(|own| self.turns_page(own)) && self.before_signing(between).is_none()
         };
-        is_deeper && (self.counts_on(item, next) || is_near())
+        let is_near = || match self.share_list(item, next) && self.is_numbered(next) {
+            true => !paragraphs().any(|own| self.is_heading(own)),
+            false => paragraphs().skip(1).all(|own| self.indent(own) > 0.0),
+        };
+        is_deeper && (self.counts_on(item, next) || is_unbroken() && is_near())
     }
 
     /// The blocks after `last` that may be text of `item`, and the sub-item or the later item that they lead up to.
@@ -327,4 +329,15 @@ fn as_paragraph(block: &Block) -> Option<&Paragraph> {
         Block::Paragraph(paragraph) => Some(paragraph),
         Block::Table(_) => None,
     }
+}
+
+/// "Part B" and "PART TWO" do, and "Part payments" does not.
+fn names_part(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words
+        .next()
+        .is_some_and(|own| own.eq_ignore_ascii_case("part"))
+        && words
+            .next()
+            .is_some_and(|own| own.len() <= 5 && !own.contains(char::is_lowercase))
 }

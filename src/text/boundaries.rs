@@ -75,11 +75,13 @@ pub fn cuts_in(text: &str, found: &Range<usize>) -> bool {
 pub fn is_in_path(text: &str, found: &Range<usize>) -> bool {
     let before = text[..found.start].chars().rev().take(LONGEST_ADDRESS);
     let length: usize = before
-        .take_while(|own| own.is_alphanumeric() || "-._~:/?#@!$&*+=%".contains(*own))
+        .take_while(|own| own.is_alphanumeric() || "-._~:/?#@!$&*+=%(),;'".contains(*own))
         .map(char::len_utf8)
         .sum();
     let start = &text[found.start - length..found.start];
     let site = start.split_once("://").or(start.split_once("www."));
-    site.is_some_and(|(_, rest)| rest.contains('/'))
-        && !text[found.clone()].contains(['/', '.', '='])
+    // A bracket that closes after an address was opened before it.
+    site.is_some_and(|(_, rest)| {
+        rest.contains('/') && rest.matches(')').count() <= rest.matches('(').count()
+    }) && !text[found.clone()].contains(['/', '.', '='])
 }

@@ -230,6 +230,25 @@ fn the_last_clause_ends_where_the_signing_starts() {
             vec![],
         ),
         (vec![p("NO FEE IS RETURNED.")], vec![]),
+        (
+            vec![p("Monthly fee: $______"), p("Yourself included.")],
+            vec![],
+        ),
+        (
+            vec![p("Write to:"), p("Acme Inc")],
+            vec![table(&["Acme", "Name ____"])],
+        ),
+        (
+            vec![],
+            vec![
+                p("Signed by the parties on the date above."),
+                p("The director"),
+            ],
+        ),
+        (
+            vec![],
+            vec![p("The parties sign below:"), p("Acme"), p("Name:")],
+        ),
         (vec![p("It pays:"), table(&["rent"]), p("On time.")], vec![]),
     ] {
         let first = [title(0, "Term"), p("It lasts.")];
@@ -262,7 +281,7 @@ fn a_later_list_of_the_same_kind_is_not_under_an_item() {
         clause(0, "Order."),
         clause(0, "Pay."),
         p("That is all."),
-        p("Returns"),
+        p(&formatted("<w:b/>", "Returns")),
         restarted,
     ];
     let docx = || Docx::new(&body.concat()).numbered();
@@ -288,4 +307,21 @@ fn a_short_sentence_is_no_title() {
         server.each("direct.docx", "final", "label")[..4],
         ["1.", "", "", "2."]
     );
+}
+
+#[test]
+fn borrowed_clauses_take_the_numbers_of_their_new_place() {
+    let host = [clause(0, "Fees"), clause(1, "Rent"), clause(1, "Tax")];
+    let mut server = Server::with(Docx::new(&host.concat()).numbered());
+    let other = [clause(0, "Law"), clause(0, "Term"), clause(1, "Start")];
+    server.put("other.docx", &Docx::new(&other.concat()).numbered().bytes());
+    let block = json!({ "type": "document", "file": "other.docx", "from": { "text": "Term" } });
+    for (target, wanted) in [("Rent", "1. 1.1 1.2 (a) 1.3"), ("Tax", "1. 1.1 1.2 2. 2.1")] {
+        server
+            .edit(json!({ "op": "insertBlocks", "target": { "text": target }, "blocks": [block] }));
+        assert_eq!(
+            server.each("direct.docx", "final", "label").join(" "),
+            wanted
+        );
+    }
 }

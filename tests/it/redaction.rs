@@ -151,3 +151,18 @@ fn amounts_that_share_their_currency_go_from_every_round() {
         assert!(left.starts_with("Cap: [REDACTED]"), "{left}");
     }
 }
+
+#[test]
+fn each_view_that_loses_words_shows_that_they_went() {
+    let mut server = Server::with_body(&p(&(r("To ")
+        + &del("Ann", "Acme")
+        + &ins("Ann", "Beta")
+        + &r(" Corp."))));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "redact", "terms": ["Acme Corp"] }),
+    );
+    assert_eq!(server.markup("out.docx"), ["To {++Beta++}[REDACTED]."]);
+}

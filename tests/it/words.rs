@@ -330,11 +330,11 @@ fn markup_keeps_authors_apart() {
 #[test]
 fn an_address_ends_at_punctuation_that_no_address_has() {
     let mut server = Server::with_body(&p(
-        "Acme: see https://x.example/Acme—Acme pays (www.x.example/a),Acme",
+        "Acme: see https://x.example/a,(Acme)—Acme pays (www.x.example/a),Acme",
     ));
     server.edit(json!({ "op": "replaceText", "search": "Acme", "replaceWith": "Beta" }));
     assert_eq!(
         server.texts("direct.docx"),
-        ["Beta: see https://x.example/Acme—Beta pays (www.x.example/a),Beta"]
+        ["Beta: see https://x.example/a,(Acme)—Beta pays (www.x.example/a),Beta"]
     );
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Pass;
 use super::roles::{is_line, is_line_text};
 use super::terms::Role;
-use crate::document::revision::Revision;
+use crate::document::revision::{Revision, is_revision};
 use crate::document::view::{Pending, View};
 use crate::xml::{Node, NodeId};
 
@@ -53,20 +53,43 @@ fn wordings(line: Node) -> Vec<Wording> {
     let views = views.iter().take(if turns.is_empty() { 1 } else { 3 });
     let mut all = Vec::from_iter(views.map(|view| read(line, |own| view.shows(own))));
     for last in turns.iter().take(MOST_TURNS).filter(|_| turns.len() > 1) {
-        for is_taken in [Turn::le, Turn::eq] {
-            all.push(read(line, |own| {
-                own.inserted.is_none_or(|own| is_taken(&turn(own), last))
-                    && own.deleted.is_none_or(|own| !is_taken(&turn(own), last))
-            }));
-        }
+        all.push(read(line, |own| {
+            own.inserted.is_none_or(|own| turn(own) <= *last)
+                && own.deleted.is_none_or(|own| turn(own) > *last)
+        }));
+        // Dates do not always tell the order, but each offer stands in the place of all the others.
+        all.push(read(line, |own| match own.inserted {
+            Some(insertion) => turn(insertion) == *last,
+            None => own.deleted.is_none(),
+        }));
     }
     all
+}
+
+/// Those of a term's elements that are to have its replacement, so that each view which loses words shows it.
+fn bearers(nodes: &[Node]) -> Vec<NodeId> {
+    let texts = || nodes.iter().filter(|own| is_line_text(**own));
+    let first = |views: &[View]| {
+        texts().find(|own| {
+            let around = own.ancestors().take_while(|outer| !is_line(*outer));
+            let pending = around.fold(Pending::default(), Pending::and);
+            views.iter().all(|view| view.shows(pending))
+        })
+    };
+    let found = match first(&[View::Final, View::Original]) {
+        Some(settled) => [Some(settled), None],
+        None => [
+            first(&[View::Final]).or(texts().next()),
+            first(&[View::Original]),
+        ],
+    };
+    found.into_iter().flatten().map(|own| own.id()).collect()
 }
 
 /// Some bytes of an element's text that go.
 struct Cut {
     bytes: Range<usize>,
-    starts_term: bool,
+    is_replaced: bool,
 }
 
 impl Pass<'_> {
@@ -100,11 +123,14 @@ impl Pass<'_> {
                 }
                 self.found
                     .push((term, self.package.name(line.tree).to_owned()));
-                for (index, (node, bytes)) in covered.into_iter().enumerate() {
-                    let starts_term = index == 0;
+                let bearers = bearers(&Vec::from_iter(
+                    covered.iter().map(|own| self.package.node(own.0)),
+                ));
+                for (node, bytes) in covered {
+                    let is_replaced = bearers.contains(&node);
                     cuts.entry(node)
                         .or_default()
-                        .push(Cut { bytes, starts_term });
+                        .push(Cut { bytes, is_replaced });
                 }
             }
         }
@@ -119,16 +145,31 @@ impl Pass<'_> {
         if !is_line_text(tree.node(node)) {
             return tree.detach(node);
         }
-        cuts.sort_by_key(|own| (own.bytes.start, !own.starts_term));
+        cuts.sort_by_key(|own| own.bytes.start);
+        cuts.dedup_by(|later, earlier| {
+            let overlaps = later.bytes.start < earlier.bytes.end;
+            if overlaps {
+                earlier.bytes.end = earlier.bytes.end.max(later.bytes.end);
+                earlier.is_replaced |= later.is_replaced;
+            }
+            overlaps
+        });
         let (old, mut words, mut done) = (tree.node(node).text(), String::new(), 0);
         for cut in cuts {
-            if cut.bytes.start >= done {
-                words += &old[done..cut.bytes.start];
-                words.extend(cut.starts_term.then_some(&*replacement));
-            }
-            done = done.max(cut.bytes.end);
+            words += &old[done..cut.bytes.start];
+            words.extend(cut.is_replaced.then_some(&*replacement));
+            done = cut.bytes.end;
         }
         words += &old[done..];
+        // A revision that is left with no words would still count as a change.
+        let is_sole = |own: &Node| {
+            (own.is("w:r") || is_revision(own.name()))
+                && own.children().filter(|own| !own.is("w:rPr")).count() == 1
+        };
+        let shell = tree.node(node).ancestors().take_while(is_sole).last();
+        if let Some(shell) = shell.map(Node::id).filter(|_| words.is_empty()) {
+            return tree.detach(shell);
+        }
         tree.set_text(node, &words);
         if words.trim() != words && !tree.node(node).is("a:t") {
             tree.set_attribute(node, "xml:space", "preserve");
