@@ -271,11 +271,17 @@ fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]
     editor.replace_whole(&theirs.paragraph, forwards)
 }
 
-/// Of each side, those that the other lacks. Each one pairs with one, in its own paragraph if it can.
+/// Of each side, those that the other lacks. Each one pairs with one, in its own place if it can.
 fn unpaired<'i, 'c>(sides: [&'i [Inserted<'c>]; 2]) -> [Vec<&'i Inserted<'c>>; 2] {
     let mut sides = sides.map(Vec::from_iter);
-    for by_paragraph in [true, false] {
-        let key = |own: &'i Inserted| (by_paragraph.then_some(own.id), &*own.words);
+    for (by_context, by_paragraph) in [(true, true), (true, false), (false, true), (false, false)] {
+        let key = |own: &'i Inserted| {
+            (
+                by_context.then_some(&own.context),
+                by_paragraph.then_some(own.id),
+                &*own.words,
+            )
+        };
         let mut counts = sides.each_ref().map(|side| {
             let mut counts = FxHashMap::<_, isize>::default();
             side.iter()

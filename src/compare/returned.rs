@@ -3,7 +3,7 @@
 use super::trial::Sequence;
 use crate::document::blocks::Paragraph;
 use crate::text::changes::Kind;
-use crate::text::diff::{common, hash};
+use crate::text::diff::{common, hash, unique_positions};
 use crate::xml::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,10 +37,33 @@ fn words_of(change: &Change) -> String {
 
 /// Tells a change from others by all that it has, and by the paragraph that it stands in.
 fn signature(document: &Document, change: &Change) -> u64 {
-    let owner = change.revisions[0]
-        .host()
-        .map(|host| Paragraph::single(host.id()).text(document, View::Original));
+    // A moved paragraph reads as it did in its old place, to which its edits can return.
+    let owner = change.revisions[0].host().map(|host| {
+        let mut text = String::new();
+        Paragraph::single(host.id()).walk(document, View::Markup, |inline| {
+            let is_moved = |own: Node| own.is("w:moveTo") && change.kind != Kind::MoveTo;
+            if inline.pending.inserted.is_none_or(is_moved) {
+                inline.push_text(&mut text);
+            }
+        });
+        text
+    });
     hash((change.kind as u8, change.author(), owner, words_of(change)))
+}
+
+/// The positions of the same signatures: in order where they can be, and else where each side has just one.
+fn pair_off(ours: &[u64], theirs: &[u64]) -> Vec<(usize, usize)> {
+    let mut same = common(
+        ours.iter().copied().enumerate(),
+        theirs.iter().copied().enumerate(),
+    );
+    let [our_places, their_places] = [ours, theirs].map(|all| unique_positions(all.iter()));
+    let paired = FxHashSet::from_iter(same.iter().map(|own| own.0));
+    let sole = our_places
+        .iter()
+        .filter_map(|(own, place)| Some((*place, *their_places.get(own)?)));
+    same.extend(sole.filter(|own| !paired.contains(&own.0)));
+    same
 }
 
 /// The sent draft with the changes of some groups accepted, and the rest rejected.
@@ -72,13 +95,10 @@ fn agreed<'d>(
     all.iter()
         .for_each(|change| groups.entry(change.group).or_default().push(change));
     let signatures = |document: &Document, all: &[Change]| {
-        Vec::from_iter(all.iter().map(|own| signature(document, own)).enumerate())
+        Vec::from_iter(all.iter().map(|own| signature(document, own)))
     };
     let theirs = changes(returned);
-    let same = common(
-        signatures(sent, &all).into_iter(),
-        signatures(returned, &theirs).into_iter(),
-    );
+    let same = pair_off(&signatures(sent, &all), &signatures(returned, &theirs));
     let claimed: FxHashSet<usize> = same.iter().map(|pair| pair.1).collect();
     let mut unchanged: FxHashMap<usize, usize> = FxHashMap::default();
     same.into_iter()

@@ -12,7 +12,7 @@ use crate::document::revision::{
 use crate::document::styles::Style;
 use crate::document::view::{Pending, View};
 use crate::edit::properties::{equivalent, former, plain};
-use crate::text::changes::Change;
+use crate::text::changes::{Change, Kind};
 use crate::text::diff::{common, hash, words};
 use crate::text::inline;
 use crate::xml::{Node, NodeId};
@@ -217,6 +217,14 @@ fn proposed<'p>(pieces: &'p [Piece], author: Option<&str>) -> [String; 2] {
     ]
 }
 
+fn has_move(pieces: &[Piece]) -> bool {
+    let mut revisions = pieces
+        .iter()
+        .flat_map(|own| [own.pending.inserted, own.pending.deleted])
+        .flatten();
+    revisions.any(|own| own.is("w:moveFrom") || own.is("w:moveTo"))
+}
+
 impl<'d> Judge<'d> {
     pub fn new(sent: &'d Document, returned: &'d Document) -> Self {
         let beneath = Transcript::of(returned, View::Original);
@@ -245,9 +253,10 @@ impl<'d> Judge<'d> {
             }
         }
         let author = halves[0].author();
+        let is_move = matches!(halves[0].kind, Kind::MoveFrom | Kind::MoveTo);
         let mut fates: Vec<Fate> = extents
             .iter()
-            .map(|extent| self.fate_of_words(extent, author))
+            .map(|extent| self.fate_of_words(extent, author, is_move))
             .collect();
         if fates.is_empty() {
             let records = halves
@@ -295,7 +304,7 @@ impl<'d> Judge<'d> {
         })
     }
 
-    fn fate_of_words(&self, extent: &Range<usize>, author: &str) -> Fate {
+    fn fate_of_words(&self, extent: &Range<usize>, author: &str, is_move: bool) -> Fate {
         let wanted = proposed(&self.if_rejected.sent.pieces[extent.clone()], Some(author));
         // The wider look tells a change from its like beside it, and the narrower one from a neighbour's fate.
         for margin in [1, 0] {
@@ -316,10 +325,12 @@ impl<'d> Judge<'d> {
                 if holds(&found) && proposed(self.around(extent), Some(author)) != wanted {
                     return Fate::Pending;
                 }
-                if found
-                    .iter()
-                    .zip(&wanted)
-                    .any(|(own, wanted)| !own.is_empty() && !wanted.is_empty())
+                // The mover's edits outlast the move's rejection, and are no remnant of it.
+                if (!is_move || has_move(there))
+                    && found
+                        .iter()
+                        .zip(&wanted)
+                        .any(|(own, wanted)| !own.is_empty() && !wanted.is_empty())
                 {
                     return Fate::Altered;
                 }

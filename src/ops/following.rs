@@ -292,8 +292,11 @@ fn renumber(
 ) -> Result<()> {
     let pieces = Pieces::of(&editor.document, paragraph);
     let proposal = |bytes: &Range<usize>| {
-        let mut own = pieces.visible(bytes);
-        own.find_map(|index| proposal_around(editor, editor.node(pieces.all[index].node)))
+        let own = pieces
+            .visible(bytes)
+            .map(|index| editor.node(pieces.all[index].node));
+        let all: Option<Vec<_>> = own.map(|own| proposal_around(editor, own)).collect();
+        all?.pop()
     };
     let proposals = Vec::from_iter(numbers.iter().map(|own| proposal(&own.0)));
     if proposals.iter().all(Option::is_none) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::clauses::map::{Clause, ClauseMap, typed_heading};
+use crate::clauses::map::{ClauseMap, typed_heading};
 use crate::document::Document;
 use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::ids::ParaId;
@@ -51,6 +51,44 @@ pub fn may_renumber(editor: &Editor) -> bool {
             .any(|own| editor.is_new(own) || is_renumbered(own))
 }
 
+/// A clause that is deleted in one place and written again in another has moved. Its title alone does not show that.
+fn follow_retyped(
+    documents: [&Document; 2],
+    [old, new]: [&ClauseMap; 2],
+    successors: &mut [Option<usize>],
+) {
+    let claimed = FxHashSet::from_iter(successors.iter().flatten().copied());
+    if claimed.len() == successors.len() || claimed.len() == new.clauses.len() {
+        return;
+    }
+    let opening = |document: &Document, map: &ClauseMap, position: usize| {
+        let styles = &Styles::new(document);
+        let blocks = Extents { document, styles }.of(&map.clauses[position].paragraph);
+        let texts = blocks.iter().take(2).map(|block| match block {
+            Block::Paragraph(own) => own.text(document, View::Final),
+            Block::Table(_) => String::new(),
+        });
+        hash(Vec::from_iter(texts))
+    };
+    let mut arrivals = FxHashMap::<u64, Vec<usize>>::default();
+    for position in (0..new.clauses.len())
+        .rev()
+        .filter(|own| !claimed.contains(own))
+    {
+        arrivals
+            .entry(opening(documents[1], new, position))
+            .or_default()
+            .push(position);
+    }
+    for (position, successor) in successors.iter_mut().enumerate() {
+        *successor = successor.or_else(|| {
+            arrivals
+                .get_mut(&opening(documents[0], old, position))?
+                .pop()
+        });
+    }
+}
+
 impl Renumbering {
     pub fn of(before: &Document, after: &Document) -> Self {
         let [old, new] = [before, after].map(|document| ClauseMap::of(document, View::Final));
@@ -90,23 +128,7 @@ impl Renumbering {
                 successors[one] = (is_alike || has_title).then_some(other);
             }
         }
-        // A clause that is deleted in one place and typed again in another has moved.
-        let claimed = FxHashSet::from_iter(successors.iter().flatten().copied());
-        let text = |document: &Document, own: &Clause| {
-            hash(&own.paragraph.summary(document).haystack.text)
-        };
-        let mut arrivals = FxHashMap::<u64, Vec<usize>>::default();
-        for (position, clause) in new.clauses.iter().enumerate().rev() {
-            if !claimed.contains(&position) {
-                arrivals
-                    .entry(text(after, clause))
-                    .or_default()
-                    .push(position);
-            }
-        }
-        for (successor, clause) in successors.iter_mut().zip(&old.clauses) {
-            *successor = successor.or_else(|| arrivals.get_mut(&text(before, clause))?.pop());
-        }
+        follow_retyped([before, after], [&old, &new], &mut successors);
         Renumbering {
             old,
             new,

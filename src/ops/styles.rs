@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::operation::{Operation, Outcome};
 use crate::clauses::map::typed_heading;
 use crate::clauses::numbers::{Heading, Noun};
+use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::numbering::{LEVELS, list_place};
 use crate::document::styles::{Style, StyleKind};
@@ -254,6 +255,30 @@ fn give_number(editor: &mut Editor, heading: &Paragraph, is_left_out: bool) {
     editor.update_mark(heading.mark, |mark| mark.take_from(&look, &names));
 }
 
+/// The headings whose typed numbers count on from one another, as 1, 2 and 2.1 do.
+fn counted(document: &Document, headings: &[Paragraph]) -> FxHashSet<NodeId> {
+    let typed = Vec::from_iter(headings.iter().filter_map(|own| {
+        let typed =
+            Heading::of_text(&own.text(document, View::Final)).filter(|own| own.noun.is_none())?;
+        let parts: Option<Vec<u8>> = typed
+            .number
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect();
+        Some((own.mark, parts?))
+    }));
+    let follows = |earlier: &[u8], later: &[u8]| match later.split_last() {
+        Some((last, above)) if earlier.starts_with(above) => {
+            last.checked_sub(1) == Some(earlier.get(above.len()).copied().unwrap_or(0))
+        }
+        _ => false,
+    };
+    let pairs = typed
+        .windows(2)
+        .filter(|pair| follows(&pair[0].1, &pair[1].1));
+    pairs.flatten().map(|own| own.0).collect()
+}
+
 impl Operation for NumberHeadings {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         let usual = || {
@@ -296,15 +321,18 @@ impl Operation for NumberHeadings {
             Labels::of(&editor.document, View::Final),
             Outcome::default(),
         );
+        let counted = counted(&editor.document, &headings);
         for heading in &headings {
             let text = heading.text(&editor.document, View::Final);
-            // A typed number that is not the new one may be a year, or be cited somewhere.
+            // A typed number that stands alone, and is not the new one, may be a year or an amount.
             let label = labels
                 .get(heading.mark)
                 .and_then(|own| Heading::of_label(&own.text));
-            if let Some(typed) = Heading::of_text(&text)
-                .filter(|typed| label.is_some_and(|own| own.number == typed.number))
-            {
+            if let Some(typed) = Heading::of_text(&text).filter(|typed| {
+                label.is_some_and(|own| {
+                    own.number == typed.number || counted.contains(&heading.mark)
+                })
+            }) {
                 let end = text.len()
                     - text[typed.length..]
                         .trim_start_matches(|own: char| own.is_whitespace() || ".:–—".contains(own))

@@ -249,8 +249,9 @@ impl Planner<'_> {
             }
             Kind::Open(Head::Section(source)) => {
                 let (value, origin) = self.subject(spot, source, scope)?;
-                let all = items(&value)
-                    .unwrap_or_else(|| Vec::from_iter(is_true(&value).then_some(value)));
+                let list = items(&value);
+                let length = list.as_ref().map(Vec::len);
+                let all = list.unwrap_or_else(|| Vec::from_iter(is_true(&value).then_some(value)));
                 let numbered = |index: usize| scope.with("index", index.into(), "", false);
                 // That is docxtemplater's `{$index}`, unless a value has the name.
                 let outer = |index| {
@@ -265,7 +266,15 @@ impl Planner<'_> {
                 };
                 all.into_iter()
                     .enumerate()
-                    .map(|(index, item)| outer(index).with(source, item, &origin, true))
+                    .map(|(index, item)| {
+                        let own = match length {
+                            Some(length) => {
+                                outer(index).with("loop", counters(index, length), "", false)
+                            }
+                            None => outer(index),
+                        };
+                        own.with(source, item, &origin, true)
+                    })
                     .collect()
             }
             Kind::Open(Head::For {

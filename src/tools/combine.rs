@@ -1,5 +1,7 @@
 //! `document_combine`: several reviewers' copies as one.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +55,8 @@ struct Listed {
     label: Option<String>,
     base: String,
     proposals: Vec<Version>,
+    /// Those of the paragraph's changes, by author.
+    change_ids: BTreeMap<String, Vec<String>>,
 }
 
 /// Leaves out of every version of a paragraph what they all start and end with, but for some context.
@@ -105,6 +109,18 @@ fn listed(document: &Document, conflicts: Vec<Conflict>) -> Vec<Listed> {
         .map(|own| (own.mark, own.proposals))
         .collect();
     let map = ClauseMap::of(document, View::Markup);
+    let mut ids = FxHashMap::<_, BTreeMap<_, Vec<_>>>::default();
+    for change in real_changes(document) {
+        let mut hosts = Vec::from_iter(change.revisions.iter().filter_map(|own| own.host()));
+        hosts.dedup();
+        for host in hosts.iter().filter(|own| by_mark.contains_key(&own.id())) {
+            let known = ids.entry(host.id()).or_default();
+            known
+                .entry(change.author().to_owned())
+                .or_default()
+                .push(change.id().to_owned());
+        }
+    }
     let list = |mark: crate::xml::Node| {
         let mut proposals = by_mark.remove(&mark.id())?;
         let paragraph = View::Original.paragraph(mark);
@@ -123,6 +139,7 @@ fn listed(document: &Document, conflicts: Vec<Conflict>) -> Vec<Listed> {
             label: map.label_at(holder),
             base,
             proposals,
+            change_ids: ids.remove(&mark.id()).unwrap_or_default(),
         })
     };
     document
@@ -174,7 +191,7 @@ pub fn combine(toolbox: &mut Toolbox, arguments: Arguments) -> Result<Reply> {
     let all = listed(&document, conflicts);
     let (count, conflicts) = (all.len(), Budget::new(false).first_of(all));
     if count > 0 {
-        warnings.add(Warn::ChangesOverlap, format!("`conflicts` lists the paragraphs in which proposals overlap ({} of {count}). Accepting all would run them together, so reject those that lose, by their `ids` in read_changes. `author` and `target` take all of one author's changes there, even one that another copy shares.", conflicts.len()));
+        warnings.add(Warn::ChangesOverlap, format!("`conflicts` lists the paragraphs in which proposals overlap ({} of {count}). Accepting all would run them together, so reject those that lose, with their `changeIds` as `ids`. `author` and `target` take all of one author's changes there, even one that another copy shares.", conflicts.len()));
     }
     let summary = Summary::of(&real_changes(&document));
     let (delivery, handle) =

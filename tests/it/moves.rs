@@ -150,7 +150,9 @@ fn reject(author: &str) -> Value {
 fn later_edits_go_back_with_a_move_that_is_rejected() {
     let target = json!({ "text": "Pay in" });
     let note = json!({ "op": "addFootnote", "target": target, "text": "Net." });
+    let centre = json!({ "op": "applyParagraphFormat", "target": target, "format": { "alignment": "center" } });
     for edits in [
+        json!([centre]),
         json!([replace("thirty", "sixty")]),
         json!([replace(" of invoice", ""), note]),
         json!([{ "op": "deleteBlock", "target": target }]),
@@ -160,10 +162,16 @@ fn later_edits_go_back_with_a_move_that_is_rejected() {
             let mut server = four_paragraphs();
             let alone = propose(&mut server, "in.docx", "Editor", edits.clone());
             let wanted = server.markup(&alone);
+            server.put("alone.docx", &server.bytes(&alone));
             let moved = propose(&mut server, "in.docx", "Mover", json!([shift(past)]));
             let both = propose(&mut server, &moved, "Editor", edits.clone());
             server.transform(&both, "out.docx", false, reject("Mover"));
             assert_eq!(server.markup("out.docx"), wanted, "{past}");
+            assert_eq!(
+                server.settled("out.docx", true),
+                server.settled("alone.docx", true)
+            );
+            assert_eq!(server.ids("out.docx")[..3], server.ids("alone.docx")[..3]);
             assert_eq!(
                 server.settled("out.docx", false),
                 server.settled("in.docx", false)
@@ -262,4 +270,86 @@ fn a_clause_whose_move_is_countered_is_not_gone() {
     let counter = json!({ "op": "rejectChanges", "target": { "text": "Fees" }, "visible": true });
     let result = server.transform(&moved, "out.docx", true, counter);
     assert_eq!(result["references"][0]["now"], "1", "{result}");
+}
+
+#[test]
+fn the_movers_own_edits_are_rejected_with_the_move_and_a_note_stays_whole() {
+    let mut server = four_paragraphs();
+    let note = json!({ "op": "addFootnote", "target": { "text": "Pay in" }, "text": "Net terms" });
+    server.transform("in.docx", "base.docx", false, note);
+    let bold = json!({ "op": "applyRunFormat", "search": "days", "format": { "bold": true } });
+    let moved = json!([shift("Third."), replace("invoice", "delivery"), bold]);
+    let moved = propose(&mut server, "base.docx", "Mover", moved);
+    let (body, note) = (replace("thirty", "sixty"), replace("Net", "Gross"));
+    for edits in [json!([body]), json!([note]), json!([body, note])] {
+        let both = propose(&mut server, &moved, "Editor", edits.clone());
+        server.transform(&both, "out.docx", false, reject("Mover"));
+        let alone = propose(&mut server, "base.docx", "Editor", edits);
+        assert_eq!(server.markup("out.docx"), server.markup(&alone));
+        assert_eq!(
+            server.settled("out.docx", false),
+            server.settled("base.docx", false)
+        );
+    }
+}
+
+#[test]
+fn a_paragraph_that_is_moved_twice_outlasts_the_first_moves_rejection() {
+    let mut server = four_paragraphs();
+    let moved = propose(&mut server, "in.docx", "Mover", json!([shift("Second.")]));
+    let both = propose(&mut server, &moved, "Editor", json!([shift("Third.")]));
+    server.transform(&both, "out.docx", false, reject("Mover"));
+    assert_eq!(
+        server.texts("out.docx").concat().matches("Pay in").count(),
+        1
+    );
+}
+
+#[test]
+fn an_edit_that_went_back_with_a_move_is_still_pending() {
+    let mut server = four_paragraphs();
+    let sent = propose(
+        &mut server,
+        "in.docx",
+        "Us",
+        json!([shift("Third."), replace("thirty", "sixty")]),
+    );
+    let changes = server
+        .call("read_changes", json!({ "file": sent }))
+        .to_string();
+    let id = changes
+        .split("[Change #")
+        .nth(1)
+        .and_then(|own| own.split(']').next());
+    server.transform(
+        &sent,
+        "back.docx",
+        false,
+        json!({ "op": "rejectChanges", "ids": [id] }),
+    );
+    let result = server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "outputFile": "out.docx" }));
+    let settled = result["settled"].as_array().unwrap();
+    assert!(
+        !settled.is_empty() && result["untracked"] == json!([]),
+        "{result}"
+    );
+    for own in settled {
+        assert!(
+            own["verdict"] == "rejected" && own["type"].as_str().unwrap().starts_with("move"),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn a_conflict_gives_the_ids_that_settle_it() {
+    let mut server = four_paragraphs();
+    let conflicts = combine(
+        &mut server,
+        json!([replace("thirty", "ten")]),
+        json!([replace("thirty", "sixty")]),
+    );
+    let loser = json!({ "op": "rejectChanges", "ids": conflicts[0]["changeIds"]["Ann"] });
+    server.transform("all.docx", "one.docx", false, loser);
+    assert_eq!(server.markup("one.docx"), server.markup("Bo.docx"));
 }

@@ -449,3 +449,42 @@ fn a_field_without_a_result_is_formatted_with_its_paragraph() {
     let body = server.part("direct.docx", "word/document.xml");
     assert!(body.contains("<w:bCs/></w:rPr><w:instrText"), "{body}");
 }
+
+#[test]
+fn typed_numbers_that_count_on_give_way_to_the_new_ones() {
+    let typed = ["1. Scope", "2. Limits", "12 Tips"].map(|own| heading(&r(own)));
+    let mut server = report(&typed.concat());
+    server.edit(json!({ "op": "numberHeadings" }));
+    assert_eq!(
+        server.texts("direct.docx")[4..],
+        ["Scope", "Limits", "12 Tips"]
+    );
+}
+
+#[test]
+fn new_words_keep_to_the_look_of_their_column() {
+    let line = formatted("<w:b/>", "Engineer at Acme") + &formatted("<w:i/>", "    2022 to now");
+    let mut server = Server::with_body(&p(&line));
+    server.edit(
+        json!({ "op": "replaceText", "search": "Acme    2022", "replaceWith": "Beta Inc    2026" }),
+    );
+    assert_eq!(
+        server.markdown("direct.docx"),
+        ["**Engineer at Beta Inc**    *2026 to now*"]
+    );
+}
+
+#[test]
+fn a_cells_new_text_is_not_like_the_empty_line_over_it() {
+    let spacer = p("<w:pPr><w:rPr><w:i/></w:rPr></w:pPr>");
+    let mut server =
+        Server::with_body(&table(&["1x fees"]).replace(&p("1x fees"), &(spacer + &p("1x fees"))));
+    server.edit(json!({ "op": "setCellText", "target": { "text": "1x" }, "text": "2x fees" }));
+    assert_eq!(server.markdown("direct.docx")[0], "2x fees");
+    assert!(
+        server
+            .markup("tracked.docx")
+            .concat()
+            .contains("{--1x--}{++2x++} fees")
+    );
+}

@@ -325,3 +325,13 @@ fn a_standard_is_only_for_a_pdf_of_pages() {
         server.fail("document_convert", arguments, "INVALID_ARGUMENTS");
     }
 }
+
+#[test]
+fn a_section_over_a_list_counts_as_a_loop_does() {
+    let mut server = Server::with_body(&p(
+        "{{#items}}{{#due}}{{loop.index}}{{name}} {{/due}}{{/items}}",
+    ));
+    let items = json!([{ "name": "a", "due": true }, { "name": "b", "due": true }]);
+    server.edit(json!({ "op": "fillTemplate", "values": { "items": items } }));
+    assert_eq!(server.texts("direct.docx"), ["1a 2b "]);
+}

@@ -36,6 +36,20 @@ fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
     range.start + by..range.end + by
 }
 
+/// The stretches of a text that tabs, line breaks or several spaces set apart.
+fn columns(text: &str) -> Vec<Range<usize>> {
+    let mut all = diff::words(text);
+    all.retain(|own| !text[own.clone()].trim().is_empty());
+    all.dedup_by(|later, earlier| {
+        let adjoins = matches!(&text[earlier.end..later.start], "" | " " | "\u{A0}");
+        if adjoins {
+            earlier.end = later.end;
+        }
+        adjoins
+    });
+    all
+}
+
 impl Editor {
     pub(super) fn old(&self, paragraph: &Paragraph) -> Old {
         let pieces = Pieces::of(&self.document, paragraph);
@@ -254,7 +268,7 @@ impl Editor {
         splices
     }
 
-    /// One splice for a hunk, or one for each word where the words differ in look or have anchors between them.
+    /// One splice for a hunk, or one for each word or column where those differ in look or have anchors between them.
     fn word_splices(
         &self,
         old: &Old,
@@ -317,20 +331,20 @@ impl Editor {
             (is_whole || old_words.len() > MOST_WORDS_BY_POSITION && live.text != range)
                 && holds(&range, &live.text)
         };
-        let is_word_for_word = !is_uniform
-            && between(words, &old_words) == between(text, &new_words)
-            && !old.live.iter().any(is_guesswork);
-        let hunks = match is_word_for_word {
-            true => old_words
-                .into_iter()
-                .zip(new_words)
-                .map(|(old, new)| Hunk { old, new })
-                .collect(),
-            false => vec![Hunk {
-                old: 0..words.len(),
-                new: 0..text.len(),
-            }],
+        let is_divided = !is_uniform && !old.live.iter().any(is_guesswork);
+        let pairs = |own: Vec<Range<usize>>, new: Vec<Range<usize>>| {
+            let is_alike = is_divided && between(words, &own) == between(text, &new);
+            is_alike.then(|| {
+                Vec::from_iter(own.into_iter().zip(new).map(|(old, new)| Hunk { old, new }))
+            })
         };
+        let whole = Hunk {
+            old: 0..words.len(),
+            new: 0..text.len(),
+        };
+        let hunks = pairs(old_words.clone(), new_words)
+            .or_else(|| pairs(columns(words), columns(text)).filter(|own| own.len() > 1))
+            .unwrap_or(vec![whole]);
         let splice = |hunk: Hunk| {
             let own = shifted(&hunk.old, range.start);
             let context = if own.is_empty() { matched } else { &own }.clone();

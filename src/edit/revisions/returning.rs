@@ -5,8 +5,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::blocks::{Paragraph, Side, beside};
-use crate::document::revision::{Revision, is_on_mark, is_revision};
+use crate::document::ids::ParaId;
+use crate::document::revision::{
+    Revision, format_change, is_cover, is_insertion, is_on_mark, is_revision, is_revision_range,
+};
 use crate::document::view::{Pending, View};
+use crate::edit::properties::{Difference, former, plain};
+use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Verdict};
 use crate::xml::{Node, NodeId};
 
@@ -19,10 +24,25 @@ struct Pair {
 
 type Chosen = FxHashSet<NodeId>;
 
-fn is_within_chosen(node: Node, chosen: &Chosen) -> bool {
-    node.ancestors()
-        .take_while(|outer| !outer.is("w:p"))
-        .any(|outer| chosen.contains(&outer.id()))
+/// Whether a revision is one by which the move brought content to `copy`, and no edit by the mover.
+fn is_arrival(revision: Node, copy: Node, chosen: &Chosen) -> bool {
+    let is_move = Pending::of(copy)
+        .inserted
+        .is_some_and(|own| own.is("w:moveTo"));
+    chosen.contains(&revision.id())
+        && is_insertion(revision.name())
+        && !(is_move && revision.is("w:ins"))
+}
+
+fn has_arrived(piece: Node, copy: Node, chosen: &Chosen) -> bool {
+    let mut around = piece.ancestors().take_while(|outer| !outer.is("w:p"));
+    around.any(|outer| is_arrival(outer, copy, chosen))
+}
+
+/// All that is in a paragraph but its properties.
+fn inlines(paragraph: Node) -> impl Iterator<Item = Node> {
+    let content = paragraph.children().filter(|own| !own.is("w:pPr"));
+    content.flat_map(Node::descendants)
 }
 
 /// The changes in a paragraph that are to stay pending, as its twin at the other end of the move would have them.
@@ -100,10 +120,11 @@ impl Editor {
         if own == theirs || all.clone().any(|own| View::Original.has_content(own)) {
             return false;
         }
+        let copy = self.node(copies[copies.len() - 1]);
         let moved = |paragraph: &NodeId| {
             let mut text = String::new();
             Paragraph::single(*paragraph).walk(&self.document, View::Markup, |inline| {
-                if *paragraph == origin || is_within_chosen(inline.node, chosen) {
+                if *paragraph == origin || has_arrived(inline.node, copy, chosen) {
                     inline.push_text(&mut text);
                 }
             });
@@ -118,24 +139,69 @@ impl Editor {
         own.iter().all(is_shared) && String::from_iter(copies.iter().map(moved)) == moved(&origin)
     }
 
+    /// The revisions that, once accepted, leave the content of the copies and take away that of the origin.
+    fn exchanging(
+        &self,
+        copies: &[NodeId],
+        Pair { copy, origin }: Pair,
+        chosen: &Chosen,
+    ) -> Vec<NodeId> {
+        let (copy, mut all) = (self.node(copy), Vec::new());
+        let note = |own: Node| {
+            self.document
+                .note(Some(own).filter(|own| own.is_note_reference())?)
+        };
+        for node in copies.iter().flat_map(|own| inlines(self.node(*own))) {
+            if is_arrival(node, copy, chosen) || is_revision_range(node) {
+                all.push(node);
+            }
+            let inner = note(node).filter(|_| has_arrived(node, copy, chosen));
+            let inner = inner
+                .into_iter()
+                .chain(node.text_boxes())
+                .flat_map(Node::descendants);
+            all.extend(inner.filter(|own| is_insertion(own.name())));
+        }
+        for node in inlines(self.node(origin)) {
+            all.push(node);
+            all.extend(note(node).into_iter().flat_map(Node::descendants));
+        }
+        all.into_iter().map(Node::id).collect()
+    }
+
     /// Puts the content of each edited copy in its origin. Returns those of `revisions` that are still to be rejected.
     pub(super) fn return_edits(&mut self, revisions: &[NodeId]) -> Vec<NodeId> {
-        let pairs = self.rejected_pairs(revisions);
+        let mut pairs = self.rejected_pairs(revisions);
         if pairs.is_empty() {
             return revisions.to_vec();
         }
+        // A note goes with the paragraph that cites it, if that goes back.
+        pairs.sort_by_key(|own| own.copy.tree != self.document.body().id().tree);
         let chosen = Chosen::from_iter(revisions.iter().copied());
         let copies = Chosen::from_iter(pairs.iter().map(|own| own.copy));
-        let mut returned = Chosen::default();
-        for Pair { copy, origin } in pairs {
+        // Where another has moved a copy on, the mover's revision is in the cover there, which goes with it.
+        let is_moved_on = revisions.iter().any(|own| {
+            let own = self.node(*own);
+            let mut holders = [own].into_iter().chain(own.parent());
+            is_insertion(own.name()) && holders.any(|own| own.is("w:moveTo") && is_cover(own))
+        });
+        let mut accepted = Chosen::default();
+        for pair @ Pair { copy, origin } in pairs {
             let mut all = self.added_before(copy, &copies, &chosen);
             all.push(copy);
-            if !self.are_edited_copy(&all, origin, &chosen) {
+            if is_moved_on && !View::Final.has_content(self.node(copy))
+                || self
+                    .node(origin)
+                    .descendants()
+                    .any(|own| accepted.contains(&own.id()))
+                || !self.are_edited_copy(&all, origin, &chosen)
+            {
                 continue;
             }
+            accepted.extend(self.exchanging(&all, pair, &chosen));
             all.pop();
-            for added in &all {
-                self.put_beside(*added, origin, Side::Before);
+            for added in all {
+                self.put_beside(added, origin, Side::Before);
             }
             for child in self.children(copy) {
                 if !self.node(child).is("w:pPr") {
@@ -143,33 +209,54 @@ impl Editor {
                 }
             }
             self.return_mark_deletion(copy, origin, &chosen);
-            let paragraphs = all.iter().chain([&origin]).map(|own| self.node(*own));
-            let inlines = paragraphs
-                .flat_map(Node::children)
-                .filter(|own| !own.is("w:pPr"))
-                .flat_map(Node::descendants);
-            for inline in inlines {
-                let note = Some(inline).filter(|own| own.is_note_reference());
-                let note = note.and_then(|own| self.document.note(own));
-                returned.extend(note.into_iter().flat_map(Node::descendants).map(Node::id));
-                returned.insert(inline.id());
+            self.return_format(copy, origin, &chosen);
+            if ParaId::of(self.node(copy)).shadow() == ParaId::of(self.node(origin)) {
+                self.return_to_origins(&[(Paragraph::single(copy), origin)]);
             }
         }
-        // The origin now has both contents, and accepting leaves that of the copy.
         let (accepted, rest): (Vec<_>, Vec<_>) =
-            revisions.iter().partition(|own| returned.contains(*own));
+            revisions.iter().partition(|own| accepted.contains(*own));
         if !accepted.is_empty() {
             self.settle(&accepted, Verdict::Accept);
         }
         rest
     }
 
+    fn return_format(&mut self, copy: NodeId, origin: NodeId, chosen: &Chosen) {
+        let Some(properties) = self.node(copy).properties() else {
+            return;
+        };
+        if let Some(record) = format_change(properties).filter(|own| !chosen.contains(&own.id())) {
+            let (signed, difference) = (
+                Signed::of(record),
+                Difference::between(
+                    &former(properties, "w:pPr"),
+                    &plain(Some(properties), "w:pPr"),
+                ),
+            );
+            Recorder { editor: self }.signing(&signed, |editor| {
+                editor.update_properties(origin, |own| difference.apply(own))
+            });
+        }
+    }
+
     fn return_mark_deletion(&mut self, copy: NodeId, origin: NodeId, chosen: &Chosen) {
-        let [deletion, known] = [copy, origin].map(|own| Pending::of(self.node(own)).deleted);
+        // The last paragraph of a container comes and goes with the mark before it.
+        let copy = self.node(copy);
+        let is_chosen = |own: Node| chosen.contains(&own.id());
+        let mark = [Some(copy), beside(copy, Side::Before)]
+            .into_iter()
+            .flatten()
+            .map(Pending::of)
+            .find(|own| own.inserted.is_some_and(is_chosen));
+        let (deletion, known) = (
+            mark.and_then(|own| own.deleted),
+            Pending::of(self.node(origin)).deleted,
+        );
         let properties = known.and_then(Node::parent).map(Node::id);
         let deletion = deletion.map(Node::id).filter(|own| !chosen.contains(own));
         if let Some((deletion, properties)) = deletion.zip(properties)
-            && self.node(properties).child("w:del").is_none()
+            && self.node(properties).children_named("w:del").all(is_chosen)
         {
             self.document.place(deletion, properties);
         }
