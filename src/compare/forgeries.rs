@@ -48,7 +48,7 @@ impl Inserted<'_> {
     }
 }
 
-/// Puts together again the pieces of what was a paragraph's only proposal.
+/// Puts together again the pieces of what was a paragraph's only proposal, or was moved there.
 fn rejoined<'c>(
     document: &Document,
     theirs: Vec<Inserted<'c>>,
@@ -63,8 +63,10 @@ fn rejoined<'c>(
     let (mut all, mut firsts) = (Vec::<Inserted>::new(), FxHashMap::default());
     for piece in theirs {
         let proposal = only.get(&piece.id).copied().flatten();
-        let position = match proposal.is_some_and(|own| own.is_of_sitting(piece.change)) {
-            true => *firsts.entry(piece.id).or_insert(all.len()),
+        let is_moved = piece.change.kind == Kind::MoveTo;
+        let position = match is_moved || proposal.is_some_and(|own| own.is_of_sitting(piece.change))
+        {
+            true => *firsts.entry((piece.id, is_moved)).or_insert(all.len()),
             false => all.len(),
         };
         let Some(whole) = all.get_mut(position) else {
@@ -310,6 +312,7 @@ pub fn exposed(
         inserted(sent, &our_changes),
         inserted(returned, &their_changes),
     );
+    let ours = rejoined(sent, ours, &[]);
     let theirs = rejoined(returned, theirs, &ours);
     let containers = new_containers(returned, &their_changes);
     let known = FxHashSet::from_iter(

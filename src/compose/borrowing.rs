@@ -36,10 +36,24 @@ fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, 
         return None;
     }
     // They keep their level, unless they would take over what follows, or skip one.
+    let form = |list: ListMembership| {
+        styles
+            .numbering()
+            .level(list.num_id, list.level)?
+            .value_of("w:numFmt")
+    };
     let level = first
         .level
         .max(next.map_or(0, |own| own.level))
         .min(host.level + 1);
+    // Lettered items are no clauses, and go to a level that has letters or keep their own.
+    let fits = |level: &u8| {
+        form(ListMembership {
+            level: *level,
+            ..host
+        }) == form(first)
+    };
+    let level = (level..=host.level + 1).find(fits)?;
     let each = blocks.iter().filter_map(|block| {
         let own = numbered(editor.node(*block)).filter(|own| together(*own, first))?;
         let level = (own.level + level)

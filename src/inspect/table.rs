@@ -12,7 +12,7 @@ use crate::compose::report::{Passage, Row, Stress};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::comments::Thread;
-use crate::document::revision::{Revision, is_cover, is_property_change, is_revision};
+use crate::document::revision::{Revision, is_cover, is_deletion, is_property_change, is_revision};
 use crate::document::styles::Style;
 use crate::document::view::{Pending, View};
 use crate::error::excerpt;
@@ -93,18 +93,11 @@ fn versions(document: &Document, paragraph: Node, round: Option<&Round>) -> [Pas
         let text = text
             .replace(OBJECT, object)
             .replace([PAGE_BREAK, '\t'], " ");
-        let deleted = inline
-            .pending
-            .deleted
-            .into_iter()
-            .flat_map(|own| {
-                [own]
-                    .into_iter()
-                    .chain(own.parent().filter(|outer| is_cover(*outer)))
-            })
-            .any(is_own);
+        let mut around = inline.node.ancestors().take_while(|own| *own != paragraph);
+        let deleted = inline.pending.deleted.is_some_and(is_own)
+            || around.any(|own| is_deletion(own.name()) && is_own(own));
         match (inline.pending.inserted, deleted) {
-            (Some(inserted), true) if is_own(inserted) => {}
+            (Some(inserted), true) if is_own(inserted) || !is_taken(inserted) => {}
             (_, true) => mark(&mut sides, Stress::Deleted, &text),
             (Some(inserted), false) if is_own(inserted) => {
                 mark(&mut sides, Stress::Inserted, &text)

@@ -193,3 +193,13 @@ pub fn text_model(editor: &Editor, title: &Paragraph) -> Option<Paragraph> {
         .is_title(title)
         .then(|| text(title.clone()).or_else(peer))?
 }
+
+/// For a numbered title: the sub-clause that stands right under it.
+pub fn sub_clause_model(editor: &Editor, title: &Paragraph) -> Option<Paragraph> {
+    let (document, styles) = (&editor.document, &Styles::new(&editor.document));
+    let extents = Extents { document, styles };
+    match extents.is_title(title).then(|| extents.of(title))?.get(1)? {
+        Block::Paragraph(first) => Some(first.clone()),
+        Block::Table(_) => None,
+    }
+}

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::blocks::{self, MoveBlock};
-use super::items::{Lists, not_an_item, text_model};
+use super::items::{Lists, not_an_item, sub_clause_model, text_model};
 use super::operation::{Operation, Outcome};
 use crate::compose::look::Look;
 use crate::compose::paragraphs::NewParagraph;
@@ -269,14 +269,14 @@ impl Operation for InsertListItem {
             }
         }
         drop(lists);
-        // Where each title has its text under it, the lines after the first are that text.
+        // Where each title has its text or its sub-clauses under it, the lines after the first are those.
         let lines = self
             .paragraph
             .plain_text()
             .and_then(|own| own.split_once('\n'));
         let model = lines
             .filter(|_| level == list.level)
-            .and_then(|_| text_model(editor, &item));
+            .and_then(|_| text_model(editor, &item).or_else(|| sub_clause_model(editor, &item)));
         let Some(((title, text), model)) = lines.zip(model) else {
             return blocks::insert_paragraph(editor, &gap, &self.paragraph, &look);
         };
@@ -285,7 +285,7 @@ impl Operation for InsertListItem {
             Look::of(editor, &model),
         );
         for line in text.lines().filter(|own| !own.trim().is_empty()) {
-            elements.push(body.paragraph(editor, &[Span::plain(line)])?);
+            elements.extend(body.clause(editor, &[Span::plain(line)])?);
         }
         blocks::insert(editor, &gap, &elements)
     }

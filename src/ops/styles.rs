@@ -255,7 +255,7 @@ fn give_number(editor: &mut Editor, heading: &Paragraph, is_left_out: bool) {
     editor.update_mark(heading.mark, |mark| mark.take_from(&look, &names));
 }
 
-/// The headings whose typed numbers count on from one another, as 1, 2 and 2.1 do.
+/// The headings whose typed numbers count up from one, as 1, 2 and 2.1 do.
 fn counted(document: &Document, headings: &[Paragraph]) -> FxHashSet<NodeId> {
     let typed = Vec::from_iter(headings.iter().filter_map(|own| {
         let typed =
@@ -273,10 +273,9 @@ fn counted(document: &Document, headings: &[Paragraph]) -> FxHashSet<NodeId> {
         }
         _ => false,
     };
-    let pairs = typed
-        .windows(2)
-        .filter(|pair| follows(&pair[0].1, &pair[1].1));
-    pairs.flatten().map(|own| own.0).collect()
+    let runs = typed.chunk_by(|earlier, later| follows(&earlier.1, &later.1));
+    let runs = runs.filter(|run| run.len() > 1 && run[0].1.last() == Some(&1));
+    runs.flatten().map(|own| own.0).collect()
 }
 
 impl Operation for NumberHeadings {

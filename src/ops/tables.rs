@@ -213,7 +213,7 @@ struct NewRow(NewLine<true>);
 /// How far a row to copy is looked for, on each side.
 const NEAR_ROWS: usize = 10;
 
-/// Whether a row has words, and all of them are bold, as those of a total or of a heading within a table are.
+/// Whether a row or a cell has words, and all of them are bold, as those of a total or of a heading within a table are.
 fn is_all_bold(editor: &Editor, row: NodeId) -> bool {
     let styles = Styles::new(&editor.document);
     let texts = editor.node(row).descendants().filter(|own| own.is("w:t"));
@@ -270,7 +270,13 @@ impl NewRow {
         };
         let below = target + usize::from(position.side() == Side::After);
         let is_header = |index: usize| grid.rows.get(index).is_some_and(|row| row.is_header);
-        let is_bold = |index: usize| is_all_bold(editor, grid.rows[index].node);
+        let is_bold = |index: usize| {
+            is_all_bold(editor, grid.rows[index].node)
+                || grid.rows[index]
+                    .cells
+                    .first()
+                    .is_some_and(|own| is_all_bold(editor, own.node))
+        };
         // Where most rows are bold, that is how the body looks.
         let is_rare = std::cell::LazyCell::new(|| {
             let near =

@@ -90,7 +90,7 @@ impl Sanitizer<'_> {
             .iter()
             .copied()
             // A name in brackets is what a redaction has left, in the text too.
-            .filter(|name| !name.starts_with('['))
+            .filter(|name| !(name.starts_with('[') && name.ends_with(']') && !name.contains(' ')))
             .filter(|name| name.chars().count() >= SHORTEST_SOUGHT)
             .collect();
         sought.sort_by_key(|name| std::cmp::Reverse(name.len()));

@@ -30,7 +30,12 @@ const CLOSINGS: [&str; 19] = [
 ];
 
 /// How a line starts on which, or under which, someone signs.
-const CAPTIONS: [&str; 6] = [
+const CAPTIONS: [&str; 11] = [
+    "signed",
+    "executed",
+    "agreed by",
+    "accepted by",
+    "on behalf of",
     "signature",
     "signatures",
     "authorized signature",
@@ -40,9 +45,7 @@ const CAPTIONS: [&str; 6] = [
 ];
 
 /// What a signer fills in, after a colon or on a rule.
-const PROMPTS: [&str; 8] = [
-    "", "by", "name", "title", "date", "signed", "agreed", "accepted",
-];
+const PROMPTS: [&str; 7] = ["", "by", "name", "title", "date", "agreed", "accepted"];
 
 /// What the sentence before the signatures says that the parties do.
 const VERBS: [&str; 5] = ["executed", "sign", "signed", "signing", "hereunto"];
@@ -69,6 +72,10 @@ fn is_signature_line(text: &str) -> bool {
         || is_short && (text.trim_start().starts_with("By:") || starts_with_any(text, &CAPTIONS))
 }
 
+fn speaks_of_signing(text: &str) -> bool {
+    words(text).any(|own| VERBS.contains(&&*own))
+}
+
 fn is_name(text: &str) -> bool {
     let is_sentence = text.trim_end().ends_with(['.', ';']) && text.contains(char::is_lowercase);
     words(text).count() <= LONGEST_NAME && !is_sentence && !text.contains(':')
@@ -78,9 +85,18 @@ fn is_name(text: &str) -> bool {
 pub fn start_of_signing(blocks: &[Vec<String>]) -> Option<usize> {
     let closes = |text: &String| starts_with_any(text, &CLOSINGS);
     let signs = |text: &String| text.split(['\n', '\t']).any(is_signature_line);
-    let mut start = blocks
-        .iter()
-        .position(|own| own.iter().any(|text| closes(text) || signs(text)))?;
+    // The blanks of an address for notices come after a colon.
+    let is_form = |position: usize| {
+        let mut before = blocks[..position].iter().rev().map(|own| own.concat());
+        let lead = before.find(|own| !own.trim().is_empty() && !own.contains("____"));
+        lead.is_some_and(|own| {
+            own.trim_end().ends_with(':') && words(&own).count() > 2 && !speaks_of_signing(&own)
+        })
+    };
+    let mut start = (0..blocks.len()).find(|position| {
+        let mut texts = blocks[*position].iter();
+        texts.any(|text| closes(text) || signs(text) && !is_form(*position))
+    })?;
     if blocks[start].iter().any(closes) {
         return Some(start);
     }
@@ -95,7 +111,7 @@ pub fn start_of_signing(blocks: &[Vec<String>]) -> Option<usize> {
             "" => {}
             text if names > 0 && is_name(text) => names -= 1,
             // A clause's own first paragraph may well speak of signing, as one on counterparts does.
-            text if start > 1 && words(text).any(|own| VERBS.contains(&&*own)) => {
+            text if start > 1 && speaks_of_signing(text) => {
                 return Some(start - 1);
             }
             _ => break,

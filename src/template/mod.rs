@@ -255,3 +255,15 @@ pub fn fill(editor: &mut Editor, values: &Values) -> Result<Filled> {
         unused: names.into_iter().filter(|name| !is_used(name)).collect(),
     })
 }
+
+/// Drops from a fill's `unfilled` those that later edits have filled or removed.
+pub fn keep_unfilled(document: &crate::document::Document, unfilled: &mut Vec<String>) {
+    if !unfilled.is_empty() {
+        let left = FxHashSet::from_iter(
+            places(document)
+                .into_iter()
+                .map(|own| own.name.unwrap_or(own.id)),
+        );
+        unfilled.retain(|own| left.contains(own));
+    }
+}

@@ -231,6 +231,14 @@ fn the_last_clause_ends_where_the_signing_starts() {
         ),
         (vec![p("NO FEE IS RETURNED.")], vec![]),
         (
+            vec![p("Send them to:"), p("Name: ______"), p("They take a day.")],
+            vec![],
+        ),
+        (
+            vec![],
+            vec![p("SIGNED on behalf of Acme Ltd"), p("______ Director")],
+        ),
+        (
             vec![p("Monthly fee: $______"), p("Yourself included.")],
             vec![],
         ),
@@ -324,4 +332,15 @@ fn borrowed_clauses_take_the_numbers_of_their_new_place() {
             wanted
         );
     }
+}
+
+#[test]
+fn the_lines_after_a_new_title_are_its_sub_clauses() {
+    let body = title(0, "Fees") + &clause(1, "Rent is due.");
+    let mut server = Server::with(Docx::new(&body).numbered());
+    server.edit(json!({ "op": "insertListItem", "target": { "label": "1" }, "text": "Audit\nKeep books.\nShow them." }));
+    assert_eq!(
+        server.each("direct.docx", "final", "label").join(" "),
+        "1. 1.1 2. 2.1 2.2"
+    );
 }

@@ -153,6 +153,7 @@ fn later_edits_go_back_with_a_move_that_is_rejected() {
     let centre = json!({ "op": "applyParagraphFormat", "target": target, "format": { "alignment": "center" } });
     for edits in [
         json!([centre]),
+        json!([{ "op": "addLink", "search": "thirty", "url": "https://a.example" }, replace("days", "weeks")]),
         json!([replace("thirty", "sixty")]),
         json!([replace(" of invoice", ""), note]),
         json!([{ "op": "deleteBlock", "target": target }]),
@@ -303,6 +304,10 @@ fn a_paragraph_that_is_moved_twice_outlasts_the_first_moves_rejection() {
         server.texts("out.docx").concat().matches("Pay in").count(),
         1
     );
+    assert_eq!(
+        server.settled("out.docx", false),
+        server.settled("in.docx", false)
+    );
 }
 
 #[test]
@@ -352,4 +357,40 @@ fn a_conflict_gives_the_ids_that_settle_it() {
     let loser = json!({ "op": "rejectChanges", "ids": conflicts[0]["changeIds"]["Ann"] });
     server.transform("all.docx", "one.docx", false, loser);
     assert_eq!(server.markup("one.docx"), server.markup("Bo.docx"));
+}
+
+#[test]
+fn rejecting_an_edit_that_followed_a_move_leaves_the_move_its_paragraph() {
+    let mut server = four_paragraphs();
+    combine(
+        &mut server,
+        json!([shift("Third.")]),
+        json!([replace("thirty", "sixty")]),
+    );
+    server.transform("all.docx", "one.docx", false, reject("Bo"));
+    assert_eq!(server.ids("one.docx"), server.ids("Ann.docx"));
+}
+
+#[test]
+fn words_typed_over_in_a_move_that_its_author_edited_are_found() {
+    let mut server = four_paragraphs();
+    let sent = propose(
+        &mut server,
+        "in.docx",
+        "Us",
+        json!([shift("Third."), replace("thirty", "sixty")]),
+    );
+    server.transform(&sent, "back.docx", false, replace("invoice", "delivery"));
+    let result = server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    server.transform("out.docx", "ours.docx", false, reject("Unknown"));
+    assert_eq!(server.texts("ours.docx"), server.texts(&sent), "{result}");
+}
+
+#[test]
+fn either_half_of_a_move_to_the_end_takes_the_other_along() {
+    let mut server = four_paragraphs();
+    let moved = propose(&mut server, "in.docx", "Us", json!([shift("Last.")]));
+    let one = json!({ "op": "rejectChanges", "target": { "text": "Pay in" } });
+    server.transform(&moved, "out.docx", false, one);
+    assert_eq!(server.markup("out.docx"), server.markup("in.docx"));
 }

@@ -335,3 +335,11 @@ fn a_section_over_a_list_counts_as_a_loop_does() {
     server.edit(json!({ "op": "fillTemplate", "values": { "items": items } }));
     assert_eq!(server.texts("direct.docx"), ["1a 2b "]);
 }
+
+#[test]
+fn a_blank_that_the_batch_goes_on_to_delete_is_not_unfilled() {
+    let mut server = Server::with_body(&["{{a}}", "{{b}}", "{{c}}"].map(p).concat());
+    let fill = json!({ "op": "fillTemplate", "values": { "a": "1" } });
+    let result = server.edit(json!([fill, { "op": "deleteBlock", "target": { "text": "{{b}}" } }]));
+    assert_eq!(result["results"][0]["unfilled"], json!(["c"]));
+}

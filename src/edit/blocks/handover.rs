@@ -175,14 +175,21 @@ impl Editor {
         revisions: &[NodeId],
     ) -> Vec<(Paragraph, NodeId)> {
         let touched = |of_kind: fn(&str) -> bool| {
-            revisions
-                .iter()
-                .map(|id| self.node(*id))
-                .filter(move |node| of_kind(node.name()))
-                .filter_map(|node| node.host())
+            let all = revisions.iter().map(|id| self.node(*id));
+            all.filter(move |node| of_kind(node.name()))
         };
-        let deleted: FxHashSet<NodeId> = touched(is_deletion).map(Node::id).collect();
-        let mut copies: Vec<Node> = touched(is_insertion).collect();
+        let deleted =
+            FxHashSet::from_iter(touched(is_deletion).filter_map(|own| Some(own.host()?.id())));
+        // An edit from before the move is at both its ends, inside it, and can be rejected while the move stays.
+        let chosen = FxHashSet::from_iter(touched(is_insertion).map(Node::id));
+        let is_outermost = |own: &Node| {
+            own.parent()
+                .is_none_or(|outer| !is_insertion(outer.name()) || chosen.contains(&outer.id()))
+        };
+        let mut copies: Vec<Node> = touched(is_insertion)
+            .filter(is_outermost)
+            .filter_map(Node::host)
+            .collect();
         copies.dedup();
         let origin = |copy: Node| {
             self.document

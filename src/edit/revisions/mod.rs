@@ -4,5 +4,6 @@ mod covers;
 pub(super) mod discard;
 mod holders;
 pub mod recorder;
+mod replay;
 mod returning;
 pub(super) mod settle;

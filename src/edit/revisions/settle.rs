@@ -72,9 +72,8 @@ impl Editor {
         if verdict == Verdict::Accept {
             return self.settle(revisions, verdict);
         }
-        let revisions = self.directly(|editor| editor.return_edits(revisions));
         self.is_rejecting_some = true;
-        self.settle(&revisions, verdict);
+        self.directly(|editor| editor.reject_returning_edits(revisions));
         self.is_rejecting_some = false;
     }
 

@@ -1,6 +1,7 @@
 //! Gathering revision elements into changes.
 
-use crate::document::revision::is_cover;
+use crate::document::ids::ParaId;
+use crate::document::revision::{is_cover, is_on_mark};
 use rustc_hash::FxHashMap;
 
 use super::{Change, Kind, is_reshaping};
@@ -53,7 +54,55 @@ pub fn changes(document: &Document) -> Vec<Change<'_>> {
         reader.open.clear();
         reader.visit(root);
     }
+    pair_copies(&mut reader.changes);
     reader.changes
+}
+
+/// A move that Word has no markup for is stored as a deletion and an insertion, which their paragraphs' ids tie.
+fn pair_copies(changes: &mut [Change]) {
+    let ids = |change: &Change| {
+        let hosts = change.revisions.iter().filter_map(|own| own.host());
+        let mut ids = Vec::from_iter(hosts.map(ParaId::of));
+        ids.dedup();
+        ids
+    };
+    let mut deletions = FxHashMap::<_, Vec<&Change>>::default();
+    for change in changes.iter().filter(|own| own.kind == Kind::Deletion) {
+        ids(change)
+            .into_iter()
+            .for_each(|id| deletions.entry(id).or_default().push(change));
+    }
+    // Each group that joins another points to an earlier one.
+    let mut joined = FxHashMap::default();
+    let root = |joined: &FxHashMap<usize, usize>, group: usize| {
+        std::iter::successors(Some(group), |own| joined.get(own).copied())
+            .last()
+            .unwrap_or(group)
+    };
+    for copy in changes.iter().filter(|own| own.kind == Kind::Insertion) {
+        let is_whole = |own: &Change| own.revisions.iter().any(|own| is_on_mark(*own));
+        if !is_whole(copy) {
+            continue;
+        }
+        let origins = ids(copy)
+            .into_iter()
+            .filter_map(|id| deletions.get(&id.shadow()));
+        for origin in origins.flatten() {
+            let [one, other] = [copy.group, origin.group].map(|own| root(&joined, own));
+            if one != other
+                && is_whole(origin)
+                && origin.author() == copy.author()
+                && origin.moment() == copy.moment()
+            {
+                joined.insert(one.max(other), one.min(other));
+            }
+        }
+    }
+    if !joined.is_empty() {
+        changes
+            .iter_mut()
+            .for_each(|own| own.group = root(&joined, own.group));
+    }
 }
 
 /// Numbers are positions in `changes`.

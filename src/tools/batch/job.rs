@@ -48,7 +48,7 @@ pub struct Made {
 const ALL_OR_NONE: &str = "A file gets all the operations or none, so send one that fits only some files in a call of its own.";
 
 fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<Done> {
-    let filled = record
+    let mut filled = record
         .map(|values| template::fill(editor, values))
         .transpose()?;
     if filled.as_ref().is_some_and(|own| !own.is_matched) {
@@ -58,6 +58,9 @@ fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<
         .iter()
         .map(|own| own.count)
         .collect();
+    if let Some(filled) = filled.as_mut().filter(|_| !steps.is_empty()) {
+        template::keep_unfilled(&editor.document, &mut filled.unfilled);
+    }
     crate::ops::following::follow_references(editor, false)?;
     Ok(Done { filled, counts })
 }

@@ -83,7 +83,7 @@ impl Cuts {
     }
 }
 
-/// An editor with the unchecked primitives as well. Only a comparison has one.
+/// An editor with the unchecked primitives as well.
 pub struct Recorder<'e> {
     pub editor: &'e mut Editor,
 }
