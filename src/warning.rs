@@ -25,7 +25,7 @@ codes! {
     ChangesPending "The sanitized file still has tracked changes.",
     ChangesShortened "Only some of the changes are listed.",
     ChartUnlinked "A chart has its own workbook now, in place of a linked file.",
-    CommentMoved "A comment's row, cell or note is gone, so it is now on the nearest paragraph.",
+    CommentMoved "A comment's paragraph, row, cell or note is gone, so it is now on the nearest paragraph.",
     CommentRemoved "A comment went with its text, or had no place.",
     ChunkMerged "An embedded file that was edited became ordinary paragraphs.",
     ContentsNotRebuilt "A table of contents got new page numbers, but not new entries.",

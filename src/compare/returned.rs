@@ -66,22 +66,39 @@ fn pair_off(ours: &[u64], theirs: &[u64]) -> Vec<(usize, usize)> {
     same
 }
 
-/// The sent draft with the changes of some groups accepted, and the rest rejected.
-fn taking(sent: &Document, all: &[Change], is_taken: impl Fn(usize) -> bool) -> Result<Document> {
-    let taken = all.iter().filter(|change| is_taken(change.group));
-    let taken: FxHashSet<NodeId> = taken
-        .flat_map(|change| &change.revisions)
-        .map(|own| own.id())
-        .collect();
-    let mut editor = Editor::new(sent, Authorship::default());
-    let mut revisions = editor.all_revisions();
-    revisions.retain(|revision| taken.contains(revision));
-    editor.settle_some(&revisions, Verdict::Accept);
-    editor.settle_all(Verdict::Reject);
+/// The sent draft with each group of changes settled by its verdict, or left pending without one.
+fn settling(
+    sent: &Document,
+    all: &[Change],
+    verdict_on: impl Fn(usize) -> Option<Verdict>,
+) -> Result<Document> {
+    let verdicts = all.iter().flat_map(|change| {
+        let verdict = verdict_on(change.group);
+        change.revisions.iter().map(move |own| (own.id(), verdict))
+    });
+    let (verdicts, mut editor) = (
+        FxHashMap::from_iter(verdicts),
+        Editor::new(sent, Authorship::default()),
+    );
+    for verdict in [Verdict::Accept, Verdict::Reject] {
+        let mut revisions = editor.all_revisions();
+        revisions
+            .retain(|own| *verdicts.get(own).unwrap_or(&Some(Verdict::Reject)) == Some(verdict));
+        editor.settle(&revisions, verdict);
+    }
     editor.finish().map(|(document, _)| document)
 }
 
-/// The sent draft as it would be if only the verdicts on its changes had been carried out.
+fn verdict(is_taken: bool) -> Option<Verdict> {
+    Some(if is_taken {
+        Verdict::Accept
+    } else {
+        Verdict::Reject
+    })
+}
+
+/// The sent draft as it would be if only the verdicts on its changes had been carried out. Those that went with
+/// their paragraph have had none, and are still pending.
 fn agreed<'d>(
     sent: &'d Document,
     returned: &Document,
@@ -145,12 +162,9 @@ fn agreed<'d>(
     let doubtful: FxHashSet<usize> = groups.keys().copied().filter(is_doubtful).collect();
     if !doubtful.is_empty() {
         let trial = |takes: bool| {
-            let base = taking(sent, &all, |group| {
-                if doubtful.contains(&group) {
-                    takes
-                } else {
-                    fates[&group] == Fate::Accepted
-                }
+            let base = settling(sent, &all, |group| match doubtful.contains(&group) {
+                true => verdict(takes),
+                false => verdict(fates[&group] == Fate::Accepted),
             })?;
             let authorship = Authorship {
                 track: true,
@@ -189,12 +203,18 @@ fn agreed<'d>(
             };
         }
     }
+    let is_swept = |group: &usize| {
+        fates[group] != Fate::Pending && groups[group].iter().all(|half| judge.is_swept_away(half))
+    };
+    let swept = FxHashSet::from_iter(groups.keys().copied().filter(is_swept));
+    fates.extend(swept.iter().map(|group| (*group, Fate::Altered)));
     // What they made of an altered proposal is shown against the words that were proposed.
-    let agreed = taking(sent, &all, |group| match fates[&group] {
-        Fate::Altered => {
-            !remnants.contains(&group) && !groups[&group].iter().all(|half| judge.lingers(half))
-        }
-        fate => fate == Fate::Accepted,
+    let agreed = settling(sent, &all, |group| match fates[&group] {
+        _ if swept.contains(&group) => None,
+        Fate::Altered => verdict(
+            !remnants.contains(&group) && !groups[&group].iter().all(|half| judge.lingers(half)),
+        ),
+        fate => verdict(fate == Fate::Accepted),
     })?;
     let judged = all.into_iter().map(|change| (fates[&change.group], change));
     let settled = judged
@@ -227,13 +247,26 @@ pub fn returned<'d>(
         marked: Some(returned),
         ..options
     };
-    let (marked, mut warnings) = redline(&agreed, &beneath, authorship.clone(), keeping_comments)?;
-    let mut editor = Editor::new(&marked, authorship.clone());
+    let is_open = agreed.has_revisions();
+    let accepted = is_open
+        .then(|| clean_copy(&agreed, Verdict::Accept))
+        .transpose()?;
+    let (marked, mut warnings) = redline(
+        accepted.as_ref().unwrap_or(&agreed),
+        &beneath,
+        authorship.clone(),
+        keeping_comments,
+    )?;
+    let mut editor = Editor::new(if is_open { &agreed } else { &marked }, authorship.clone());
     // The settled proposals are listed under the ids that they had.
     if !settled.is_empty() {
         editor.avoid_ids_of(sent);
     }
+    if is_open {
+        overlay(&mut editor, View::Final, &marked, Comments::All)?;
+    }
     let mut untracked: FxHashSet<NodeId> = editor.all_revisions().into_iter().collect();
+    untracked.retain(|own| !is_open || editor.is_new(*own) && is_signed(editor.node(*own)));
     overlay(&mut editor, View::Final, returned, options.comments)?;
     // Their changes can cut one of these in two.
     if !is_name_taken {

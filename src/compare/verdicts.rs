@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::document::Document;
 use crate::document::revision::{
-    Revision, format_change, is_deletion, is_insertion, is_property_change,
+    Revision, format_change, is_deletion, is_insertion, is_property_change, is_revision,
 };
 use crate::document::styles::Style;
 use crate::document::view::{Pending, View};
@@ -278,6 +278,28 @@ impl<'d> Judge<'d> {
             self.if_rejected.kept(&extent, 1, &self.beneath).is_some()
                 && !self.if_accepted.keeps_most(&extent)
         })
+    }
+
+    /// Whether a change edits a paragraph of which the returned draft has next to nothing, in either wording.
+    pub fn is_swept_away(&self, change: &Change) -> bool {
+        let Some(host) = change.revisions[0]
+            .host()
+            .filter(|_| matches!(change.kind, Kind::Insertion | Kind::Deletion))
+        else {
+            return false;
+        };
+        let runs = Vec::from_iter(host.descendants().filter(|own| own.is("w:r")));
+        let is_gone = |own: &Likeness| {
+            let extent = Some(&runs)
+                .filter(|own| !own.is_empty())
+                .and_then(|runs| own.sent.extent(runs));
+            extent.is_some_and(|extent| {
+                let words = &own.partners[own.words_at(&own.sent.bytes(&extent))];
+                4 * words.iter().flatten().count() < words.len()
+            })
+        };
+        let mut settled = host.descendants_where(|own| !is_revision(own.name()));
+        settled.any(|own| own.is("w:t")) && is_gone(&self.if_accepted) && is_gone(&self.if_rejected)
     }
 
     /// The returned draft's pieces at some bytes of the text beneath its changes, with the insertions at both ends.

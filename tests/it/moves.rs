@@ -390,7 +390,10 @@ fn words_typed_over_in_a_move_that_its_author_edited_are_found() {
 fn either_half_of_a_move_to_the_end_takes_the_other_along() {
     let mut server = four_paragraphs();
     let moved = propose(&mut server, "in.docx", "Us", json!([shift("Last.")]));
-    let one = json!({ "op": "rejectChanges", "target": { "text": "Pay in" } });
-    server.transform(&moved, "out.docx", false, one);
-    assert_eq!(server.markup("out.docx"), server.markup("in.docx"));
+    let edit = json!([replace("thirty", "sixty")]);
+    let both = propose(&mut server, &moved, "Them", edit.clone());
+    let one = json!({ "op": "rejectChanges", "target": { "text": "Pay in" }, "author": "Us" });
+    server.transform(&both, "out.docx", false, one);
+    let alone = propose(&mut server, "in.docx", "Them", edit);
+    assert_eq!(server.markup("out.docx"), server.markup(&alone));
 }

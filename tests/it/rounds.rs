@@ -476,3 +476,19 @@ fn a_deleted_clauses_label_means_it_after_other_operations_too() {
     );
     assert_eq!(server.markup("out.docx"), ["Time", "Fees", "Law", "End"]);
 }
+
+#[test]
+fn a_proposal_whose_paragraph_was_taken_out_stays_pending_under_the_deletion() {
+    let proposal = r("No hiring for ")
+        + &del("Us", "one year")
+        + &ins("Us", "six months")
+        + &r(" after leaving.");
+    let draft = |middle: &str| Docx::new(&[&p("First"), middle, &p("Last")].concat());
+    assert_eq!(
+        untracked(draft(&p(&proposal)), draft(""))
+            .concat()
+            .matches("six months")
+            .count(),
+        1
+    );
+}

@@ -229,8 +229,14 @@ impl Editor {
             container(node).is_some_and(|outer| outer.is("w:body"))
                 && beside(node, Side::Before).is_some_and(|before| before.is("w:tbl"))
         };
+        let is_commented = !has_content && node.descendant("w:commentReference").is_some();
         match beside(node, Side::After) {
-            Some(later) if later.is("w:p") => self.fuse(earlier, later.id(), has_content),
+            Some(later) if later.is("w:p") => {
+                self.fuse(earlier, later.id(), has_content);
+                if is_commented {
+                    self.warnings.add(Warn::CommentMoved, "A comment's paragraph is gone, so it is now on the next one. deleteComment removes it.");
+                }
+            }
             Some(table) if !has_content => {
                 let host = table.first_paragraph().map(Node::id);
                 self.dissolve(earlier, host);

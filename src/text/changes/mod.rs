@@ -110,7 +110,17 @@ impl<'a> Change<'a> {
     }
 
     pub fn moment(&self) -> Option<Moment> {
-        Revision(self.head()).moment()
+        // The start of a move has no time in UTC.
+        let mut all = self
+            .revisions
+            .iter()
+            .take(2)
+            .filter_map(|own| Revision(*own).moment());
+        let first = all.next()?;
+        Some(
+            all.find(|own| first.utc.is_none() && own.local == first.local)
+                .unwrap_or(first),
+        )
     }
 
     /// Whether both are of one kind, author and minute. Word drops the seconds of a date when it saves.

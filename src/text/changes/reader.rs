@@ -67,7 +67,11 @@ fn pair_copies(changes: &mut [Change]) {
         ids
     };
     let mut deletions = FxHashMap::<_, Vec<&Change>>::default();
-    for change in changes.iter().filter(|own| own.kind == Kind::Deletion) {
+    let is_whole = |own: &Change| own.revisions.iter().any(|own| is_on_mark(*own));
+    for change in changes
+        .iter()
+        .filter(|own| own.kind == Kind::Deletion && is_whole(own))
+    {
         ids(change)
             .into_iter()
             .for_each(|id| deletions.entry(id).or_default().push(change));
@@ -80,19 +84,12 @@ fn pair_copies(changes: &mut [Change]) {
             .unwrap_or(group)
     };
     for copy in changes.iter().filter(|own| own.kind == Kind::Insertion) {
-        let is_whole = |own: &Change| own.revisions.iter().any(|own| is_on_mark(*own));
-        if !is_whole(copy) {
-            continue;
-        }
         let origins = ids(copy)
             .into_iter()
             .filter_map(|id| deletions.get(&id.shadow()));
         for origin in origins.flatten() {
             let [one, other] = [copy.group, origin.group].map(|own| root(&joined, own));
-            if one != other
-                && is_whole(origin)
-                && origin.author() == copy.author()
-                && origin.moment() == copy.moment()
+            if one != other && origin.author() == copy.author() && origin.moment() == copy.moment()
             {
                 joined.insert(one.max(other), one.min(other));
             }
