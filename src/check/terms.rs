@@ -18,7 +18,11 @@ const DETERMINERS: [&str; 10] = [
 ];
 
 /// The last words of names that need no definition.
-const PROPER: [&str; 24] = [
+const PROPER: [&str; 28] = [
+    "Convention",
+    "Treaty",
+    "Chamber",
+    "Administration",
     "Act",
     "Code",
     "Court",

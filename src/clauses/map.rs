@@ -92,9 +92,52 @@ struct Builder {
     open: Vec<Open>,
     /// The latest heading is that of an attachment, in a table.
     is_in_row: bool,
+    part: usize,
+    /// The part and the first level of the latest typed number, since the latest attachment.
+    typed: Option<(usize, u32)>,
 }
 
 impl Builder {
+    /// Moves to the part of a clause whose number is not in brackets.
+    fn enter_part(&mut self, heading: &Heading, is_typed: bool, is_in_table: bool) {
+        let is_attachment = heading.noun.is_some_and(Noun::is_attachment);
+        let is_twin = |other: &usize| {
+            let other = &self.map.clauses[*other];
+            other.part >= self.part && other.noun == heading.noun
+        };
+        let starts_again = key(&heading.number) == "1"
+            && self
+                .map
+                .by_key
+                .get("1")
+                .is_some_and(|known| known.iter().rev().take(2).any(is_twin));
+        // A row of a cover page can be an annex, and the terms that follow the table are no part of it.
+        let leaves_row =
+            std::mem::replace(&mut self.is_in_row, is_attachment && is_in_table) && !is_in_table;
+        let first = heading
+            .number
+            .split(['.', '('])
+            .next()
+            .and_then(|own| own.parse::<u32>().ok());
+        if is_attachment || starts_again || leaves_row {
+            self.part = self.map.parts.len();
+            self.map
+                .parts
+                .push(is_attachment.then_some(self.map.clauses.len()));
+        } else if let Some(((part, before), first)) = self.typed.zip(first)
+            && is_typed
+            && matches!(first.checked_sub(before), Some(0 | 1))
+        {
+            // Typed headings count on past a list of steps that Word numbers.
+            self.part = part;
+        }
+        if is_typed || is_attachment || leaves_row {
+            self.typed = first
+                .filter(|_| is_typed && !is_attachment)
+                .map(|first| (self.part, first));
+        }
+    }
+
     /// The depth among the open items at which an item belongs, and how it counts.
     fn depth_of(
         &self,
@@ -160,23 +203,7 @@ impl Builder {
             Some(count)
         } else {
             let is_attachment = heading.noun.is_some_and(Noun::is_attachment);
-            let part = self.map.parts.len() - 1;
-            let is_twin = |other: &usize| {
-                let other = &self.map.clauses[*other];
-                other.part == part && other.noun == heading.noun
-            };
-            let starts_again = key(&number) == "1"
-                && self
-                    .map
-                    .by_key
-                    .get("1")
-                    .is_some_and(|known| known.iter().rev().take(2).any(is_twin));
-            // A row of a cover page can be an annex, and the terms that follow the table are no part of it.
-            let leaves_row = std::mem::replace(&mut self.is_in_row, is_attachment && is_in_table)
-                && !is_in_table;
-            if is_attachment || starts_again || leaves_row {
-                self.map.parts.push(is_attachment.then_some(position));
-            }
+            self.enter_part(&heading, place.is_none(), is_in_table);
             self.open.clear();
             self.stem = (!is_attachment).then_some(position);
             let last = brackets
@@ -196,7 +223,7 @@ impl Builder {
             typed: place.is_none().then_some(heading.length),
             count,
             parent,
-            part: self.map.parts.len() - 1,
+            part: self.part,
         });
         Some(())
     }

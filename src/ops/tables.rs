@@ -246,16 +246,18 @@ impl NewRow {
             0 => grid.rows[target].cells.len(),
             given => given,
         };
+        let fits_target = self.0.cells.len() == grid.rows[target].cells.len();
         let rank = |index: &usize| {
             (
                 is_header(*index) || *index == 0,
                 grid.rows[*index].cells.len() < wanted,
+                fits_target && grid.rows[*index].cells.len() != wanted,
                 index.abs_diff(target) > NEAR_ROWS || stands_out(*index),
                 index.abs_diff(target),
             )
         };
         match rank(&target) {
-            (false, false, false, _) => target,
+            (false, false, false, false, _) => target,
             _ => (0..grid.rows.len()).min_by_key(rank).unwrap_or(target),
         }
     }

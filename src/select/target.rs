@@ -268,7 +268,7 @@ pub fn gap(document: &Document, target: Option<&Selector>, position: Position) -
     let edge = edge.ok_or_else(|| {
         target.wrong_kind(
             "a paragraph, a table or a cell",
-            "Send the table's id to go beside it, or a cell to go inside that.",
+            "Send the table's id to go beside it, or a cell to go inside that. insertRow makes a row like this one.",
         )
     })?;
     let gap = document.gap_beside(&edge, side);

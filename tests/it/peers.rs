@@ -488,3 +488,17 @@ fn a_cells_new_text_is_not_like_the_empty_line_over_it() {
             .contains("{--1x--}{++2x++} fees")
     );
 }
+
+#[test]
+fn a_row_among_totals_has_their_cells_if_it_is_given_as_many() {
+    let rows = table(&["a|b|c", "d|e|f", "g|h|i", "j|k|l", "Sum:2|9"]);
+    let mut server = Server::with_body(&rows.replace(&r("Sum"), &formatted("<w:b/>", "Sum")));
+    server.edit(json!({ "op": "insertRow", "target": { "text": "Sum" }, "cells": ["Tax", "1"] }));
+    assert_eq!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .matches("gridSpan")
+            .count(),
+        2
+    );
+}

@@ -354,3 +354,25 @@ fn a_reference_that_their_renumbering_left_behind_means_the_clause_that_had_the_
         [json!(["2", "3", false]), json!(["3", "4", true])]
     );
 }
+
+#[test]
+fn typed_headings_count_on_past_a_list_of_steps() {
+    let steps = ["Open it.", "Fill it.", "Shut it."]
+        .map(|own| clause(0, own))
+        .concat();
+    let body = [
+        p("1. Aim"),
+        p("2. Setup"),
+        steps,
+        p("3. Faults"),
+        p("5. Help"),
+    ]
+    .concat();
+    let mut server = Server::with(Docx::new(&body).numbered());
+    let result = server.call("document_check", json!({ "inputFile": "in.docx" }));
+    let findings = result["findings"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|own| &own["message"])),
+        ["5 follows 3."]
+    );
+}
