@@ -129,6 +129,27 @@ impl Document {
             .unused_number("")
     }
 
+    /// The notes of a kind that the body cites: as they are stored, and as they are read.
+    pub fn note_orders(&self, kind: NoteKind) -> [Vec<NodeId>; 2] {
+        let notes = self.part(kind.part()).into_iter().flat_map(Node::children);
+        let mut stored = Vec::from_iter(
+            notes
+                .filter(|own| {
+                    own.is_note() && own.attribute("w:type").is_none_or(|role| role == "normal")
+                })
+                .map(Node::id),
+        );
+        if stored.len() < 2 {
+            return Default::default();
+        }
+        let mut uncited = rustc_hash::FxHashSet::from_iter(stored.iter().copied());
+        let references = self.body().content().filter(|own| own.is(kind.marks()[1]));
+        let cited = references.filter_map(|own| Some(self.note(own)?.id()));
+        let read = Vec::from_iter(cited.filter(|own| uncited.remove(own)));
+        stored.retain(|own| !uncited.contains(own));
+        [stored, read]
+    }
+
     /// The notes that nothing cites. Separators are not among them.
     pub fn uncited_notes(&self) -> Vec<NodeId> {
         let references = self

@@ -25,6 +25,7 @@ impl Editor {
         }
         self.restyle_placeholders();
         self.remove_orphans();
+        self.order_notes();
         if self.deferred.has_settled || self.deferred.has_deleted_comments {
             self.document.forget_departed_people();
         }

@@ -102,7 +102,9 @@ impl InTable {
 
 /// That of a cell's first paragraph.
 fn look_in(editor: &Editor, cell: &Cell) -> Look {
-    match View::Final.blocks(editor.node(cell.node)).first() {
+    let blocks = View::Final.blocks(editor.node(cell.node));
+    let has_words = |own: &&Block| matches!(own, Block::Paragraph(own) if View::Final.has_content(editor.node(own.mark)));
+    match blocks.iter().find(has_words).or(blocks.first()) {
         Some(Block::Paragraph(paragraph)) => Look::of(editor, paragraph),
         _ => Look::default(),
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use minijinja::value::{Enumerator, Kwargs, Object};
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::value::{Enumerator, Kwargs, Object, Rest, ValueOrKwargs};
+use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, filters};
+use regex::Regex;
 
 use crate::document::field::picture;
 use crate::document::numerals::Language;
@@ -73,6 +74,30 @@ fn date(value: &Value, format: &str) -> Result<Value, Error> {
     })
 }
 
+/// A place for a number with so many decimals, in either of Python's kinds of pattern.
+static FIXED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{[^{}]*\.[0-9]+[f%]\}|%[-+ 0-9]*\.[0-9]+f").expect("it is a valid pattern")
+});
+
+/// A fraction a little further from zero, so that half a cent rounds up as on an invoice, however it is stored.
+fn past_half(value: &Value) -> Value {
+    match f64::try_from(value.clone()) {
+        Ok(number) if value.is_number() && number.fract() != 0.0 => {
+            Value::from(number * (1.0 + 8.0 * f64::EPSILON))
+        }
+        _ => value.clone(),
+    }
+}
+
+/// The values for a pattern, made to round as people do if it rounds them all.
+fn rounding(pattern: &Value, values: &[Value]) -> Vec<Value> {
+    let places = FIXED.find_iter(pattern.as_str().unwrap_or("")).count();
+    match places == values.iter().filter(|own| own.is_number()).count() {
+        true => values.iter().map(past_half).collect(),
+        false => values.to_vec(),
+    }
+}
+
 pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut jinja = Environment::new();
     minijinja_contrib::add_to_environment(&mut jinja);
@@ -81,6 +106,12 @@ pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     jinja.set_unknown_method_callback(|state, value, method, arguments| {
         match (method, arguments) {
             ("strftime", [format]) => date(value, &format.to_string()),
+            ("format", _) => minijinja_contrib::pycompat::unknown_method_callback(
+                state,
+                value,
+                method,
+                &rounding(value, arguments),
+            ),
             _ => minijinja_contrib::pycompat::unknown_method_callback(
                 state, value, method, arguments,
             ),
@@ -88,6 +119,29 @@ pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     });
     jinja.add_function("namespace", namespace);
     jinja.add_filter("date", date);
+    jinja.add_filter(
+        "format",
+        |state: &mut State, pattern: &Value, values: Rest<ValueOrKwargs>| {
+            let values = rounding(pattern, &values.into_values());
+            filters::format(
+                state,
+                pattern,
+                Rest(values.into_iter().map(ValueOrKwargs::from).collect()),
+            )
+        },
+    );
+    jinja.add_filter(
+        "round",
+        |value: Value, places: Option<i32>, method: Option<&str>, named: Kwargs| {
+            let is_nearest = method.is_none() && !named.has("method");
+            filters::round(
+                if is_nearest { past_half(&value) } else { value },
+                places,
+                method,
+                named,
+            )
+        },
+    );
     jinja.add_filter("image", |file: Value| match file.as_str() {
         Some(name) if !name.is_empty() => Value::from_pairs([("image", file)]),
         _ => file,

@@ -502,3 +502,38 @@ fn a_row_among_totals_has_their_cells_if_it_is_given_as_many() {
         2
     );
 }
+
+#[test]
+fn a_new_row_is_not_like_the_empty_line_over_a_cells_words() {
+    let spacer = r#"<w:p><w:pPr><w:rPr><w:i/></w:rPr></w:pPr></w:p>"#.to_owned();
+    let rows = table(&["a|b", "c|d"]).replace(&p("d"), &(spacer + &p("d")));
+    let mut server = Server::with_body(&rows);
+    server.edit(json!({ "op": "addRow", "target": { "tableIndex": 0 }, "cells": ["e", "f"] }));
+    assert_eq!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .matches("<w:i/>")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn notes_are_stored_in_the_order_of_their_references() {
+    let mut server = Server::with_body(&["One", "Two", "Three", "End"].map(p).concat());
+    let note = |at: &str| json!({ "op": "addFootnote", "target": { "text": at }, "text": format!("note-{}", at.len() + usize::from(at == "Two")) });
+    let order = |server: &mut Server, file: &str| {
+        let notes = server.part(file, "word/footnotes.xml");
+        String::from_iter(notes.split("note-").skip(1).map(|own| &own[..1]))
+    };
+    server.transform(
+        "in.docx",
+        "a.docx",
+        false,
+        json!([note("Three"), note("One"), note("Two")]),
+    );
+    assert_eq!(order(&mut server, "a.docx"), "345");
+    let shift = json!({ "op": "moveBlock", "target": { "text": "One" }, "destination": { "text": "Three" } });
+    server.transform("a.docx", "b.docx", false, shift);
+    assert_eq!(order(&mut server, "b.docx"), "453");
+}

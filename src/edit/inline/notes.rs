@@ -1,7 +1,7 @@
-//! New footnotes and endnotes.
+//! New footnotes and endnotes, and their place among the others.
 
 use crate::document::PartKind;
-use crate::document::blocks::Paragraph;
+use crate::document::blocks::{Paragraph, Side};
 use crate::document::notes::NoteKind;
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
@@ -40,6 +40,31 @@ impl Editor {
         let note = self.build(root, &kind.element(id));
         self.append(note, root);
         Ok((note, id))
+    }
+
+    /// Keeps notes stored in the order of their references, as Word does. LibreOffice pairs them off by that order.
+    pub fn order_notes(&mut self) {
+        for kind in [NoteKind::Footnote, NoteKind::Endnote] {
+            let [stored, read] = self.document.note_orders(kind);
+            let was_in_order = || {
+                let [stored, read] = self.document.before().note_orders(kind);
+                stored == read
+            };
+            if stored == read || !was_in_order() {
+                continue;
+            }
+            let (mut waiting, mut placed) = (
+                stored.into_iter().peekable(),
+                rustc_hash::FxHashSet::default(),
+            );
+            for note in read {
+                while waiting.next_if(|own| placed.contains(own)).is_some() {}
+                if let Some(next) = waiting.peek().filter(|own| **own != note) {
+                    self.put_beside(note, *next, Side::Before);
+                }
+                placed.insert(note);
+            }
+        }
     }
 
     /// The font that most of the body's text was given, if it was given one, and its size.
