@@ -284,6 +284,10 @@ impl<'g> Builder<'g> {
                     if index == 0 && import.is_partial {
                         super::borrowing::number_on(editor, gap, &self.built);
                     }
+                    editor
+                        .deferred
+                        .borrowed
+                        .push((import.source.clone(), import.counterparts.clone()));
                     imports.push(import);
                     continue;
                 }

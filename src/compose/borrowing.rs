@@ -26,12 +26,33 @@ fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, 
     };
     let node = |block: &Option<Block>| block.as_ref().map(|own| editor.node(own.last()));
     let earlier = std::iter::successors(node(&gap.before), |own| beside(*own, Side::Before));
-    let mut earlier = earlier.take(LONGEST_TEXT).enumerate();
-    let (distance, host) = earlier.find_map(|(distance, own)| Some((distance, numbered(own)?)))?;
+    let head = editor.node(*blocks.first()?);
+    let first = numbered(head)?;
+    // A heading goes on from the headings, past any list in their text.
+    let is_heading = |own: Node| own.is("w:p") && styles.heading_level(own, View::Final).is_some();
+    let heading = is_heading(head)
+        .then(|| {
+            earlier
+                .clone()
+                .find(|own| is_heading(*own))
+                .and_then(numbered)
+        })
+        .flatten();
+    let mut near = earlier.take(LONGEST_TEXT).enumerate();
+    let nearest = near.find_map(|(distance, own)| Some((distance, numbered(own)?)));
+    let (distance, host) = match heading {
+        Some(heading) => (
+            0,
+            nearest
+                .map(|own| own.1)
+                .filter(|own| together(*own, heading))
+                .unwrap_or(heading),
+        ),
+        None => nearest?,
+    };
     let next = node(&gap.after)
         .and_then(numbered)
         .filter(|own| together(*own, host));
-    let first = numbered(editor.node(*blocks.first()?))?;
     if together(first, host) || distance > 0 && next.is_none() {
         return None;
     }

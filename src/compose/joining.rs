@@ -4,12 +4,15 @@ use serde::Deserialize;
 
 use super::blocks::Builder;
 use crate::document::Document;
+use crate::document::blocks::Block;
 use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::import::{Import, restyled};
 use crate::edit::properties::plain;
 use crate::error::{Code, Result, excerpt};
+use crate::resolve::styles::Styles;
+use crate::select::item_extent::Extents;
 use crate::select::selector::Selector;
 use crate::warning::Warn;
 use crate::xml::{Element, Node, NodeId};
@@ -39,7 +42,15 @@ impl Joined {
                 .resolve(source)
                 .map_err(|error| error.about(&format!("in `{}`", self.file)))?
                 .whole(source);
-            let blocks = target.own_blocks(source).unwrap_or_default();
+            let mut blocks = target.own_blocks(source).unwrap_or_default();
+            if let (Selector::Label(_), Some(Block::Paragraph(title))) = (selector, blocks.first())
+            {
+                blocks = Extents {
+                    document: source,
+                    styles: &Styles::new(source),
+                }
+                .of(title);
+            }
             let edge = if is_last {
                 blocks.last().map(|own| own.last())
             } else {

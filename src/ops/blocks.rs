@@ -96,7 +96,7 @@ fn resolve_range(
             return Ok(range);
         }
     }
-    Err(Code::InvalidTarget.error("`through` does not follow `target` in the same story or cell", "Send the first block as `target` and the last as `through`. To take in a table, name the table and not a paragraph in it."))
+    Err(Code::InvalidTarget.error("`through` does not follow `target` in the same story or cell", "Send the first block as `target` and the last as `through`. To take in a whole table, name the table and not a paragraph in it. For rows, send a deleteRow or insertRow each."))
 }
 
 /// The drawing that a selector names, if that has other content beside it.

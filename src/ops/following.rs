@@ -1,6 +1,7 @@
 //! References that follow their clause: after a batch, each one whose clause has another number or is gone.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -19,7 +20,7 @@ use crate::edit::clean::clean_copy;
 use crate::edit::inline::pieces::Pieces;
 use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Span, Verdict};
-use crate::error::Result;
+use crate::error::{Result, excerpt};
 use crate::text::diff::{Typography, hunks};
 use crate::text::outline::Outline;
 use crate::warning::Warn;
@@ -97,6 +98,37 @@ impl Typed {
 }
 
 fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Typed> {
+    typed_in(before, after, change, |own| standing(before, own, after))
+}
+
+/// The numbers in what was taken from other files.
+fn borrowed(editor: &Editor, new: &Rc<ClauseMap>) -> Vec<Typed> {
+    let after = &editor.document;
+    let each = editor
+        .deferred
+        .borrowed
+        .iter()
+        .flat_map(|(source, copies)| {
+            let copy = |own: &Paragraph| {
+                after.standing_paragraph(after.attached(*copies.get(&own.mark)?)?)
+            };
+            typed_in(
+                source,
+                after,
+                &Renumbering::across(source, copies, new),
+                copy,
+            )
+        });
+    each.filter(|own| own.is_stale).collect()
+}
+
+/// `successor` gives what has become of one of the paragraphs of `before`.
+fn typed_in(
+    before: &Document,
+    after: &Document,
+    change: &Renumbering,
+    successor: impl Fn(&Paragraph) -> Option<Paragraph>,
+) -> Vec<Typed> {
     let (all, mut found) = (ties(before, &change.old), Vec::new());
     let position = |tie: &Tie| match tie.meaning {
         Meaning::Clause { position, .. } => Some(position),
@@ -114,7 +146,7 @@ fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Typed
     for phrase in
         all.chunk_by(|one, next| one.paragraph == next.paragraph && one.phrase == next.phrase)
     {
-        let Some(paragraph) = standing(before, &phrase[0].paragraph, after) else {
+        let Some(paragraph) = successor(&phrase[0].paragraph) else {
             continue;
         };
         let texts = [
@@ -330,19 +362,29 @@ fn follow_fields(
     let old: FxHashMap<_, _> = old
         .filter_map(|own| Some((key(before, &own.field)?, own)))
         .collect();
-    let mut stale = Vec::new();
-    for own in if old.is_empty() {
+    let copies = editor
+        .deferred
+        .borrowed
+        .iter()
+        .flat_map(|own| own.1.values());
+    let (copies, mut stale) = (FxHashSet::from_iter(copies.copied()), Vec::new());
+    for own in if old.is_empty() && copies.is_empty() {
         Vec::new()
     } else {
         audit(after)
     } {
-        let Some((key, earlier)) = key(after, &own.field).and_then(|key| old.get_key_value(&key))
-        else {
+        let Some(key) = key(after, &own.field) else {
             continue;
         };
-        let target = earlier
-            .target
-            .and_then(|mark| View::Final.paragraph(before.node(mark)));
+        let is_copy = after
+            .node(own.field.start)
+            .host()
+            .is_some_and(|own| copies.contains(&own.id()));
+        let earlier = old.get(&key).map(|own| (own.target, &own.standing));
+        let Some((target, was)) = earlier.or(is_copy.then_some((None, &Standing::Current))) else {
+            continue;
+        };
+        let target = target.and_then(|mark| View::Final.paragraph(before.node(mark)));
         let is_gone = own.standing == Standing::Broken
             || target.is_some_and(|target| standing(before, &target, after).is_none());
         let cites_number = ['r', 'n', 'w']
@@ -350,10 +392,8 @@ fn follow_fields(
             .any(|switch| own.field.code.has(switch));
         let now = match &own.standing {
             _ if own.field.parent.is_some() && own.field.code.name == "PAGEREF" => continue,
-            _ if is_gone && earlier.standing != Standing::Broken => None,
-            Standing::Stale(text) if cites_number && own.standing != earlier.standing => {
-                Some(text.clone())
-            }
+            _ if is_gone && *was != Standing::Broken => None,
+            Standing::Stale(text) if cites_number && own.standing != *was => Some(text.clone()),
             _ => continue,
         };
         let label =
@@ -382,17 +422,62 @@ fn follow_fields(
     Ok(())
 }
 
+fn rewrite(editor: &mut Editor, stale: &mut [Typed]) -> Result<()> {
+    for same in stale.chunk_by_mut(|one, next| one.paragraph == next.paragraph) {
+        let replacements: Vec<_> = same.iter().filter_map(Typed::replacement).collect();
+        if !replacements.is_empty()
+            && editor.is_unlocked(
+                &same[0].paragraph,
+                replacements.iter().map(|own| own.0.start),
+            )
+        {
+            renumber(editor, &same[0].paragraph, replacements)?;
+            same.iter_mut()
+                .for_each(|own| own.reference.updated = own.replacement().is_some());
+        }
+    }
+    Ok(())
+}
+
+/// In a new document, makes the clauses that came from other files cite each other by their new numbers.
+pub fn follow_borrowed(editor: &mut Editor) -> Result<()> {
+    if editor.deferred.borrowed.is_empty() {
+        return Ok(());
+    }
+    let mut stale = borrowed(
+        editor,
+        &Rc::new(ClauseMap::of(&editor.document, View::Final)),
+    );
+    rewrite(editor, &mut stale)?;
+    let left = stale
+        .iter()
+        .map(|own| &own.reference)
+        .filter(|own| !own.updated);
+    let left = Vec::from_iter(left.map(|own| format!("{} in {}", own.was, own.para_id)));
+    if !left.is_empty() {
+        editor.warnings.add(
+            Warn::ReferencesAffected,
+            format!(
+                "These numbers cite clauses as another file numbers them: {}.",
+                excerpt(&left.join(", "), 300)
+            ),
+        );
+    }
+    Ok(())
+}
+
 /// Lists the references that the running transaction made wrong and, if it `updates`, rewrites those that it is sure of.
 pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Reference>> {
     if !may_renumber(editor) {
         return Ok(Vec::new());
     }
     let change = Renumbering::of(editor.document.before(), &editor.document);
-    if change.is_nothing() && !editor.deferred.has_settled {
+    let is_still = change.is_nothing() && editor.deferred.borrowed.is_empty();
+    if is_still && !editor.deferred.has_settled {
         return Ok(Vec::new());
     }
     let base = older_numbering(editor.document.before(), &change.old)?;
-    if change.is_nothing() && base.is_none() {
+    if is_still && base.is_none() {
         return Ok(Vec::new());
     }
     let stranded = || change.stranded_text(editor.document.before(), &editor.document);
@@ -415,21 +500,9 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         stale.sort_by_key(|own| (order.get(&own.paragraph.mark), own.bytes.start));
     }
     stale.retain(|own| own.is_stale);
-    for same in stale
-        .chunk_by_mut(|one, next| one.paragraph == next.paragraph)
-        .filter(|_| updates)
-    {
-        let replacements: Vec<_> = same.iter().filter_map(Typed::replacement).collect();
-        if !replacements.is_empty()
-            && editor.is_unlocked(
-                &same[0].paragraph,
-                replacements.iter().map(|own| own.0.start),
-            )
-        {
-            renumber(editor, &same[0].paragraph, replacements)?;
-            same.iter_mut()
-                .for_each(|own| own.reference.updated = own.replacement().is_some());
-        }
+    stale.extend(borrowed(editor, &change.new));
+    if updates {
+        rewrite(editor, &mut stale)?;
     }
     let mut references = Vec::from_iter(stale.into_iter().map(|own| own.reference));
     references.extend(named(editor.document.before(), &editor.document, &change));
@@ -444,12 +517,17 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     };
     let dead = references.iter().filter(|own| own.now.is_none()).take(5);
     let dead = Vec::from_iter(dead.map(|own| own.para_id.to_string()));
+    let or = if editor.deferred.borrowed.is_empty() {
+        ""
+    } else {
+        " or was not brought along"
+    };
     let sentences = [
         (updated, "rewritten"),
         (references.len() - updated - gone, advice),
         (
             gone,
-            &format!("citing a clause that is gone (in {})", dead.join(", ")),
+            &format!("citing a clause that is gone{or} (in {})", dead.join(", ")),
         ),
     ];
     let sentences: Vec<String> = sentences

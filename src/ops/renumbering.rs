@@ -1,5 +1,7 @@
 //! What a batch has done to the clauses: which old one each new one is, and which were torn apart.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clauses::map::{ClauseMap, typed_heading};
@@ -19,7 +21,7 @@ const REWRITTEN: f32 = 0.4;
 /// The clauses before and after the batch.
 pub struct Renumbering {
     pub old: ClauseMap,
-    pub new: ClauseMap,
+    pub new: Rc<ClauseMap>,
     /// For each old clause, its position among the new ones.
     pub successors: Vec<Option<usize>>,
 }
@@ -131,7 +133,26 @@ impl Renumbering {
         follow_retyped([before, after], [&old, &new], &mut successors);
         Renumbering {
             old,
-            new,
+            new: Rc::new(new),
+            successors,
+        }
+    }
+
+    /// From another file's clauses to their `copies` among the `new` ones.
+    pub fn across(
+        source: &Document,
+        copies: &FxHashMap<NodeId, NodeId>,
+        new: &Rc<ClauseMap>,
+    ) -> Self {
+        let old = ClauseMap::of(source, View::Final);
+        let successors = Vec::from_iter(old.clauses.iter().map(|own| {
+            let copy = *copies.get(&own.paragraph.mark)?;
+            new.governing(copy)
+                .filter(|own| new.clauses[*own].paragraph.mark == copy)
+        }));
+        Renumbering {
+            old,
+            new: new.clone(),
             successors,
         }
     }

@@ -84,6 +84,7 @@ fn fill(
         widths.follow(editor)?;
     }
     compose::blocks::replace_within(editor, &[empty], blocks, start)?;
+    crate::ops::following::follow_borrowed(editor)?;
 
     let title = given_title
         .map(str::to_owned)

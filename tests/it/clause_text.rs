@@ -344,3 +344,70 @@ fn the_lines_after_a_new_title_are_its_sub_clauses() {
         "1. 1.1 2. 2.1 2.2"
     );
 }
+
+/// A file whose Heading 1 and Heading 2 are numbered by their styles, and which has a plain list too.
+fn with_headings(body: &[String]) -> Docx {
+    let levels = r#"<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:pStyle w:val="H0"/><w:lvlText w:val="%1."/></w:lvl><w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:pStyle w:val="H1"/><w:lvlText w:val="%1.%2"/></w:lvl>"#;
+    let plain = r#"<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1)"/></w:lvl>"#;
+    let numbering = format!(
+        r#"<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum><w:abstractNum w:abstractNumId="1">{plain}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num><w:num w:numId="2"><w:abstractNumId w:val="1"/></w:num>"#
+    );
+    let style = |level: u8| {
+        format!(
+            r#"<w:style w:type="paragraph" w:styleId="H{level}"><w:name w:val="heading {}"/><w:pPr><w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr><w:outlineLvl w:val="{level}"/></w:pPr></w:style>"#,
+            level + 1
+        )
+    };
+    Docx::new(&body.concat())
+        .part("numbering", &numbering)
+        .part("styles", &(style(0) + &style(1)))
+}
+
+#[test]
+fn borrowed_headings_go_on_from_the_headings_and_cite_each_other_so() {
+    let heading = |level: u8, text: &str| {
+        format!(
+            r#"<w:p><w:pPr><w:pStyle w:val="H{level}"/></w:pPr>{}</w:p>"#,
+            r(text)
+        )
+    };
+    let step = clause(0, "Step").replace(r#"numId w:val="1""#, r#"numId w:val="2""#);
+    let mut server = Server::with(with_headings(&[heading(0, "Fees"), step]));
+    let other = [
+        heading(0, "Law"),
+        heading(0, "Tax"),
+        heading(0, "Term"),
+        heading(1, "It starts."),
+        clause(1, "See Section 3.1 and Section 1."),
+        heading(0, "End"),
+    ];
+    server.put("other.docx", &with_headings(&other).bytes());
+    let block = json!({ "type": "document", "file": "other.docx", "from": { "label": "3" }, "through": { "label": "3" } });
+    let operation =
+        json!({ "op": "insertBlocks", "target": { "text": "Step" }, "blocks": [block] });
+    let result = server.call("document_transform", json!({ "inputFile": "in.docx", "outputFile": "out.docx", "updateReferences": true, "operations": [operation] }));
+    assert_eq!(
+        server.each("out.docx", "final", "label").join(" "),
+        "1. 1) 2. 2.1 2.2"
+    );
+    assert_eq!(
+        server.texts("out.docx")[4],
+        "See Section 2.1 and Section 1."
+    );
+    assert_eq!(
+        [
+            &result["references"][1]["was"],
+            &result["references"][1]["now"]
+        ],
+        [&json!("1"), &Value::Null]
+    );
+    let result = server.call(
+        "document_create",
+        json!({ "outputFile": "part.docx", "blocks": [block] }),
+    );
+    assert_eq!(
+        server.texts("part.docx")[2],
+        "See Section 1.1 and Section 1."
+    );
+    assert_eq!(warning_codes(&result), ["REFERENCES_AFFECTED"]);
+}

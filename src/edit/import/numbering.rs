@@ -1,6 +1,6 @@
 //! The numbers of imported paragraphs that are in a list through their style.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Import;
 use crate::document::Document;
@@ -14,11 +14,12 @@ use crate::units::Unit;
 use crate::xml::{Element, Node, NodeId};
 
 impl<'s> Import<'s> {
-    /// Each imported paragraph that names no list itself, with its copy.
-    fn unlisted(&self) -> Vec<(Node<'s>, NodeId)> {
+    /// Each imported paragraph that names a list itself, or each that does not, with its copy.
+    fn paragraphs(&self, names_list: bool) -> Vec<(Node<'s>, NodeId)> {
         let all = self.source.body().content();
-        let all =
-            all.filter(|own| own.is("w:p") && own.find(&["w:pPr", "w:numPr", "w:numId"]).is_none());
+        let all = all.filter(|own| {
+            own.is("w:p") && own.find(&["w:pPr", "w:numPr", "w:numId"]).is_some() == names_list
+        });
         all.filter_map(|own| Some((own, *self.counterparts.get(&own.id())?)))
             .collect()
     }
@@ -56,7 +57,7 @@ impl Editor {
             Styles::new(import.source),
             FxHashMap::<i64, Vec<Option<i64>>>::default(),
         );
-        for (paragraph, _) in import.unlisted() {
+        for (paragraph, _) in import.paragraphs(false) {
             if let Some(list) = styles.list_membership(paragraph, View::Final) {
                 fates
                     .entry(list.num_id)
@@ -64,8 +65,43 @@ impl Editor {
                     .push(import.list_in(&self.document, paragraph));
             }
         }
-        fates.retain(|_, all| all.iter().any(|fate| *fate != all[0] || *fate == Some(0)));
-        self.directly(|editor| editor.number_afresh(import, |list| fates.contains_key(&list)))
+        let is_torn =
+            |all: &[Option<i64>]| all.iter().any(|fate| *fate != all[0] || *fate == Some(0));
+        let mut torn =
+            FxHashSet::from_iter(fates.iter().filter(|own| is_torn(own.1)).map(|own| *own.0));
+        // Those that name the list themselves go where it goes, if that has their kind of number.
+        let (theirs, ours, mut followers) =
+            (styles.numbering(), Styles::new(&self.document), Vec::new());
+        for (paragraph, copy) in import.paragraphs(true) {
+            let Some(own) = styles.list_membership(paragraph, View::Final) else {
+                continue;
+            };
+            let together = fates
+                .iter()
+                .filter(|fate| theirs.count_together(*fate.0, own.num_id));
+            let Some((&list, &Some(host))) = together.min().map(|(list, all)| (list, &all[0]))
+            else {
+                continue;
+            };
+            let forms = [
+                theirs.level(own.num_id, own.level),
+                ours.numbering().level(host, own.level),
+            ];
+            let [before, after] = forms.map(|level| level?.value_of("w:numFmt"));
+            if before != after
+                || own.num_id != list && theirs.start_override(own.num_id, own.level).is_some()
+            {
+                torn.insert(list);
+            }
+            followers.push((list, copy, list_place(host, own.level)));
+        }
+        drop(ours);
+        self.directly(|editor| {
+            for (_, copy, place) in followers.into_iter().filter(|own| !torn.contains(&own.0)) {
+                editor.update_properties(copy, |own| own.put(place));
+            }
+            editor.number_afresh(import, |list| torn.contains(&list))
+        })
     }
 
     /// Makes each paragraph of the `wanted` lists of the source name a copy of its list.
@@ -75,7 +111,7 @@ impl Editor {
         wanted: impl Fn(i64) -> bool,
     ) -> Result<()> {
         let styles = Styles::new(import.source);
-        for (paragraph, copy) in import.unlisted() {
+        for (paragraph, copy) in import.paragraphs(false) {
             let Some(list) = styles
                 .list_membership(paragraph, View::Final)
                 .filter(|own| wanted(own.num_id))
