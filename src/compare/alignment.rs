@@ -7,6 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::profile::{ALIKE, Profile, take_words};
 use crate::text::diff::{common, gaps};
 
+/// Two columns that are more alike than this are one, wherever they stand.
+const SAME_COLUMN: f32 = 0.75;
+
 /// Pairs that are weighed in one stretch of changed items. Past that, only those near its diagonal are.
 const MOST_WEIGHINGS: usize = 2_000_000;
 
@@ -116,6 +119,20 @@ impl Alignment {
                 .chain((from.1..new.len()).map(Step::Insert)),
         );
         Alignment { steps, moves }
+    }
+
+    /// Like `of_cells`, unless more columns stay as they were if some came and others went.
+    pub fn of_columns(old: &[Profile], new: &[Profile]) -> Self {
+        let kept = |alignment: &Alignment| {
+            let is_kept = |step: &&Step| matches!(**step, Step::Pair(one, other) if old[one].likeness(&new[other]).is_some_and(|own| own > SAME_COLUMN));
+            alignment.steps.iter().filter(is_kept).count()
+        };
+        let (in_place, shifted) = (Alignment::of_cells(old, new), Alignment::of(old, new));
+        if kept(&shifted) > kept(&in_place) && shifted.moves.is_empty() {
+            shifted
+        } else {
+            in_place
+        }
     }
 
     /// As many cells as before are the same cells, whatever they say.

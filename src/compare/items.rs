@@ -80,7 +80,7 @@ impl<'r> Comparison<'r> {
             _ => Alignment::of(&old_profiles, &new_profiles),
         };
         let own_columns = || {
-            Some(Alignment::of_cells(
+            Some(Alignment::of_columns(
                 &Profile::of_columns(self.recorder.editor.node(parent))?,
                 &Profile::of_columns(new_parent)?,
             ))

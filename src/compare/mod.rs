@@ -11,6 +11,7 @@ mod definitions;
 mod following;
 mod forgeries;
 mod items;
+mod numbers;
 mod overlay;
 mod paragraphs;
 mod profile;
@@ -90,6 +91,9 @@ pub fn redline(
     comparison.items(original.body().id(), revised.body())?;
     comparison.sections(&Shown::of(original))?;
     comparison.definitions()?;
+    if comparison.ignores(Aspect::Formatting) {
+        comparison.numbers()?;
+    }
     comparison.recorder.part_shared_fields();
     comparison
         .recorder

@@ -11,6 +11,7 @@ use super::overlay::overlay;
 use super::verdicts::{Fate, Judge};
 use super::{Options, redline};
 use crate::document::Document;
+use crate::document::ids::ParaId;
 use crate::document::revision::Revision;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
@@ -139,10 +140,29 @@ fn agreed<'d>(
         .enumerate()
         .filter(|(index, _)| !claimed.contains(index));
     let strays: Vec<(&Change, String)> = strays.map(|(_, own)| (own, words_of(own))).collect();
+    let places = |change: &Change| {
+        Vec::from_iter(
+            change
+                .revisions
+                .iter()
+                .filter_map(|own| own.host())
+                .map(ParaId::of),
+        )
+    };
     let has_remnant = |change: &&Change| {
-        let own = words_of(change);
+        let (own, here) = (words_of(change), places(change));
+        // A piece of another proposal can have some of the same words.
+        let is_here = |stray: &Change| {
+            let there = places(stray);
+            there.iter().any(|id| here.contains(id))
+                || there.iter().all(|id| sent.paragraph(*id).is_none())
+                    && words_of(stray).contains(char::is_alphanumeric)
+        };
         strays.iter().any(|(stray, words)| {
-            change.is_of_sitting(stray) && !words.trim().is_empty() && own.contains(words)
+            change.is_of_sitting(stray)
+                && !words.trim().is_empty()
+                && own.contains(words)
+                && is_here(stray)
         })
     };
     let altered = all

@@ -411,3 +411,36 @@ fn a_revision_that_changes_nothing_is_not_said_to_be_pending() {
         "{result}"
     );
 }
+
+#[test]
+fn a_column_that_goes_and_one_that_comes_shift_no_other() {
+    let draft = |rows: [&str; 2]| Docx::new(&(table(&rows) + &p("End")));
+    let (server, _) = compared(
+        draft(["Model|A|B", "Price|10|20"]),
+        draft(["Model|B|C", "Price|20|30"]),
+    );
+    let marked = server.part("redline.docx", "word/document.xml");
+    assert_eq!(
+        ["w:cellDel ", "w:cellIns "].map(|own| marked.matches(own).count()),
+        [2, 2]
+    );
+}
+
+#[test]
+fn clause_numbers_are_compared_where_formatting_is_not() {
+    let clause = crate::support::docx::clause;
+    let mut server = Server::with(
+        Docx::new(&[clause(0, "Fees"), clause(0, "Rent"), p("Law")].concat()).numbered(),
+    );
+    let new = [p("Fees"), clause(0, "Rent"), clause(1, "Law")];
+    server.put("new.docx", &Docx::new(&new.concat()).numbered().bytes());
+    server.call("document_compare", json!({ "originalFile": "in.docx", "revisedFile": "new.docx", "outputFile": "out.docx", "ignore": ["formatting"] }));
+    assert_eq!(
+        server.each("out.docx", "final", "label"),
+        server.each("new.docx", "final", "label")
+    );
+    assert_eq!(
+        server.settled("out.docx", false),
+        server.settled("in.docx", false)
+    );
+}

@@ -492,3 +492,30 @@ fn a_proposal_whose_paragraph_was_taken_out_stays_pending_under_the_deletion() {
         1
     );
 }
+
+#[test]
+fn an_altered_row_is_not_taken_for_a_piece_of_another_proposal() {
+    let mut server = Server::with_body(&(table(&["a|b", "c|d"]) + &p("First") + &p("Last")));
+    let row = json!({ "op": "addRow", "target": { "tableIndex": 0 }, "cells": ["Cap", "Fees rise by no more than 3% a year."] });
+    let clause = json!({ "op": "insertParagraph", "target": { "text": "First" }, "text": "Cover is at least 500." });
+    server.transform("in.docx", "sent.docx", true, json!([row, clause]));
+    let accept = json!({ "op": "acceptChanges", "target": { "tableIndex": 0 } });
+    server.transform(
+        "sent.docx",
+        "a.docx",
+        false,
+        json!([accept, { "op": "replaceText", "search": "3%", "replaceWith": "8%" }]),
+    );
+    server.transform(
+        "a.docx",
+        "back.docx",
+        true,
+        json!({ "op": "replaceText", "search": "500", "replaceWith": "200", "author": "Them" }),
+    );
+    let result = server.call("document_compare", json!({ "originalFile": "sent.docx", "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    let untracked = result["untracked"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(untracked.map(|own| &own["text"])),
+        ["3", "8"]
+    );
+}

@@ -255,7 +255,7 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn import_list(&mut self, import: &mut Import, list: i64) -> Result<i64> {
+    pub fn import_list(&mut self, import: &mut Import, list: i64) -> Result<i64> {
         let known = &mut import.definitions;
         if let Some(&own) = known.lists.get(&list) {
             if known.recognised.remove(&list) {
