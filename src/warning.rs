@@ -82,6 +82,7 @@ codes! {
     TextClipped "Text runs off the paper, or out of a box or row of fixed size.",
     UntrackedChanges "A copy was also changed without tracking.",
     UntrackedSideEffect "Word has no tracked change for part of the edit.",
+    ValueEmpty "A record has an empty value for one of the template's places.",
     ValueUnused "The template has no place for a value.",
 }
 

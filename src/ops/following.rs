@@ -477,7 +477,17 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         return Ok(Vec::new());
     }
     let base = older_numbering(editor.document.before(), &change.old)?;
-    if is_still && base.is_none() {
+    let numbers = |document: &Document| {
+        let map = ClauseMap::of(document, View::Original);
+        Vec::from_iter(
+            map.clauses
+                .into_iter()
+                .map(|own| (own.paragraph.mark, own.number)),
+        )
+    };
+    if is_still
+        && (base.is_none() || numbers(editor.document.before()) == numbers(&editor.document))
+    {
         return Ok(Vec::new());
     }
     let stranded = || change.stranded_text(editor.document.before(), &editor.document);
@@ -504,17 +514,18 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     if updates {
         rewrite(editor, &mut stale)?;
     }
+    let doubtful = stale
+        .iter()
+        .filter(|own| !own.is_safe && own.reference.now.is_some())
+        .count();
     let mut references = Vec::from_iter(stale.into_iter().map(|own| own.reference));
     references.extend(named(editor.document.before(), &editor.document, &change));
     follow_fields(editor, &change, updates, &mut references)?;
     let count =
         |is_such: fn(&Reference) -> bool| references.iter().filter(|own| is_such(own)).count();
     let (updated, gone) = (count(|own| own.updated), count(|own| own.now.is_none()));
-    let advice = if updates {
-        "left for you to check"
-    } else {
-        "now wrong (fix by hand, or undo and send `updateReferences: true`)"
-    };
+    let left = references.len() - updated - gone;
+    let wrong = if updates { 0 } else { left - doubtful };
     let dead = references.iter().filter(|own| own.now.is_none()).take(5);
     let dead = Vec::from_iter(dead.map(|own| own.para_id.to_string()));
     let or = if editor.deferred.borrowed.is_empty() {
@@ -524,7 +535,11 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     };
     let sentences = [
         (updated, "rewritten"),
-        (references.len() - updated - gone, advice),
+        (
+            wrong,
+            "now wrong (fix by hand, or undo and send `updateReferences: true`)",
+        ),
+        (left - wrong, "left for you to check"),
         (
             gone,
             &format!("citing a clause that is gone{or} (in {})", dead.join(", ")),

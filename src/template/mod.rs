@@ -256,6 +256,21 @@ pub fn fill(editor: &mut Editor, values: &Values) -> Result<Filled> {
     })
 }
 
+/// The names of the places that a record has an empty value for.
+pub fn emptied(template: &crate::document::Document, values: &Values) -> Vec<String> {
+    let mut names = values.keys();
+    names.retain(|own| values.text(own).is_some_and(|text| text.trim().is_empty()));
+    if !names.is_empty() {
+        let all = places(template).into_iter().filter(|own| own.looks_blank);
+        let known = FxHashSet::from_iter(
+            all.flat_map(|own| own.name.into_iter().chain([own.id]))
+                .map(|own| own.to_lowercase()),
+        );
+        names.retain(|own| known.contains(&own.to_lowercase()));
+    }
+    names
+}
+
 /// Drops from a fill's `unfilled` those that later edits have filled or removed.
 pub fn keep_unfilled(document: &crate::document::Document, unfilled: &mut Vec<String>) {
     if !unfilled.is_empty() {

@@ -253,3 +253,34 @@ fn a_joined_document_of_several_sections_counts_only_its_own_pages() {
         assert_eq!(checked["findings"], json!([]));
     }
 }
+
+#[test]
+fn each_joined_file_counts_its_own_figures() {
+    let captions = ["1", "2"].map(|number| p(&crate::support::docx::field("SEQ Figure", number)));
+    let mut server = Server::with_body(&captions.concat());
+    server.put("other.docx", &Docx::new(&captions.concat()).bytes());
+    server.call(
+        "document_batch",
+        json!({ "inputFiles": ["in.docx", "other.docx"], "combinedFile": "all.docx" }),
+    );
+    server.transform(
+        "all.docx",
+        "new.docx",
+        false,
+        json!({ "op": "updateFields" }),
+    );
+    assert_eq!(server.texts("new.docx"), ["1", "2", "1", "2"]);
+}
+
+#[test]
+fn an_empty_value_is_named() {
+    let (_, result) = merged(
+        &mut letter(),
+        "list.csv",
+        b"Name,Zip,Day,Spare\nAda,,Monday,\n",
+    );
+    assert!(
+        result.to_string().contains("are now blank: Zip."),
+        "{result}"
+    );
+}

@@ -166,3 +166,24 @@ fn each_view_that_loses_words_shows_that_they_went() {
     );
     assert_eq!(server.markup("out.docx"), ["To {++Beta++}[REDACTED]."]);
 }
+
+#[test]
+fn a_link_whose_host_is_redacted_leads_nowhere() {
+    let link = crate::support::docx::hyperlink(r#"r:id="site""#, "our site");
+    let mut server = Server::with(Docx::new(&p(&link)).related(
+        "site",
+        "hyperlink",
+        "https://www.acme.com/terms",
+    ));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "redact", "terms": ["acme"] }),
+    );
+    assert!(
+        server
+            .part("out.docx", "word/_rels/document.xml.rels")
+            .contains("https://www.REDACTED.com.invalid/terms")
+    );
+}

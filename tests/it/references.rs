@@ -376,3 +376,17 @@ fn typed_headings_count_on_past_a_list_of_steps() {
         ["5 follows 3."]
     );
 }
+
+#[test]
+fn settling_words_beside_a_pending_clause_affects_no_reference() {
+    let mut server = contract(&p("See Section 2."));
+    let words = json!({ "op": "replaceText", "search": "lasts", "replaceWith": "runs" });
+    server.transform("in.docx", "a.docx", true, json!([new_clause("2"), words]));
+    let result = server.transform(
+        "a.docx",
+        "b.docx",
+        false,
+        json!({ "op": "acceptChanges", "target": { "label": "1.1" } }),
+    );
+    assert_eq!(warning_codes(&result), [""; 0]);
+}

@@ -178,6 +178,26 @@ impl Document {
         }
     }
 
+    /// Makes the first caption of each kind number 1, whatever comes to stand before it.
+    pub fn restart_sequences(&mut self) {
+        let mut begun = rustc_hash::FxHashSet::default();
+        for stretch in code_stretches(&self.package) {
+            let code = Code::parse(&stretch.text);
+            let counts = code.name == "SEQ" && code.arguments.len() == 1 && !code.has('c');
+            if counts
+                && begun.insert(code.subject().to_lowercase())
+                && !code.has('r')
+                && !code.has('s')
+            {
+                rewrite_code(
+                    &mut self.package,
+                    &stretch,
+                    &format!("{} \\r 1 ", stretch.text.trim_end()),
+                );
+            }
+        }
+    }
+
     /// Makes the field that starts here keep its result.
     pub fn lock_field(&mut self, start: NodeId) {
         self.tree_of(start).set_attribute(start, "w:fldLock", "1");

@@ -22,6 +22,7 @@ use crate::xml::{Element, Node, NodeId};
 #[derive(Default)]
 pub struct Binding {
     pub count: usize,
+    has_footnotes: bool,
     /// The paragraph that can end the latest section.
     last: Option<NodeId>,
     /// The reference to each header and footer, by a digest of its content.
@@ -112,6 +113,9 @@ impl Editor {
             // A letter's "page 1 of 2" counts that letter's pages.
             source.rename_fields("NUMPAGES", "SECTIONPAGES");
         }
+        if binding.count > 1 {
+            source.restart_sequences();
+        }
         let (source, body) = (&source, self.document.body().id());
         let (trailing, mut import) = (
             self.document.ensure(body, "w:sectPr"),
@@ -152,7 +156,7 @@ impl Editor {
         for (index, section) in sections.into_iter().enumerate() {
             let mut setup = self.bound_section(binding, &mut import, section, index)?;
             let count = counts.get(&section.map(Node::id)).copied().unwrap_or(0);
-            if count > 0 {
+            if count > 0 && binding.has_footnotes {
                 restart_notes(&mut setup, earlier);
             }
             earlier += count;
@@ -176,6 +180,7 @@ impl Editor {
                 .iter()
                 .for_each(|own| _ = self.document.add(holder, own));
         }
+        binding.has_footnotes |= earlier > 0;
         let last = blocks
             .last()
             .map(|(_, copy)| *copy)

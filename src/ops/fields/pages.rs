@@ -19,6 +19,9 @@ pub fn needs_layout(field: &Field) -> bool {
     matches!(&*field.code.name, "PAGEREF" | "NUMPAGES") && !field.is_in_code
 }
 
+/// In bytes.
+const ONE_LINE: usize = 80;
+
 /// For a document that is to be bound with others, at `position`. Word has no field that counts the pages of several
 /// sections, so the total becomes the last page's number or, where that is not the same, a constant.
 pub fn count_own_pages(editor: &mut Editor, position: usize) -> Result<()> {
@@ -44,7 +47,10 @@ pub fn count_own_pages(editor: &mut Editor, position: usize) -> Result<()> {
         .and_then(|own| View::Final.paragraph(own));
     let words = match last {
         Some(last) => {
-            let end = last.text(&editor.document, View::Final).len();
+            // LibreOffice loses a bookmark at the very end of a file, and one line is all on one page.
+            let text = last.text(&editor.document, View::Final);
+            let is_line = text.len() <= ONE_LINE && !text.contains(char::is_control);
+            let end = if is_line { 0 } else { text.len() };
             editor.add_bookmark(&name, [(last.clone(), end), (last, end)]);
             format!("PAGEREF {name}")
         }

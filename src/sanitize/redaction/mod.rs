@@ -7,6 +7,9 @@ mod terms;
 
 use std::io::Cursor;
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::Document;
@@ -18,6 +21,20 @@ use crate::package::{Package, Snapshot};
 use crate::xml::NodeId;
 use roles::{Roles, is_line_text, is_standard};
 use terms::{Role, Terms};
+
+static HOST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(https?://(?:[^/@]*@)?|mailto:[^@]*@)([^/?#:,\s\x22]+)")
+        .expect("it is a valid pattern")
+});
+
+/// Makes an address lead nowhere if its host was rewritten, since a stranger may own the new one.
+fn defused(old: &str, new: &str) -> String {
+    let host = |found: &Captures| match old.contains(&found[2]) {
+        true => found[0].to_owned(),
+        false => format!("{}.invalid", &found[0]),
+    };
+    HOST.replace_all(new, host).into_owned()
+}
 
 pub struct Redaction(Terms);
 
@@ -144,6 +161,9 @@ impl<'p> Pass<'p> {
         self.found
             .extend(hits.iter().map(|(term, _)| (*term, part.to_owned())));
         let stem = self.terms.replaced(text, &hits, role);
+        if role == Role::Address {
+            return Some(defused(text, &stem));
+        }
         if role != Role::Name {
             return Some(stem);
         }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::document::{Container, Document};
 use crate::edit::{Authorship, Editor};
-use crate::error::Result;
+use crate::error::{Result, excerpt};
 use crate::ops::Step;
 use crate::render::Rendered;
 use crate::session::output::{Format, Output};
@@ -12,7 +12,7 @@ use crate::session::workers::Worker;
 use crate::session::{Edited, Session};
 use crate::template::{self, Filled, Values};
 use crate::tools::transform;
-use crate::warning::Warnings;
+use crate::warning::{Warn, Warnings};
 use crate::workspace::folder::Name;
 use crate::workspace::{Checkout, Seen};
 
@@ -53,6 +53,16 @@ fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<
         .transpose()?;
     if filled.as_ref().is_some_and(|own| !own.is_matched) {
         return Err(template::mismatch(editor.document.before()));
+    }
+    let empty = record.map(|values| template::emptied(editor.document.before(), values));
+    if let Some(names) = empty.filter(|own| !own.is_empty()) {
+        editor.warnings.add(
+            Warn::ValueEmpty,
+            format!(
+                "These are empty in the record, so their places are now blank: {}.",
+                excerpt(&names.join(", "), 200)
+            ),
+        );
     }
     let counts = transform::run(editor, steps)?
         .iter()
