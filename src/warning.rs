@@ -83,6 +83,7 @@ codes! {
     UntrackedChanges "A copy was also changed without tracking.",
     UntrackedSideEffect "Word has no tracked change for part of the edit.",
     ValueEmpty "A record has an empty value for one of the template's places.",
+    WordsCoined "A replacement changed the start of longer words.",
     ValueUnused "The template has no place for a value.",
 }
 

@@ -182,7 +182,7 @@ pub fn check(checker: &mut Checker) {
         return;
     }
     let (used, phrases) = uses(checker, &terms);
-    for own in &all {
+    for (position, own) in all.iter().enumerate() {
         let term = &text_of(own.line)[own.bytes.clone()];
         let twins = &terms[&key(term)];
         let index = twins
@@ -190,7 +190,17 @@ pub fn check(checker: &mut Checker) {
             .position(|other| std::ptr::eq(*other, own))
             .unwrap_or(0);
         let paragraph = &lines[own.line].0;
-        if index == 0 && !used.contains(&key(term)) {
+        // `"European Economic Area" or "EEA"` are two names for one thing.
+        let is_used_alias = |other: &Definition| {
+            let gap = own.bytes.end.min(other.bytes.end)..own.bytes.start.max(other.bytes.start);
+            let between = text_of(own.line)
+                .get(gap)
+                .filter(|_| other.line == own.line);
+            between.is_some_and(|text| words(text).map(|word| word.1).eq(["or"]))
+                && used.contains(&key(&text_of(other.line)[other.bytes.clone()]))
+        };
+        let beside = &all[position.saturating_sub(1)..all.len().min(position + 2)];
+        if index == 0 && !used.contains(&key(term)) && !beside.iter().any(is_used_alias) {
             checker.report(
                 Fault::UnusedTerm,
                 Severity::Warning,

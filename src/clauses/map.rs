@@ -95,6 +95,8 @@ struct Builder {
     part: usize,
     /// The part and the first level of the latest typed number, since the latest attachment.
     typed: Option<(usize, u32)>,
+    /// The same of the latest number that Word gives.
+    listed: Option<(usize, u32)>,
 }
 
 impl Builder {
@@ -124,12 +126,17 @@ impl Builder {
             self.map
                 .parts
                 .push(is_attachment.then_some(self.map.clauses.len()));
+        } else if !is_typed {
+            self.part = self.listed.map_or(self.part, |own| own.0.max(self.part));
         } else if let Some(((part, before), first)) = self.typed.zip(first)
-            && is_typed
             && matches!(first.checked_sub(before), Some(0 | 1))
+            && !(heading.number.contains('.') && self.listed == Some((self.part, first)))
         {
             // Typed headings count on past a list of steps that Word numbers.
             self.part = part;
+        }
+        if !is_typed {
+            self.listed = Some((self.part, first.unwrap_or(0)));
         }
         if is_typed || is_attachment || leaves_row {
             self.typed = first
@@ -289,6 +296,8 @@ struct Reach {
     rank: Option<u8>,
     /// Where it starts, if it is an item of a plain list. Text further left is no part of it.
     margin: f32,
+    /// The cell that it cannot leave, where it is part of a value in a form.
+    cell: Option<NodeId>,
     has_ended: bool,
 }
 
@@ -304,6 +313,10 @@ impl Reach {
             } else {
                 0.0
             },
+            cell: clause
+                .ancestor("w:tc")
+                .filter(|_| rank.is_none() && is_value(clause))
+                .map(Node::id),
             has_ended: false,
         }
     }
@@ -319,7 +332,12 @@ impl Reach {
                 && left_edge(styles, paragraph, view) < self.margin
                 && View::Final.has_content(paragraph)
         };
-        self.has_ended || is_peer() || is_outside() || styles.is_named(paragraph, view, &["title"])
+        let has_left = |cell| paragraph.ancestors().all(|own| own.id() != cell);
+        self.has_ended
+            || self.cell.is_some_and(has_left)
+            || is_peer()
+            || is_outside()
+            || styles.is_named(paragraph, view, &["title"])
     }
 }
 

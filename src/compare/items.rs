@@ -80,10 +80,17 @@ impl<'r> Comparison<'r> {
             _ => Alignment::of(&old_profiles, &new_profiles),
         };
         let own_columns = || {
-            Some(Alignment::of_columns(
-                &Profile::of_columns(self.recorder.editor.node(parent))?,
-                &Profile::of_columns(new_parent)?,
-            ))
+            let tables = [self.recorder.editor.node(parent), new_parent];
+            let [old, new] = tables.map(Profile::of_columns);
+            // Columns that have the same headings are the same columns.
+            let [one, other] =
+                tables.map(|own| items(own).next().map(|row| Profile::of(row).key()));
+            let align = if one == other {
+                Alignment::of_cells
+            } else {
+                Alignment::of_columns
+            };
+            Some(align(&old?, &new?))
         };
         let columns = new_parent.is("w:tbl").then(own_columns).flatten();
         let moved: FxHashSet<usize> = moves.values().copied().collect();

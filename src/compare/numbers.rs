@@ -53,7 +53,12 @@ impl Comparison<'_> {
         drop(ours);
         for (paragraph, wanted) in differing {
             let place = match wanted {
-                Some(own) => match lists.get(&own.num_id) {
+                Some(own) => match lists.get(&own.num_id).filter(|known| {
+                    Styles::new(&editor.document)
+                        .numbering()
+                        .level(**known, own.level)
+                        .is_some()
+                }) {
                     Some(known) => list_place(*known, own.level),
                     None => {
                         list_place(editor.import_list(&mut self.import, own.num_id)?, own.level)

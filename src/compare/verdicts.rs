@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::document::Document;
+use crate::document::ids::ParaId;
 use crate::document::revision::{
     Revision, format_change, is_deletion, is_insertion, is_property_change, is_revision,
 };
@@ -16,6 +17,9 @@ use crate::text::changes::{Change, Kind};
 use crate::text::diff::{common, hash, words};
 use crate::text::inline;
 use crate::xml::{Node, NodeId};
+
+/// In bytes: enough of a paragraph to know it again elsewhere.
+const TELLING: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -298,8 +302,25 @@ impl<'d> Judge<'d> {
                 4 * words.iter().flatten().count() < words.len()
             })
         };
-        let mut settled = host.descendants_where(|own| !is_revision(own.name()));
-        settled.any(|own| own.is("w:t")) && is_gone(&self.if_accepted) && is_gone(&self.if_rejected)
+        let settled = host.descendants_where(|own| !is_revision(own.name()));
+        let longest = settled
+            .filter(|own| own.is("w:t"))
+            .map(Node::text)
+            .max_by_key(|own| own.len());
+        let has_moved = |text: &str| {
+            let ends = [
+                &text[..text.ceil_char_boundary(TELLING)],
+                &text[text.floor_char_boundary(text.len().saturating_sub(TELLING))..],
+            ];
+            let count = |within: &Transcript, words: &str| within.text.matches(words).count();
+            self.returned.paragraph(ParaId::of(host)).is_some()
+                || ends.iter().any(|own| {
+                    count(&self.beneath, own) >= count(&self.if_rejected.sent, own).max(1)
+                })
+        };
+        is_gone(&self.if_accepted)
+            && is_gone(&self.if_rejected)
+            && longest.is_some_and(|own| !has_moved(own))
     }
 
     /// The returned draft's pieces at some bytes of the text beneath its changes, with the insertions at both ends.

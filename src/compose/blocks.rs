@@ -279,15 +279,13 @@ impl<'g> Builder<'g> {
                         Origin::Stranger,
                         &imports,
                     );
+                    let start = self.built.len();
                     joined.add(editor, &mut self, &mut import, imports.len())?;
                     editor.keep_lists_whole(&mut import)?;
-                    if index == 0 && import.is_partial {
-                        super::borrowing::number_on(editor, gap, &self.built);
+                    if index == imports.len() && import.is_partial {
+                        super::borrowing::number_on(editor, gap, &self.built[start..]);
                     }
-                    editor
-                        .deferred
-                        .borrowed
-                        .push((import.source.clone(), import.counterparts.clone()));
+                    editor.note_loan(&joined.file, &import);
                     imports.push(import);
                     continue;
                 }

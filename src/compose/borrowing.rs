@@ -30,7 +30,9 @@ fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, 
     let first = numbered(head)?;
     // A heading goes on from the headings, past any list in their text.
     let is_heading = |own: Node| own.is("w:p") && styles.heading_level(own, View::Final).is_some();
-    let heading = is_heading(head)
+    let is_in_list =
+        node(&gap.after).is_some_and(|own| numbered(own).is_some() && !is_heading(own));
+    let heading = (is_heading(head) && !is_in_list)
         .then(|| {
             earlier
                 .clone()

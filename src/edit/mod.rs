@@ -88,8 +88,7 @@ pub struct Deferred {
     /// For each new link to a heading that its Markdown lacks: the `#fragment`, and the bookmark that it leads to.
     pub heading_links: Vec<(String, String)>,
     pub references: Vec<Reference>,
-    /// Each inserted file, with the copies of its paragraphs.
-    pub borrowed: Vec<(Document, rustc_hash::FxHashMap<NodeId, NodeId>)>,
+    pub borrowed: Vec<import::Loan>,
     /// The note references and drawings that tokens have named, each with whether it also stays where it was.
     pub named: std::collections::BTreeMap<NodeId, bool>,
 }

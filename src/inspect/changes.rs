@@ -94,7 +94,7 @@ pub fn describe(document: &Document, change: &Change) -> Described {
             && change.kind != Kind::Numbering
     };
     let has_content = change.revisions.iter().any(changes_content);
-    let (mut text, mut paragraph, mut quoted) = (String::new(), None, None);
+    let (mut text, mut paragraph, mut quoted, mut line) = (String::new(), None, None, None);
     for revision in change.revisions.iter().filter(|revision| {
         revision.id().tree == change.revisions[0].id().tree
             && (!has_content || changes_content(revision))
@@ -117,6 +117,13 @@ pub fn describe(document: &Document, change: &Change) -> Described {
             && (text.is_empty() || !is_on_mark(*revision))
             && text.len() < 4 * LONGEST_QUOTE
         {
+            if !has_content
+                && subject.is("w:r")
+                && std::mem::replace(&mut line, subject.host())
+                    .is_some_and(|own| Some(own) != subject.host())
+            {
+                text += " ";
+            }
             for node in subject
                 .descendants_where(|inner| {
                     !inner.is("mc:Fallback")
@@ -151,11 +158,15 @@ pub fn describe(document: &Document, change: &Change) -> Described {
     if let Some(style) = change.revisions[0].ancestor("w:style") {
         text = format!("style {}", Style(style).name());
     }
+    let mut format = format_changes(
+        document,
+        change.revisions.iter().copied().filter(|_| !has_content),
+    );
+    if change.kind == Kind::RunFormat && change.revisions.iter().all(|own| is_on_mark(*own)) {
+        format = format.map(|own| format!("only its paragraph mark and number: {own}"));
+    }
     Described {
-        format: format_changes(
-            document,
-            change.revisions.iter().copied().filter(|_| !has_content),
-        ),
+        format,
         id: change.id().parse().unwrap_or(0),
         kind,
         text: excerpt(text.trim_end_matches(" | "), LONGEST_QUOTE),

@@ -17,6 +17,7 @@ use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
+use crate::edit::import::Loan;
 use crate::edit::inline::pieces::Pieces;
 use crate::edit::revisions::recorder::{Recorder, Signed};
 use crate::edit::{Editor, Span, Verdict};
@@ -101,25 +102,21 @@ fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Typed
     typed_in(before, after, change, |own| standing(before, own, after))
 }
 
-/// The numbers in what was taken from other files.
-fn borrowed(editor: &Editor, new: &Rc<ClauseMap>) -> Vec<Typed> {
-    let after = &editor.document;
-    let each = editor
-        .deferred
-        .borrowed
-        .iter()
-        .flat_map(|(source, copies)| {
-            let copy = |own: &Paragraph| {
-                after.standing_paragraph(after.attached(*copies.get(&own.mark)?)?)
-            };
-            typed_in(
-                source,
-                after,
-                &Renumbering::across(source, copies, new),
-                copy,
-            )
-        });
-    each.filter(|own| own.is_stale).collect()
+/// The numbers in what was taken from another file that no longer cite what they did.
+fn borrowed(
+    after: &Document,
+    Loan { source, copies, .. }: &Loan,
+    new: &Rc<ClauseMap>,
+) -> Vec<Typed> {
+    let copy = |own: &Paragraph| after.standing_paragraph(after.attached(*copies.get(&own.mark)?)?);
+    let mut all = typed_in(
+        source,
+        after,
+        &Renumbering::across(source, copies, new),
+        copy,
+    );
+    all.retain(|own| own.is_stale);
+    all
 }
 
 /// `successor` gives what has become of one of the paragraphs of `before`.
@@ -344,7 +341,7 @@ fn renumber(
 
 fn follow_fields(
     editor: &mut Editor,
-    change: &Renumbering,
+    map: &ClauseMap,
     updates: bool,
     references: &mut Vec<Reference>,
 ) -> Result<()> {
@@ -366,7 +363,7 @@ fn follow_fields(
         .deferred
         .borrowed
         .iter()
-        .flat_map(|own| own.1.values());
+        .flat_map(|own| own.copies.values());
     let (copies, mut stale) = (FxHashSet::from_iter(copies.copied()), Vec::new());
     for own in if old.is_empty() && copies.is_empty() {
         Vec::new()
@@ -381,7 +378,7 @@ fn follow_fields(
             .host()
             .is_some_and(|own| copies.contains(&own.id()));
         let earlier = old.get(&key).map(|own| (own.target, &own.standing));
-        let Some((target, was)) = earlier.or(is_copy.then_some((None, &Standing::Current))) else {
+        let Some((target, was)) = is_copy.then_some((None, &Standing::Current)).or(earlier) else {
             continue;
         };
         let target = target.and_then(|mark| View::Final.paragraph(before.node(mark)));
@@ -396,8 +393,7 @@ fn follow_fields(
             Standing::Stale(text) if cites_number && own.standing != *was => Some(text.clone()),
             _ => continue,
         };
-        let label =
-            paragraph_of(after, own.field.start).and_then(|own| change.new.label_at(own.mark));
+        let label = paragraph_of(after, own.field.start).and_then(|own| map.label_at(own.mark));
         stale.push((
             Reference {
                 para_id: key.0,
@@ -439,28 +435,43 @@ fn rewrite(editor: &mut Editor, stale: &mut [Typed]) -> Result<()> {
     Ok(())
 }
 
-/// In a new document, makes the clauses that came from other files cite each other by their new numbers.
+/// In a new document, makes the clauses that were picked from other files cite each other by their new numbers. A
+/// whole file may be an amendment, whose numbers are another's, so its typed ones are only reported.
 pub fn follow_borrowed(editor: &mut Editor) -> Result<()> {
     if editor.deferred.borrowed.is_empty() {
         return Ok(());
     }
-    let mut stale = borrowed(
-        editor,
-        &Rc::new(ClauseMap::of(&editor.document, View::Final)),
+    let (map, mut references) = (
+        Rc::new(ClauseMap::of(&editor.document, View::Final)),
+        Vec::new(),
     );
-    rewrite(editor, &mut stale)?;
-    let left = stale
-        .iter()
-        .map(|own| &own.reference)
-        .filter(|own| !own.updated);
-    let left = Vec::from_iter(left.map(|own| format!("{} in {}", own.was, own.para_id)));
-    if !left.is_empty() {
+    for loan in editor.deferred.borrowed.clone() {
+        let mut stale = borrowed(&editor.document, &loan, &map);
+        if loan.is_partial {
+            rewrite(editor, &mut stale)?;
+        }
+        references.extend(stale.into_iter().map(|own| own.reference));
+    }
+    follow_fields(editor, &map, true, &mut references)?;
+    references.sort_by_key(|own| own.updated);
+    let told = references.iter().map(
+        |Reference {
+             para_id,
+             was,
+             now,
+             updated,
+             ..
+         }| match now {
+            Some(now) if *updated => format!("{was} in {para_id} was rewritten as {now}"),
+            Some(now) => format!("{was} in {para_id} may now mean {now}"),
+            None => format!("{was} in {para_id} cites a clause that stayed behind"),
+        },
+    );
+    if !references.is_empty() {
+        let told = excerpt(&Vec::from_iter(told).join("; "), 600);
         editor.warnings.add(
             Warn::ReferencesAffected,
-            format!(
-                "These numbers cite clauses as another file numbers them: {}.",
-                excerpt(&left.join(", "), 300)
-            ),
+            format!("Clauses from another file have other numbers here: {told}."),
         );
     }
     Ok(())
@@ -510,7 +521,13 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         stale.sort_by_key(|own| (order.get(&own.paragraph.mark), own.bytes.start));
     }
     stale.retain(|own| own.is_stale);
-    stale.extend(borrowed(editor, &change.new));
+    stale.extend(
+        editor
+            .deferred
+            .borrowed
+            .iter()
+            .flat_map(|own| borrowed(&editor.document, own, &change.new)),
+    );
     if updates {
         rewrite(editor, &mut stale)?;
     }
@@ -520,7 +537,7 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         .count();
     let mut references = Vec::from_iter(stale.into_iter().map(|own| own.reference));
     references.extend(named(editor.document.before(), &editor.document, &change));
-    follow_fields(editor, &change, updates, &mut references)?;
+    follow_fields(editor, &change.new, updates, &mut references)?;
     let count =
         |is_such: fn(&Reference) -> bool| references.iter().filter(|own| is_such(own)).count();
     let (updated, gone) = (count(|own| own.updated), count(|own| own.now.is_none()));

@@ -248,7 +248,9 @@ impl NewRow {
             0 => grid.rows[target].cells.len(),
             given => given,
         };
-        let fits_target = self.0.cells.len() == grid.rows[target].cells.len();
+        let fits_target = wanted > 1
+            && self.0.cells.len() == grid.rows[target].cells.len()
+            && self.0.position() != Position::End;
         let rank = |index: &usize| {
             (
                 is_header(*index) || *index == 0,

@@ -4,6 +4,7 @@ use crate::compose::markdown;
 use crate::compose::rewording::{set_clause, set_text_of};
 use crate::compose::words::Words;
 use crate::select::passages::quote;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -17,7 +18,7 @@ use crate::select::search::figures_in;
 use crate::select::search::{no_match, scope};
 use crate::select::selector::Selector;
 use crate::select::target::{Passage, Target};
-use crate::text::boundaries::is_in_path;
+use crate::text::boundaries::{is_in_path, word_ending};
 use crate::text::diff::Typography;
 use crate::text::figures::FigureText;
 use crate::text::matcher::{self, Matcher, fold};
@@ -159,6 +160,7 @@ impl Operation for ReplaceText {
                 all.any(|found| passage.holds(&found) && !is_in_path(&haystack.text, &found))
             });
         let (mut outcome, mut spared) = (Outcome::default(), Vec::new());
+        let mut coined = BTreeSet::new();
         for passage in &searched {
             let summary = passage.paragraph.summary(&editor.document);
             if matcher
@@ -172,15 +174,39 @@ impl Operation for ReplaceText {
                 .into_iter()
                 .filter(|range| passage.holds(range));
             spared.extend(passed_over.map(|range| (&passage.paragraph, range)));
-            let (in_paths, found): (Vec<_>, Vec<_>) = matcher
+            let text = &summary.haystack.text;
+            // "Item" to "Items" has nothing to do in "Items".
+            let is_done = |range: &Range<usize>, new: &str| {
+                let ending = word_ending(text, range.end);
+                options.spares_words
+                    && !ending.is_empty()
+                    && new.len() > range.len()
+                    && text[range.start..].starts_with(new)
+            };
+            let (passed_over, mut found): (Vec<_>, Vec<_>) = matcher
                 .replacements(&summary.haystack, &self.replace_with)
                 .into_iter()
                 .filter(|(range, _)| passage.holds(range))
-                .partition(|(range, _)| spares_paths && is_in_path(&summary.haystack.text, range));
-            spared.extend(in_paths.into_iter().map(|own| (&passage.paragraph, own.0)));
+                .partition(|(range, new)| {
+                    spares_paths && is_in_path(text, range) || is_done(range, new)
+                });
+            spared.extend(
+                passed_over
+                    .into_iter()
+                    .map(|own| (&passage.paragraph, own.0)),
+            );
+            found.truncate(most - outcome.count);
+            for (range, new) in found
+                .iter()
+                .filter(|own| options.spares_words && own.1.ends_with(char::is_alphabetic))
+            {
+                let ending = word_ending(text, range.end);
+                if !["", "s", "es"].contains(&&*ending.to_lowercase()) {
+                    coined.insert(excerpt(new, 40) + ending);
+                }
+            }
             let rewrites: Vec<_> = found
                 .into_iter()
-                .take(most - outcome.count)
                 .map(|(range, text)| rewrite(&summary.haystack.text, range, text))
                 .collect();
             if !rewrites.is_empty() {
@@ -230,6 +256,10 @@ impl Operation for ReplaceText {
         outcome.report = (!spared.is_empty()).then_some(Report::Replaced {
             skipped: spared.len(),
         });
+        if !coined.is_empty() {
+            let words = excerpt(&Vec::from_iter(coined).join(", "), 200);
+            editor.warnings.add(Warn::WordsCoined, format!("Some matches began longer words, which now read: {words}. If that was not meant, undo and send `wholeWord: true`."));
+        }
         if self.match_case.is_none() && !self.regex && outcome.count > 1 {
             self.warn_of_capitals(editor, &searched);
         }

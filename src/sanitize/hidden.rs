@@ -2,6 +2,7 @@
 
 use super::Sanitizer;
 use crate::document::blocks::{Side, beside};
+use crate::document::section::Slot;
 use crate::document::section::section_break;
 use crate::document::view::View;
 use crate::resolve::styles::Styles;
@@ -110,8 +111,23 @@ impl Sanitizer<'_> {
         count
     }
 
+    /// Returns how many had anything in them.
     pub(super) fn remove_unshown_stories(&mut self) -> usize {
         let document = &self.editor.document;
-        self.detach_all([document.idle_story_references(), document.uncited_notes()].concat())
+        let idle = document.idle_story_references();
+        let is_blank = |reference: Node| {
+            let section = reference.parent()?;
+            let slot = Slot::all().find(|own| own.reference_in(section) == Some(reference))?;
+            let mut runs = document
+                .own_story(section, slot)?
+                .descendants()
+                .filter(|own| own.is("w:r"));
+            Some(runs.all(|run| run.children().all(|own| own.is("w:rPr"))))
+        };
+        let blank = idle
+            .iter()
+            .filter(|own| is_blank(document.node(**own)) == Some(true))
+            .count();
+        self.detach_all([idle, document.uncited_notes()].concat()) - blank
     }
 }

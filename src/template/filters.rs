@@ -7,7 +7,7 @@ use minijinja::value::{Enumerator, Kwargs, Object, Rest, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, filters};
 use regex::Regex;
 
-use crate::document::field::picture;
+use crate::document::field::{exact, picture};
 use crate::document::numerals::Language;
 
 /// Instructions, for one expression.
@@ -74,28 +74,56 @@ fn date(value: &Value, format: &str) -> Result<Value, Error> {
     })
 }
 
-/// A place for a number with so many decimals, in either of Python's kinds of pattern.
-static FIXED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\{[^{}]*\.[0-9]+[f%]\}|%[-+ 0-9]*\.[0-9]+f").expect("it is a valid pattern")
+/// A field in each of Python's kinds of pattern: its name, and its decimals if it has a fixed number of them.
+static FIELDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    [
+        r"\{\{|\{([^{}:!]*)[^{}]*?(?:\.([0-9]+)([f%]))?\}",
+        r"%%|%()[-+ #0-9]*(?:\.([0-9]+)(f)|[.0-9]*[a-z])",
+    ]
+    .map(|own| Regex::new(own).expect("it is a valid pattern"))
 });
 
-/// A fraction a little further from zero, so that half a cent rounds up as on an invoice, however it is stored.
-fn past_half(value: &Value) -> Value {
-    match f64::try_from(value.clone()) {
-        Ok(number) if value.is_number() && number.fract() != 0.0 => {
-            Value::from(number * (1.0 + 8.0 * f64::EPSILON))
-        }
+/// Rounds a half away from zero, as on an invoice, however it is stored. Any other value is left to the library.
+fn half_up(value: &Value, places: i32) -> Value {
+    let scale = 10_f64.powi(places);
+    match f64::try_from(value.clone()).map(|own| exact(own * scale)) {
+        Ok(scaled) if scaled.fract().abs() == 0.5 => Value::from(scaled.round() / scale),
         _ => value.clone(),
     }
 }
 
-/// The values for a pattern, made to round as people do if it rounds them all.
-fn rounding(pattern: &Value, values: &[Value]) -> Vec<Value> {
-    let places = FIXED.find_iter(pattern.as_str().unwrap_or("")).count();
-    match places == values.iter().filter(|own| own.is_number()).count() {
-        true => values.iter().map(past_half).collect(),
-        false => values.to_vec(),
+/// The values for a pattern, with `half_up` done to each that is only shown with one number of decimals.
+fn rounding(fields: &Regex, pattern: &Value, values: &[Value]) -> Vec<Value> {
+    let (mut places, mut unnamed) = (BTreeMap::<String, Option<i32>>::new(), 0..);
+    for field in fields.captures_iter(pattern.as_str().unwrap_or("")) {
+        let name = match field.get(1).map(|own| own.as_str()) {
+            Some("") => unnamed.next().unwrap_or(0).to_string(),
+            Some(name) => name.to_owned(),
+            None => continue,
+        };
+        let own = field.get(2).and_then(|own| own.as_str().parse::<u8>().ok());
+        let own = own.map(|own| i32::from(own) + if &field[3] == "%" { 2 } else { 0 });
+        let known = places.entry(name).or_insert(own);
+        *known = own.filter(|_| *known == own);
     }
+    let rounded = |name: &str, value: Value| match places.get(name) {
+        Some(Some(places)) => half_up(&value, *places),
+        _ => value,
+    };
+    let each =
+        values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| match Kwargs::try_from(value.clone()) {
+                Ok(named) if value.is_kwargs() => {
+                    let all = named
+                        .args()
+                        .map(|name| (name, rounded(name, named.peek(name).unwrap_or_default())));
+                    Kwargs::from_iter(all).into()
+                }
+                _ => rounded(&index.to_string(), value.clone()),
+            });
+    each.collect()
 }
 
 pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -110,7 +138,7 @@ pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
                 state,
                 value,
                 method,
-                &rounding(value, arguments),
+                &rounding(&FIELDS[0], value, arguments),
             ),
             _ => minijinja_contrib::pycompat::unknown_method_callback(
                 state, value, method, arguments,
@@ -122,7 +150,7 @@ pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     jinja.add_filter(
         "format",
         |state: &mut State, pattern: &Value, values: Rest<ValueOrKwargs>| {
-            let values = rounding(pattern, &values.into_values());
+            let values = rounding(&FIELDS[1], pattern, &values.into_values());
             filters::format(
                 state,
                 pattern,
@@ -133,9 +161,15 @@ pub static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     jinja.add_filter(
         "round",
         |value: Value, places: Option<i32>, method: Option<&str>, named: Kwargs| {
-            let is_nearest = method.is_none() && !named.has("method");
+            let way = method.or(named.peek("method").ok().flatten());
+            let decimals = places.or(named.peek("precision").ok().flatten());
+            let is_nearest = way.is_none_or(|own| own == "common");
             filters::round(
-                if is_nearest { past_half(&value) } else { value },
+                if is_nearest {
+                    half_up(&value, decimals.unwrap_or(0))
+                } else {
+                    value
+                },
                 places,
                 method,
                 named,

@@ -71,6 +71,19 @@ pub fn cuts_in(text: &str, found: &Range<usize>) -> bool {
         || is_inside_number(text, found.end)
 }
 
+/// The rest of the word that a match ends inside.
+pub fn word_ending(text: &str, end: usize) -> &str {
+    let (before, after) = text.split_at(end);
+    let length = after
+        .find(|own| !is_spaced_letter(own))
+        .unwrap_or(after.len());
+    if before.ends_with(is_spaced_letter) {
+        &after[..length]
+    } else {
+        ""
+    }
+}
+
 /// Whether a match is a mere word in the path of a web address, where another word would lead nowhere.
 pub fn is_in_path(text: &str, found: &Range<usize>) -> bool {
     let before = text[..found.start].chars().rev().take(LONGEST_ADDRESS);

@@ -10,12 +10,30 @@ fn is_capitalised(word: &str) -> bool {
         .is_some_and(char::is_uppercase)
 }
 
+/// Whether each word has a capital. One such as "3rd" can have none, and goes by the last.
+fn initials(text: &str) -> Vec<bool> {
+    let words = text
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_alphabetic));
+    let last = words.clone().next_back().is_some_and(is_capitalised);
+    words
+        .map(|word| {
+            if word.starts_with(char::is_numeric) {
+                last
+            } else {
+                is_capitalised(word)
+            }
+        })
+        .collect()
+}
+
 /// A word with its first letter in upper or lower case. One such as IBM or iPhone stays as it is spelt.
 fn with_initial(word: &str, is_capital: bool) -> String {
     let (lead, rest) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
     let (initial, rest) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
     match is_capital {
         _ if rest.contains(char::is_uppercase) => word.to_owned(),
+        _ if lead.ends_with(char::is_numeric) => word.to_owned(),
         true => [lead, &initial.to_uppercase(), rest].concat(),
         false => [lead, &initial.to_lowercase(), rest].concat(),
     }
@@ -36,16 +54,7 @@ pub fn like(found: &str, search: &str, new: &str) -> String {
     } else {
         new.to_owned()
     };
-    let capitals: Vec<bool> = found
-        .split_whitespace()
-        .filter(|word| word.contains(char::is_alphabetic))
-        .map(is_capitalised)
-        .collect();
-    let typed: Vec<bool> = search
-        .split_whitespace()
-        .filter(|word| word.contains(char::is_alphabetic))
-        .map(is_capitalised)
-        .collect();
+    let [capitals, typed] = [found, search].map(initials);
     let word = |(index, word): (usize, &str)| {
         // Later words follow the match's last one, and change only if that differs from what was typed.
         let model = if index == 0 {
@@ -64,7 +73,7 @@ pub fn like(found: &str, search: &str, new: &str) -> String {
             _ => word.to_owned(),
         }
     };
-    new.split_inclusive(char::is_whitespace)
+    new.split_inclusive(|own: char| own.is_whitespace() || own == '-' && capitals.len() > 1)
         .enumerate()
         .map(word)
         .collect()

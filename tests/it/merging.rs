@@ -280,7 +280,7 @@ fn an_empty_value_is_named() {
         b"Name,Zip,Day,Spare\nAda,,Monday,\n",
     );
     assert!(
-        result.to_string().contains("are now blank: Zip."),
+        result.to_string().contains("in the record: Zip."),
         "{result}"
     );
 }

@@ -390,3 +390,46 @@ fn settling_words_beside_a_pending_clause_affects_no_reference() {
     );
     assert_eq!(warning_codes(&result), [""; 0]);
 }
+
+#[test]
+fn a_typed_sub_clause_stays_among_the_clauses_that_word_numbers() {
+    let body = [
+        p("1. Buyer"),
+        p("2. Seller"),
+        clause(0, "Aim"),
+        clause(0, "Fees"),
+        clause(1, "Rent"),
+        p("2.2 Tax"),
+        clause(0, "See Section 2.1."),
+    ];
+    let mut server = Server::with(Docx::new(&body.concat()).numbered());
+    edit(
+        &mut server,
+        json!({ "op": "insertListItem", "target": { "text": "Aim" }, "text": "New" }),
+        true,
+    );
+    assert_eq!(server.texts("out.docx")[7], "See Section 3.1.");
+}
+
+#[test]
+fn a_list_in_a_forms_value_numbers_no_later_row() {
+    let form = crate::support::table(&["Work|x", "Rate|TBD"]).replace(&p("x"), &clause(0, "Audit"));
+    let mut server = Server::with(Docx::new(&(form + &p("End"))).numbered());
+    let result = server.call("document_check", json!({ "inputFile": "in.docx" }));
+    assert_eq!(
+        [
+            &result["findings"][0]["text"],
+            &result["findings"][0]["label"]
+        ],
+        [&json!("TBD"), &Value::Null]
+    );
+}
+
+#[test]
+fn a_term_is_used_where_its_short_form_is() {
+    let mut server = contract(
+        &(p("“European Economic Area” or “EEA” means the states.") + &p("Data stays in the EEA.")),
+    );
+    let result = server.call("document_check", json!({ "inputFile": "in.docx" }));
+    assert_eq!(result["findings"], json!([]));
+}

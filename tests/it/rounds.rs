@@ -519,3 +519,49 @@ fn an_altered_row_is_not_taken_for_a_piece_of_another_proposal() {
         ["3", "8"]
     );
 }
+
+#[test]
+fn an_accepted_proposal_whose_paragraph_was_moved_is_not_pending_again() {
+    let [before, after] = [
+        r("No hiring of staff for "),
+        r(" after leaving the company."),
+    ];
+    let rest = p("Fees are due within thirty days of each invoice, in full.")
+        + &p("The law of the seller's home governs all of these terms.");
+    let sent = p(&[
+        &*before,
+        &del("Us", "one year"),
+        &ins("Us", "six months"),
+        &after,
+    ]
+    .concat());
+    let mut server = Server::with_body(&(sent + &rest + &p("End")));
+    server.put(
+        "back.docx",
+        &Docx::new(&(rest + &p(&(before + &r("six months") + &after)) + &p("End"))).bytes(),
+    );
+    server.call("document_compare", json!({ "originalFile": "in.docx", "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+    server.transform(
+        "out.docx",
+        "end.docx",
+        false,
+        json!({ "op": "acceptChanges", "author": "Unknown" }),
+    );
+    assert_eq!(server.markup("end.docx"), server.markup("back.docx"));
+}
+
+#[test]
+fn a_change_to_a_marks_look_is_not_said_to_be_of_the_words() {
+    let mark = format!(
+        "<w:p><w:pPr><w:rPr><w:b/><w:rPrChange {}><w:rPr/></w:rPrChange></w:rPr></w:pPr>{}</w:p>",
+        by("Us"),
+        r("Title")
+    );
+    let listed = Server::with_body(&mark)
+        .call("read_changes", json!({ "file": "in.docx" }))
+        .to_string();
+    assert!(
+        listed.contains("(only its paragraph mark and number: bold)"),
+        "{listed}"
+    );
+}

@@ -495,8 +495,11 @@ fn a_highlight_that_marks_only_a_blank_goes_with_it() {
 
 #[test]
 fn half_a_cent_rounds_up() {
-    let tags = r#"{{ "{:,.2f}".format(3 * price) }} {{ "%.2f"|format(2.5 * 0.19) }} {{ (3 * price)|round(2) }} {{ "{}".format(price) }}"#;
+    let tags = r#"{{ "{:,.2f}".format(3 * price) }} {{ "%.2f"|format(2.5 * 0.19) }} {{ (3 * price)|round(2) }} {{ "{} {v:.2f}".format(price, v=price) }} {{ "%d: %.2f"|format(2, price) }} {{ 0.7|round(15) }}"#;
     let mut server = Server::with_body(&p(tags));
     server.edit(json!({ "op": "fillTemplate", "values": { "price": 2.675 } }));
-    assert_eq!(server.texts("direct.docx"), ["8.03 0.48 8.03 2.675"]);
+    assert_eq!(
+        server.texts("direct.docx"),
+        ["8.03 0.48 8.03 2.675 2.68 2: 2.68 0.7"]
+    );
 }

@@ -338,3 +338,31 @@ fn an_address_ends_at_punctuation_that_no_address_has() {
         ["Beta: see https://x.example/a,(Acme)—Beta pays (www.x.example/a),Beta"]
     );
 }
+
+#[test]
+fn a_word_that_is_the_new_one_already_stays_and_one_that_is_coined_is_named() {
+    let mut server = Server::with_body(&p("Item, Items; Term, Terms, Termination"));
+    let operations = [("Item", "Items"), ("Term", "Period")]
+        .map(|(old, new)| json!({ "op": "replaceText", "search": old, "replaceWith": new }));
+    let result = server.transform("in.docx", "out.docx", false, json!(operations));
+    assert_eq!(
+        server.texts("out.docx"),
+        ["Items, Items; Period, Periods, Periodination"]
+    );
+    assert!(
+        result["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("read: Periodination.")
+    );
+}
+
+#[test]
+fn an_ordinal_hides_no_capitals() {
+    let mut server = Server::with_body(&p("3rd Party Code of a 3rd party"));
+    server.edit(json!({ "op": "replaceText", "search": "3rd party", "replaceWith": "third-party", "matchCase": false }));
+    assert_eq!(
+        server.texts("direct.docx"),
+        ["Third-Party Code of a third-party"]
+    );
+}

@@ -183,7 +183,10 @@ impl Document {
         let mut begun = rustc_hash::FxHashSet::default();
         for stretch in code_stretches(&self.package) {
             let code = Code::parse(&stretch.text);
-            let counts = code.name == "SEQ" && code.arguments.len() == 1 && !code.has('c');
+            let counts = code.name == "SEQ"
+                && code.arguments.len() == 1
+                && !code.has('c')
+                && !self.node(stretch.nodes[0]).is("w:delInstrText");
             if counts
                 && begun.insert(code.subject().to_lowercase())
                 && !code.has('r')

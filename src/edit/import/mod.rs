@@ -51,6 +51,33 @@ pub struct Import<'s> {
     pub places: FxHashMap<NodeId, NodeId>,
 }
 
+/// What a transaction has taken from another file.
+#[derive(Clone)]
+pub struct Loan {
+    file: String,
+    pub source: Document,
+    pub is_partial: bool,
+    /// For each of the source's paragraphs that came, its copy.
+    pub copies: FxHashMap<NodeId, NodeId>,
+}
+
+impl Editor {
+    /// Different parts of one file make one loan, since they can cite each other.
+    pub fn note_loan(&mut self, file: &str, import: &Import) {
+        let (loans, copies) = (&mut self.deferred.borrowed, &import.counterparts);
+        let latest = loans.iter_mut().rfind(|own| own.file == file);
+        match latest.filter(|own| copies.keys().all(|key| !own.copies.contains_key(key))) {
+            Some(loan) => loan.copies.extend(copies),
+            None => loans.push(Loan {
+                file: file.to_owned(),
+                source: import.source.clone(),
+                is_partial: import.is_partial,
+                copies: copies.clone(),
+            }),
+        }
+    }
+}
+
 /// Whether a name is in a namespace that we do not know, and that the part with this root lets a reader pass over.
 fn is_ignorable(root: Node, name: &str) -> bool {
     let Some((namespace, _)) = name

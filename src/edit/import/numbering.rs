@@ -67,7 +67,7 @@ impl Editor {
         }
         let is_torn =
             |all: &[Option<i64>]| all.iter().any(|fate| *fate != all[0] || *fate == Some(0));
-        let mut torn =
+        let torn =
             FxHashSet::from_iter(fates.iter().filter(|own| is_torn(own.1)).map(|own| *own.0));
         // Those that name the list themselves go where it goes, if that has their kind of number.
         let (theirs, ours, mut followers) =
@@ -88,10 +88,13 @@ impl Editor {
                 ours.numbering().level(host, own.level),
             ];
             let [before, after] = forms.map(|level| level?.value_of("w:numFmt"));
-            if before != after
-                || own.num_id != list && theirs.start_override(own.num_id, own.level).is_some()
-            {
-                torn.insert(list);
+            let shows_outer = forms[0]
+                .and_then(|own| own.value_of("w:lvlText"))
+                .is_some_and(|own| own.matches('%').count() > 1);
+            let restarts =
+                own.num_id != list && theirs.start_override(own.num_id, own.level).is_some();
+            if restarts || before != after && !(shows_outer && after.is_some()) {
+                continue;
             }
             followers.push((list, copy, list_place(host, own.level)));
         }

@@ -22,16 +22,18 @@ use crate::xml::NodeId;
 use roles::{Roles, is_line_text, is_standard};
 use terms::{Role, Terms};
 
+/// No host's name can end in this.
+const NOWHERE: &str = ".invalid";
+
 static HOST: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(https?://(?:[^/@]*@)?|mailto:[^@]*@)([^/?#:,\s\x22]+)")
-        .expect("it is a valid pattern")
+    Regex::new(r"(?i)(://|@|(?-u:\b)www\.)([\w-]+(?:\.[\w-]+)+)").expect("it is a valid pattern")
 });
 
 /// Makes an address lead nowhere if its host was rewritten, since a stranger may own the new one.
 fn defused(old: &str, new: &str) -> String {
     let host = |found: &Captures| match old.contains(&found[2]) {
         true => found[0].to_owned(),
-        false => format!("{}.invalid", &found[0]),
+        false => found[0].to_owned() + NOWHERE,
     };
     HOST.replace_all(new, host).into_owned()
 }
@@ -161,7 +163,7 @@ impl<'p> Pass<'p> {
         self.found
             .extend(hits.iter().map(|(term, _)| (*term, part.to_owned())));
         let stem = self.terms.replaced(text, &hits, role);
-        if role == Role::Address {
+        if role == Role::Address && self.terms.find(NOWHERE, role).is_empty() {
             return Some(defused(text, &stem));
         }
         if role != Role::Name {

@@ -59,7 +59,7 @@ fn edit(editor: &mut Editor, record: Option<&Values>, steps: &[Step]) -> Result<
         editor.warnings.add(
             Warn::ValueEmpty,
             format!(
-                "These are empty in the record, so their places are now blank: {}.",
+                "The template has places for these, which are empty in the record: {}.",
                 excerpt(&names.join(", "), 200)
             ),
         );
