@@ -177,11 +177,13 @@ fn trim(hunk: &mut Hunk, old: &str, new: &str) {
     }
 }
 
-/// The words of the proposal that `theirs` is a version of, and how they differ.
+/// The words of the proposal that `theirs` is a version of, and how they differ. In a pending row or note it
+/// `is_hidden`, and `untracked` has the words of its paragraph that no revision covers.
 fn differences<'p>(
     theirs: &Inserted,
     proposals: &[&'p Inserted],
     is_hidden: bool,
+    untracked: &str,
 ) -> Option<(&'p str, Vec<Hunk>)> {
     let alike = || {
         proposals
@@ -217,7 +219,8 @@ fn differences<'p>(
         };
         let is_accepted = theirs.gaps.iter().any(is_accepted);
         // What is missing at an end may have been settled, or stand in another piece.
-        let is_at_end = hunk.old.start == 0 || hunk.old.end == own.words.len();
+        let is_at_end = (hunk.old.start == 0 || hunk.old.end == own.words.len())
+            && (untracked.is_empty() || untracked.contains(old));
         let is_cut =
             |cut: &usize| (hunk.new.start.saturating_sub(1)..=hunk.new.end + 1).contains(cut);
         if is_accepted || theirs.cuts.iter().any(is_cut) || is_at_end && hunk.new.is_empty() {
@@ -332,11 +335,12 @@ pub fn exposed(
     let mut typed = plain_runs(&containers);
     typed.retain(|own| !known.contains(&own.1));
     let hidden = FxHashSet::from_iter(containers.iter().map(|own| own.id()));
-    let edited = FxHashSet::from_iter(
-        typed
-            .iter()
-            .filter_map(|own| Some(returned.node(own.0).host()?.id())),
-    );
+    let mut edited = FxHashMap::<_, String>::default();
+    for (run, words) in &typed {
+        *edited
+            .entry(returned.node(*run).host().map(Node::id))
+            .or_default() += words;
+    }
 
     let [missing, strays] = unpaired([&ours, &theirs]);
     let mut by_paragraph = FxHashMap::<_, Vec<_>>::default();
@@ -370,9 +374,11 @@ pub fn exposed(
                 .copied(),
         );
         let mut around = returned.node(own.paragraph.mark).ancestors();
-        let is_hidden = !edited.contains(&own.paragraph.mark)
-            && around.any(|outer| hidden.contains(&outer.id()));
-        if let Some((words, hunks)) = differences(own, &proposals, is_hidden) {
+        let is_hidden = around.any(|outer| hidden.contains(&outer.id()));
+        let untracked = edited
+            .get(&Some(own.paragraph.mark))
+            .map_or("", String::as_str);
+        if let Some((words, hunks)) = differences(own, &proposals, is_hidden, untracked) {
             expose(editor.get_or_insert_with(start), own, words, &hunks)?;
         }
     }

@@ -73,7 +73,7 @@ impl<'r> Comparison<'r> {
             .iter()
             .map(|item| Profile::of(*item).ignoring(self.ignored))
             .collect();
-        let Alignment { steps, moves } = match new_parent.name() {
+        let Alignment { steps, mut moves } = match new_parent.name() {
             "w:tr" => columns
                 .cloned()
                 .unwrap_or_else(|| Alignment::of_cells(&old_profiles, &new_profiles)),
@@ -93,6 +93,24 @@ impl<'r> Comparison<'r> {
             Some(align(&old?, &new?))
         };
         let columns = new_parent.is("w:tbl").then(own_columns).flatten();
+        // A moved paragraph's notes come and go whole, which would hide an edit of one.
+        let documents = [&self.recorder.editor.document, self.import.source];
+        moves.retain(|to, from| {
+            let [own, other] = [
+                (documents[0], documents[0].node(old[*from])),
+                (documents[1], new[*to]),
+            ]
+            .map(|(document, paragraph)| {
+                let references = paragraph.content().filter(|own| own.is_note_reference());
+                Vec::from_iter(references.filter_map(|own| document.note_words(own)))
+            });
+            own.iter().zip(&other).all(|(one, other)| one == other)
+        });
+        let edited = moves.iter().filter(|(to, from)| {
+            old_profiles[**from].key() != new_profiles[**to].key()
+                || !self.is_same_markup(old[**from], new[**to])
+        });
+        let edited = FxHashSet::from_iter(edited.map(|own| *own.0));
         let moved: FxHashSet<usize> = moves.values().copied().collect();
         let kept = steps.iter().rev().find_map(|step| match step {
             Step::Pair(index, _) | Step::Split(index, _) => Some(old[*index]),
@@ -101,7 +119,6 @@ impl<'r> Comparison<'r> {
         });
         // Where just one version goes on after the last pair, that pair's mark stands in for the last one.
         let lender = kept.filter(|kept| self.recorder.editor.node(*kept).is("w:p"));
-        let is_edited = |from: usize, to: usize| old_profiles[from].key() != new_profiles[to].key();
         let (mut previous, mut next_old, mut imported) = (None, 0, 0);
         let mut copies: Vec<(usize, usize, NodeId)> = Vec::new();
         for (position, step) in steps.iter().enumerate() {
@@ -171,7 +188,7 @@ impl<'r> Comparison<'r> {
                         parent,
                         depth,
                     );
-                    let copy = match moves.get(&index).filter(|from| is_edited(**from, index)) {
+                    let copy = match moves.get(&index).filter(|_| edited.contains(&index)) {
                         Some(&from) => self.recorder.copy_for_move(old[from], parent)?,
                         None => self
                             .recorder
@@ -200,10 +217,7 @@ impl<'r> Comparison<'r> {
                 .unzip();
             self.recorder.record_move(&sources, &copies);
         }
-        for (_, index, copy) in copies
-            .into_iter()
-            .filter(|(from, to, _)| is_edited(*from, *to))
-        {
+        for (_, index, copy) in copies.into_iter().filter(|(_, to, _)| edited.contains(to)) {
             self.paragraphs(copy, new[index])?;
         }
         if imported > 0 {

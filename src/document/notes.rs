@@ -114,6 +114,16 @@ impl Document {
         )
     }
 
+    /// The words of the note that a reference points to, pending or not.
+    pub fn note_words(&self, reference: Node) -> Option<String> {
+        let pieces = self.note(reference)?.content().map(|own| match own.name() {
+            "w:t" | "w:delText" => own.text(),
+            "w:p" => " ",
+            _ => "",
+        });
+        Some(String::from_iter(pieces).trim().to_owned())
+    }
+
     pub fn note_by_id(&self, kind: NoteKind, id: &str) -> Option<Node<'_>> {
         let note = self
             .indexes

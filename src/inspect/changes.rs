@@ -50,6 +50,9 @@ pub struct Described {
     /// What a change of formatting sets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
+    /// What the notes say that come or go with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 pub fn line(document: &Document, places: &Places, change: &Change) -> String {
@@ -58,6 +61,7 @@ pub fn line(document: &Document, places: &Places, change: &Change) -> String {
         text,
         para_id,
         format,
+        note,
         ..
     } = describe(document, change);
     format!(
@@ -68,6 +72,7 @@ pub fn line(document: &Document, places: &Places, change: &Change) -> String {
         whereabouts(para_id, change.moment(), None),
         places.suffix(para_id),
         format
+            .or(note.map(|own| format!("note: {own}")))
             .map(|own| format!(" ({})", one_line(&own)))
             .unwrap_or_default()
     )
@@ -165,7 +170,16 @@ pub fn describe(document: &Document, change: &Change) -> Described {
     if change.kind == Kind::RunFormat && change.revisions.iter().all(|own| is_on_mark(*own)) {
         format = format.map(|own| format!("only its paragraph mark and number: {own}"));
     }
+    let inside = change
+        .revisions
+        .iter()
+        .filter(|_| matches!(change.kind, Kind::Insertion | Kind::Deletion));
+    let notes = inside
+        .flat_map(|own| own.descendants())
+        .filter(|own| own.is_note_reference());
+    let said = Vec::from_iter(notes.filter_map(|own| document.note_words(own)).take(3)).join(" | ");
     Described {
+        note: (!said.is_empty()).then(|| excerpt(&said, LONGEST_QUOTE)),
         format,
         id: change.id().parse().unwrap_or(0),
         kind,

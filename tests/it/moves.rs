@@ -397,3 +397,40 @@ fn either_half_of_a_move_to_the_end_takes_the_other_along() {
     let alone = propose(&mut server, "in.docx", "Them", edit);
     assert_eq!(server.markup("out.docx"), server.markup(&alone));
 }
+
+#[test]
+fn a_comparison_shows_a_note_or_a_look_that_came_with_a_move() {
+    let texts = [
+        "First of all.",
+        "Pay in thirty days net.",
+        "The law is the seller's.",
+        "Notices go by post only.",
+        "End",
+    ];
+    let mut server = Server::with_body(&texts.map(p).concat());
+    let note = json!({ "op": "addFootnote", "search": "thirty", "text": "Or never." });
+    let strike = json!({ "op": "applyRunFormat", "search": "net", "format": { "bold": true } });
+    server.transform(
+        "in.docx",
+        "new.docx",
+        false,
+        json!([shift("Notices"), note, strike]),
+    );
+    let result = server.call(
+        "document_compare",
+        json!({ "originalFile": "in.docx", "revisedFile": "new.docx", "outputFile": "out.docx" }),
+    );
+    assert_eq!(
+        result["summary"],
+        json!({ "insertions": 1, "deletions": 0, "moves": 1, "formatting": 1 })
+    );
+    assert!(
+        result["changes"]
+            .to_string()
+            .contains(r#""note":"Or never.""#)
+    );
+    assert_eq!(
+        server.settled("out.docx", false),
+        server.settled("in.docx", false)
+    );
+}

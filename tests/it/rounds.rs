@@ -565,3 +565,31 @@ fn a_change_to_a_marks_look_is_not_said_to_be_of_the_words() {
         "{listed}"
     );
 }
+
+#[test]
+fn words_replaced_in_a_pending_row_show_what_they_replaced() {
+    for (old, new) in [
+        ("fees", "interest"),
+        ("not", "always"),
+        ("Provider", "Buyer"),
+    ] {
+        let mut server = Server::with_body(&(table(&["a|b", "c|d"]) + &p("End")));
+        let row = json!({ "op": "addRow", "target": { "tableIndex": 0 }, "cells": ["3", "Provider may not charge fees"] });
+        let sent = propose(&mut server, "in.docx", "Us", json!([row]));
+        server.transform(
+            &sent,
+            "back.docx",
+            false,
+            json!({ "op": "replaceText", "search": old, "replaceWith": new }),
+        );
+        server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+        assert_eq!(server.texts("out.docx"), server.texts("back.docx"));
+        server.transform(
+            "out.docx",
+            "ours.docx",
+            false,
+            json!({ "op": "rejectChanges", "author": "Unknown" }),
+        );
+        assert_eq!(server.texts("ours.docx"), server.texts(&sent), "{old}");
+    }
+}
