@@ -79,6 +79,8 @@ pub fn placeholders(checker: &mut Checker) {
 pub fn review(checker: &mut Checker) {
     let document = checker.document;
     let ranges = std::cell::LazyCell::new(|| Ranges::of(document));
+    // A deleted clause has the number that it had.
+    let places = Places::new(document);
     for thread in document.comment_threads() {
         let start = ranges
             .get(RangeKind::Comment, thread.root.id())
@@ -95,6 +97,9 @@ pub fn review(checker: &mut Checker) {
             &said(document, &thread.root),
             message,
         );
+        if let Some((finding, host)) = checker.findings.last_mut().zip(start.host()) {
+            finding.label = places.label_at(host);
+        }
     }
     let mut pending = if document.has_revisions() {
         real_changes(document)
@@ -104,7 +109,6 @@ pub fn review(checker: &mut Checker) {
     // The halves of a replacement or a move are one finding.
     let mut groups = rustc_hash::FxHashSet::default();
     pending.retain(|change| groups.insert(change.group));
-    let places = Places::new(document);
     for change in pending {
         let described = describe(document, &change);
         let place = described
@@ -124,7 +128,6 @@ pub fn review(checker: &mut Checker) {
             &described.text,
             message,
         );
-        // A deleted clause has the number that it had.
         if let Some(finding) = checker.findings.last_mut() {
             finding.label = places.label_at(place);
         }

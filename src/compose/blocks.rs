@@ -283,7 +283,8 @@ impl<'g> Builder<'g> {
                     joined.add(editor, &mut self, &mut import, imports.len())?;
                     editor.keep_lists_whole(&mut import)?;
                     if index == imports.len() && import.is_partial {
-                        super::borrowing::number_on(editor, gap, &self.built[start..]);
+                        let (ahead, own) = self.built.split_at(start);
+                        super::borrowing::number_on(editor, gap, ahead, own);
                     }
                     editor.note_loan(&joined.file, &import);
                     imports.push(import);

@@ -14,7 +14,12 @@ use crate::xml::{Node, NodeId};
 const LONGEST_TEXT: usize = 50;
 
 /// Each of the borrowed clauses with its place in the list that runs past the gap, if they need one.
-fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, ListMembership)>> {
+fn places(
+    editor: &Editor,
+    gap: &Gap,
+    ahead: &[NodeId],
+    blocks: &[NodeId],
+) -> Option<Vec<(NodeId, ListMembership)>> {
     let styles = Styles::new(&editor.document);
     let numbered = |own: Node| {
         let list = styles.list_membership(Some(own).filter(|own| own.is("w:p"))?, View::Final)?;
@@ -26,6 +31,11 @@ fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, 
     };
     let node = |block: &Option<Block>| block.as_ref().map(|own| editor.node(own.last()));
     let earlier = std::iter::successors(node(&gap.before), |own| beside(*own, Side::Before));
+    let earlier = ahead
+        .iter()
+        .rev()
+        .map(|own| editor.node(*own))
+        .chain(earlier);
     let head = editor.node(*blocks.first()?);
     let first = numbered(head)?;
     // A heading goes on from the headings, past any list in their text.
@@ -87,9 +97,10 @@ fn places(editor: &Editor, gap: &Gap, blocks: &[NodeId]) -> Option<Vec<(NodeId, 
     Some(each.collect())
 }
 
-/// Gives borrowed clauses, which are in no place yet, the numbers that follow those before the gap.
-pub fn number_on(editor: &mut Editor, gap: &Gap, blocks: &[NodeId]) {
-    for (clause, list) in places(editor, gap, blocks).unwrap_or_default() {
+/// Gives borrowed clauses, which are in no place yet, the numbers that follow those before the gap, or those of
+/// the new blocks `ahead` of them.
+pub fn number_on(editor: &mut Editor, gap: &Gap, ahead: &[NodeId], blocks: &[NodeId]) {
+    for (clause, list) in places(editor, gap, ahead, blocks).unwrap_or_default() {
         let peer = item_look(editor, super::room::beside(gap), list.num_id, list.level);
         editor.directly(|editor| {
             editor.update_properties(clause, |own| {

@@ -52,7 +52,9 @@ impl NewTable {
             .rows
             .iter()
             .map(|row| row.iter().map(|text| vec![Span::plain(text)]).collect());
-        let table = shape.element(editor, look, rows.collect())?;
+        // The line beside a table may be a heading or code.
+        let text = super::peers::text_look(editor, near);
+        let table = shape.element(editor, text.as_ref().unwrap_or(look), rows.collect())?;
         let Some(patch) = &self.format else {
             return Ok(table);
         };

@@ -40,6 +40,8 @@ pub struct Outcome {
 pub enum Report {
     Replaced {
         skipped: usize,
+        /// The first few of them, in their surroundings.
+        skipped_at: Vec<String>,
     },
     Filled {
         unfilled: Vec<String>,
@@ -76,9 +78,10 @@ impl Outcome {
         self.ids.extend(more.ids);
         self.comment_id = self.comment_id.or(more.comment_id);
         match (&mut self.report, more.report) {
-            (Some(Report::Replaced { skipped }), Some(Report::Replaced { skipped: more })) => {
-                *skipped += more
-            }
+            (
+                Some(Report::Replaced { skipped, .. }),
+                Some(Report::Replaced { skipped: more, .. }),
+            ) => *skipped += more,
             (own, more) => *own = own.take().or(more),
         }
     }

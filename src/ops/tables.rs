@@ -437,10 +437,8 @@ impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
             } else {
                 boundary
             };
-            let mut look = look_in(
-                editor,
-                grid.cell_at(index, neighbour).unwrap_or(&row.cells[0]),
-            );
+            let beside = grid.cell_at(index, neighbour).unwrap_or(&row.cells[0]);
+            let mut look = look_in(editor, editor.unflagged(row, beside));
             // Numbered rows keep their numbers.
             look.paragraph.remove(&["w:numPr"]);
             cells.push(NewCell {

@@ -26,6 +26,9 @@ use crate::text::outline::Outline;
 use crate::warning::Warn;
 use rustc_hash::FxHashMap;
 
+/// Of the matches that a replacement passes over.
+const MOST_QUOTED: usize = 3;
+
 /// Where the only difference is in quotes or spaces, that difference is what the caller wants.
 pub fn rewrite(old: &str, range: Range<usize>, text: String) -> Rewrite {
     let typography = if fold(&old[range.clone()]) == fold(&text) {
@@ -160,7 +163,7 @@ impl Operation for ReplaceText {
                 all.any(|found| passage.holds(&found) && !is_in_path(&haystack.text, &found))
             });
         let (mut outcome, mut spared) = (Outcome::default(), Vec::new());
-        let mut coined = BTreeSet::new();
+        let (mut coined, mut quotes) = (BTreeSet::new(), Vec::new());
         for passage in &searched {
             let summary = passage.paragraph.summary(&editor.document);
             if matcher
@@ -194,6 +197,10 @@ impl Operation for ReplaceText {
                 passed_over
                     .into_iter()
                     .map(|own| (&passage.paragraph, own.0)),
+            );
+            let unquoted = spared.iter().take(MOST_QUOTED).skip(quotes.len());
+            quotes.extend(
+                unquoted.map(|(paragraph, range)| quote(&editor.document, paragraph, range)),
             );
             found.truncate(most - outcome.count);
             for (range, new) in found
@@ -234,11 +241,6 @@ impl Operation for ReplaceText {
             }
         }
         if outcome.count == 0 && !spared.is_empty() {
-            let quotes: Vec<String> = spared
-                .iter()
-                .take(5)
-                .map(|(paragraph, range)| quote(&editor.document, paragraph, range))
-                .collect();
             return Err(Code::NoMatch.error(
                 format!(
                     "\"{}\" occurs only inside longer words or numbers",
@@ -255,6 +257,7 @@ impl Operation for ReplaceText {
         }
         outcome.report = (!spared.is_empty()).then_some(Report::Replaced {
             skipped: spared.len(),
+            skipped_at: quotes,
         });
         if !coined.is_empty() {
             let words = excerpt(&Vec::from_iter(coined).join(", "), 200);

@@ -56,7 +56,7 @@ struct Listed {
     base: String,
     proposals: Vec<Version>,
     /// Those of the paragraph's changes, by author.
-    change_ids: BTreeMap<String, Vec<String>>,
+    change_ids: BTreeMap<String, Vec<i64>>,
 }
 
 /// Leaves out of every version of a paragraph what they all start and end with, but for some context.
@@ -118,7 +118,7 @@ fn listed(document: &Document, conflicts: Vec<Conflict>) -> Vec<Listed> {
             known
                 .entry(change.author().to_owned())
                 .or_default()
-                .push(change.id().to_owned());
+                .extend(change.id().parse::<i64>());
         }
     }
     let list = |mark: crate::xml::Node| {

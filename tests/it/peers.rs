@@ -537,3 +537,58 @@ fn notes_are_stored_in_the_order_of_their_references() {
     server.transform("a.docx", "b.docx", false, shift);
     assert_eq!(order(&mut server, "b.docx"), "453");
 }
+
+#[test]
+fn a_link_with_a_new_address_keeps_its_look_and_its_comment() {
+    let words = formatted(r#"<w:color w:val="117086"/>"#, "https://a.org/v1");
+    let link = format!(r#"<w:hyperlink r:id="site">{words}</w:hyperlink>"#);
+    let mut server = Server::with(Docx::new(&p(&(r("See ") + &link + &r(".")))).related(
+        "site",
+        "hyperlink",
+        "https://a.org/v1",
+    ));
+    let comment = json!({ "op": "addComment", "search": "https://a.org/v1", "text": "Old?" });
+    server.transform("in.docx", "a.docx", false, comment);
+    for track in [true, false] {
+        let edit = json!({ "op": "replaceText", "search": "org/v1", "replaceWith": "org/v2" });
+        server.transform("a.docx", "b.docx", track, edit);
+        let clean = server.settled("b.docx", true);
+        assert!(
+            clean.contains("117086") && !clean.contains("Hyperlink"),
+            "{clean}"
+        );
+        let listed = server
+            .call("read_comments", json!({ "file": "b.docx" }))
+            .to_string();
+        assert!(listed.contains("a.org/v2"), "{listed}");
+    }
+}
+
+#[test]
+fn a_new_table_has_the_type_of_the_text_and_not_of_a_line_of_code() {
+    let code = formatted(r#"<w:rFonts w:ascii="Courier New"/>"#, "run --all");
+    let mut server = Server::with_body(&(p("It starts so.") + &p(&code) + &p("It ends so.")));
+    server.edit(json!({ "op": "addTable", "target": { "text": "run" }, "rows": [["a", "b"]] }));
+    assert_eq!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .matches("Courier")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_new_column_leaves_a_flagged_cell_its_colour() {
+    let flagged = r#"<w:shd w:val="clear" w:fill="FF0000"/></w:tcPr>"#.to_owned() + &p("late");
+    let rows = table(&["a|b|c", "d|e|late"]).replace(&format!("</w:tcPr>{}", p("late")), &flagged);
+    let mut server = Server::with_body(&rows);
+    server.edit(json!({ "op": "addColumn", "target": { "tableIndex": 0 }, "cells": ["x", "y"] }));
+    assert_eq!(
+        server
+            .part("direct.docx", "word/document.xml")
+            .matches("FF0000")
+            .count(),
+        1
+    );
+}

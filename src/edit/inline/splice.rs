@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::controls::may_hold;
 use super::live::{Live, LiveKind};
-use super::pieces::{Field, Pieces, Role, holders};
+use super::pieces::{Field, Pieces, Role, format_of, holders};
 use crate::document::blocks::{Paragraph, Side};
 use crate::document::control::{Control, ControlKind};
 use crate::document::field::Code;
@@ -242,6 +242,9 @@ impl Editor {
             }
             for insert in &splice.inserts {
                 let runs = match insert {
+                    Insert::Words(span) if span.url.is_some() && splice.leaves.is_some() => {
+                        self.relinked(&cut, splice, span, &format)?
+                    }
                     Insert::Words(span) => self.runs(std::slice::from_ref(span), &format)?,
                     Insert::Styled(text, format) => self.runs(&[Span::plain(text)], format)?,
                     Insert::Moved(text) => {
@@ -252,6 +255,17 @@ impl Editor {
                     }
                 };
                 self.insert_runs(point, runs);
+            }
+            // A comment on a link or a field goes on to what replaces it.
+            let left = cut
+                .live
+                .iter()
+                .filter(|own| Some(own.node) == splice.leaves);
+            for piece in left.flat_map(|own| &cut.pieces.all[own.pieces.clone()]) {
+                if self.node(piece.node).is("w:commentRangeEnd") && point.next != Some(piece.node) {
+                    point = self.outside_revisions(point);
+                    self.put(piece.node, point);
+                }
             }
         }
         let mut doomed = FxHashSet::from_iter(doomed);
@@ -280,6 +294,28 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// The runs of a link that takes another's place, and its look.
+    fn relinked(
+        &mut self,
+        cut: &Cut,
+        splice: &Splice,
+        span: &Span,
+        format: &Element,
+    ) -> Result<Vec<Element>> {
+        let mut runs = self.runs(std::slice::from_ref(span), format)?;
+        let old = cut.live.iter().find(|own| Some(own.node) == splice.leaves);
+        let first = old.and_then(|own| cut.pieces.visible(&own.text).next());
+        if let Some(look) = first.map(|index| format_of(self.node(cut.pieces.all[index].node))) {
+            let words = runs.iter_mut().filter(|own| own.child("w:t").is_some());
+            words.for_each(|run| {
+                run.remove(&["w:rPr"]);
+                run.children
+                    .splice(0..0, (!look.children.is_empty()).then(|| look.clone()));
+            });
+        }
+        Ok(runs)
     }
 
     /// Puts a live thing where `place` is. In a tracked edit that is a copy, and the caller deletes the original.

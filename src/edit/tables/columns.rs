@@ -121,6 +121,23 @@ impl Editor {
         least
     }
 
+    /// A cell, unless it alone in its row has its colour, as one that flags its value does: then the nearest other.
+    pub fn unflagged<'g>(&self, row: &'g Row, cell: &'g Cell) -> &'g Cell {
+        let fill = |own: &Cell| {
+            self.node(own.node)
+                .find(&["w:tcPr", "w:shd"])?
+                .attribute("w:fill")
+        };
+        let others = || row.cells.iter().filter(|own| own.columns != cell.columns);
+        let nearest = others().min_by_key(|own| own.columns.start.abs_diff(cell.columns.start));
+        let is_odd = |other: &&Cell| {
+            fill(other) != fill(cell)
+                && others().count() > 1
+                && others().all(|own| fill(own) == fill(other))
+        };
+        nearest.filter(is_odd).unwrap_or(cell)
+    }
+
     /// Adds a column before grid column `boundary`, with `cells` for the rows. It is as wide as the
     /// column on `side` of it, and all shrink if the table would outgrow `available`. Returns the new cells.
     pub fn insert_column(
@@ -208,8 +225,10 @@ impl Editor {
             for (span, paragraph) in filler.into_iter().chain([(1, new.paragraph)]) {
                 let cell = self.build(
                     beside,
-                    &Element::new("w:tc")
-                        .with_children([self.cell_properties(model, span), paragraph]),
+                    &Element::new("w:tc").with_children([
+                        self.cell_properties(self.unflagged(row, model), span),
+                        paragraph,
+                    ]),
                 );
                 self.put(cell, self.point_by_item(beside, side));
                 if self.tracks() {
