@@ -6,7 +6,7 @@ use super::numbers::{Counting, Heading, Noun, key, levels};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::section::section_break;
-use crate::document::view::View;
+use crate::document::view::{Pending, View};
 use crate::resolve::labels::{Label, Labels};
 use crate::resolve::styles::Styles;
 use crate::text::PAGE_BREAK;
@@ -385,6 +385,13 @@ impl ClauseMap {
                     if !is_boxed && reach.is_left_by(&styles, node, view) {
                         reach.has_ended = true;
                         builder.map.parted.extend(paragraph.members());
+                    }
+                    // A clause that was proposed and then struck has a number in no view.
+                    let pending = Pending::of(node);
+                    if pending.inserted.and(pending.deleted).is_some()
+                        && styles.list_membership(node, view).is_some()
+                    {
+                        builder.map.parted.insert(paragraph.mark);
                     }
                     reach.rank.is_none()
                         && (paragraph.summary(document).haystack.text).contains(PAGE_BREAK)

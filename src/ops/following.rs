@@ -15,6 +15,7 @@ use crate::clauses::ties::{Meaning, Tie, ties};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
 use crate::document::ids::ParaId;
+use crate::document::revision::is_revision;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
 use crate::edit::import::Loan;
@@ -64,16 +65,40 @@ fn written(tie: &Tie, full: &str, context: Option<&str>) -> String {
 
 /// Where some bytes of a paragraph's old text are in its new text, unless the batch changed them itself.
 fn carried(old: &str, new: &str, bytes: &Range<usize>) -> Option<Range<usize>> {
-    let hunks = if old == new {
+    // Numbers that were swapped or shifted must not pass for each other, so they are paired by their places.
+    let [plain_old, plain_new] =
+        [old, new].map(|own| own.replace(|sign: char| sign.is_ascii_digit(), "0"));
+    let hunks = if plain_old == plain_new {
         Vec::new()
     } else {
-        hunks(old, new, Typography::Exact)
+        hunks(&plain_old, &plain_new, Typography::Exact)
     };
     let earlier = hunks.iter().rfind(|hunk| hunk.old.start < bytes.end);
     let start = earlier.map_or(Some(bytes.start), |hunk| {
         Some(hunk.new.end + bytes.start.checked_sub(hunk.old.end)?)
     })?;
     Some(start..start + bytes.len()).filter(|own| new.get(own.clone()) == old.get(bytes.clone()))
+}
+
+/// Whether the text at an offset was part of a pending change, and is no longer shown.
+fn is_settled_away(
+    before: &Document,
+    paragraph: &Paragraph,
+    offset: usize,
+    after: &Document,
+) -> bool {
+    let (mut end, mut piece) = (0, None);
+    paragraph.walk(before, View::Final, |inline| {
+        end += inline.text_length();
+        piece = piece.or((end > offset).then(|| inline.node.id()));
+    });
+    let is_pending = |own: Node| own.ancestors().any(|outer| is_revision(outer.name()));
+    piece.is_some_and(|own| {
+        after.before().attached(own).is_some_and(is_pending)
+            && after
+                .attached(own)
+                .is_none_or(|own| !View::Final.reaches(own))
+    })
 }
 
 /// A typed number that the batch has not itself changed.
@@ -98,8 +123,19 @@ impl Typed {
     }
 }
 
-fn typed(before: &Document, after: &Document, change: &Renumbering) -> Vec<Typed> {
-    typed_in(before, after, change, |own| standing(before, own, after))
+fn typed(before: &Document, editor: &Editor, change: &Renumbering) -> Vec<Typed> {
+    let after = &editor.document;
+    let place = |tie: &Tie| {
+        let now = standing(before, &tie.paragraph, after)?;
+        let text = &now.summary(after).haystack.text;
+        // A paragraph that reads as it did before the changes means what it did then.
+        let is_gone = editor.deferred.has_settled
+            && *text != tie.paragraph.summary(before).haystack.text
+            && (*text == tie.paragraph.text(before, View::Original)
+                || is_settled_away(before, &tie.paragraph, tie.cited.bytes.start, after));
+        (!is_gone).then_some(now)
+    };
+    typed_in(before, after, change, place)
 }
 
 /// The numbers in what was taken from another file that no longer cite what they did.
@@ -108,7 +144,8 @@ fn borrowed(
     Loan { source, copies, .. }: &Loan,
     new: &Rc<ClauseMap>,
 ) -> Vec<Typed> {
-    let copy = |own: &Paragraph| after.standing_paragraph(after.attached(*copies.get(&own.mark)?)?);
+    let copy =
+        |own: &Tie| after.standing_paragraph(after.attached(*copies.get(&own.paragraph.mark)?)?);
     let mut all = typed_in(
         source,
         after,
@@ -119,12 +156,12 @@ fn borrowed(
     all
 }
 
-/// `successor` gives what has become of one of the paragraphs of `before`.
+/// `place` gives the paragraph that a number of `before` is in now, unless it is gone.
 fn typed_in(
     before: &Document,
     after: &Document,
     change: &Renumbering,
-    successor: impl Fn(&Paragraph) -> Option<Paragraph>,
+    place: impl Fn(&Tie) -> Option<Paragraph>,
 ) -> Vec<Typed> {
     let (all, mut found) = (ties(before, &change.old), Vec::new());
     let position = |tie: &Tie| match tie.meaning {
@@ -143,7 +180,7 @@ fn typed_in(
     for phrase in
         all.chunk_by(|one, next| one.paragraph == next.paragraph && one.phrase == next.phrase)
     {
-        let Some(paragraph) = successor(&phrase[0].paragraph) else {
+        let Some(paragraph) = phrase.iter().find_map(&place) else {
             continue;
         };
         let texts = [
@@ -162,7 +199,7 @@ fn typed_in(
             let Meaning::Clause { position, inner } = &tie.meaning else {
                 continue;
             };
-            if change.keeps_typed_number(*position, after) {
+            if change.keeps_typed_number(*position, after) || place(tie).is_none() {
                 continue;
             }
             let was = change.old.clauses[*position].number.clone() + inner;
@@ -507,13 +544,9 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
-    let mut stale = typed(editor.document.before(), &editor.document, &change);
+    let mut stale = typed(editor.document.before(), editor, &change);
     if let Some(base) = &base {
-        let older = typed(
-            base,
-            &editor.document,
-            &Renumbering::of(base, &editor.document),
-        );
+        let older = typed(base, editor, &Renumbering::of(base, &editor.document));
         stale = reconciled(stale, older);
         let outline = Outline::of(&editor.document, View::Final);
         let order =

@@ -433,3 +433,44 @@ fn a_term_is_used_where_its_short_form_is() {
     let result = server.call("document_check", json!({ "inputFile": "in.docx" }));
     assert_eq!(result["findings"], json!([]));
 }
+
+#[test]
+fn rejecting_a_renumbering_leaves_the_numbers_that_it_restores() {
+    let mut server = contract(&p(
+        "Sections 1 (Term), 2 (Fees) and 3 (Law) survive, as do Sections 1, 2 and 3.",
+    ));
+    edit(
+        &mut server,
+        json!({ "op": "moveListItem", "target": { "label": "3" }, "destination": { "label": "2" }, "position": "before" }),
+        true,
+    );
+    for visible in [false, true] {
+        let reject = json!({ "op": "rejectChanges", "visible": visible });
+        server.call("document_transform", json!({ "inputFile": "out.docx", "outputFile": "end.docx", "author": "Them", "fresh": true, "updateReferences": true, "operations": [reject] }));
+        assert_eq!(server.texts("end.docx"), server.texts("in.docx"));
+    }
+}
+
+#[test]
+fn numbers_that_the_batch_shifted_itself_are_not_shifted_again() {
+    let mut server = contract(&p("See Sections 1, 2 and 3."));
+    let by_hand =
+        json!({ "op": "replaceText", "search": "1, 2 and 3", "replaceWith": "2, 3 and 4" });
+    server.call("document_transform", json!({ "inputFile": "in.docx", "outputFile": "out.docx", "updateReferences": true, "operations": [new_clause("1"), by_hand] }));
+    assert_eq!(server.texts("out.docx")[9], "See Sections 2, 3 and 4.");
+}
+
+#[test]
+fn a_clause_that_was_proposed_and_struck_is_not_in_its_neighbour() {
+    let mut server = contract("");
+    edit(&mut server, new_clause("3"), false);
+    let reject = json!({ "op": "rejectChanges", "visible": true });
+    server.call("document_transform", json!({ "inputFile": "out.docx", "outputFile": "end.docx", "author": "Them", "operations": [reject] }));
+    let listed = server
+        .call("read_changes", json!({ "file": "end.docx" }))
+        .to_string();
+    assert!(
+        listed.contains("New") && !listed.contains("in 2.2"),
+        "{listed}"
+    );
+}
