@@ -1,5 +1,6 @@
 //! Footnotes and endnotes: their references, their numbers' places, and the separators that Word needs.
 
+use super::view::View;
 use super::wml::is_on;
 use super::{Document, PartKind};
 use crate::cache::Key;
@@ -114,13 +115,23 @@ impl Document {
         )
     }
 
-    /// The words of the note that a reference points to, pending or not.
+    /// The words of the note that a reference points to, in a view that has the reference.
     pub fn note_words(&self, reference: Node) -> Option<String> {
-        let pieces = self.note(reference)?.content().map(|own| match own.name() {
-            "w:t" | "w:delText" => own.text(),
-            "w:p" => " ",
-            _ => "",
-        });
+        let view = if View::Final.reaches(reference) {
+            View::Final
+        } else {
+            View::Original
+        };
+        let is_shown = |own: &Node| view.reaches(*own) || !view.reaches(reference);
+        let pieces = self
+            .note(reference)?
+            .content()
+            .filter(is_shown)
+            .map(|own| match own.name() {
+                "w:t" | "w:delText" => own.text(),
+                "w:p" => " ",
+                _ => "",
+            });
         Some(String::from_iter(pieces).trim().to_owned())
     }
 

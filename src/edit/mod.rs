@@ -88,6 +88,8 @@ pub struct Deferred {
     /// For each new link to a heading that its Markdown lacks: the `#fragment`, and the bookmark that it leads to.
     pub heading_links: Vec<(String, String)>,
     pub references: Vec<Reference>,
+    /// Words that were replaced, in capitals, and the paragraphs that still had those.
+    pub capitals_left: Vec<(String, Vec<NodeId>)>,
     pub borrowed: Vec<import::Loan>,
     /// The note references and drawings that tokens have named, each with whether it also stays where it was.
     pub named: std::collections::BTreeMap<NodeId, bool>,

@@ -26,3 +26,4 @@ pub mod words;
 
 pub use catalog::{CATALOG, Entry, Specification, Step, decode_blocks, decode_page_setup, find};
 pub use operation::{Operation, Report};
+pub use words::warn_of_capitals;

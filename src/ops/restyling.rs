@@ -156,6 +156,15 @@ impl Operation for ApplyTemplate {
     fn apply(&self, editor: &mut Editor) -> Result<Outcome> {
         // The template's own pending changes and comments are nobody's business here.
         let template = clean_copy(&editor.outside()?.document(&self.file)?, Verdict::Accept)?;
+        // Paragraphs without a style need a default one here for the template's to reach them.
+        if editor
+            .document
+            .style_sheet()
+            .default(StyleKind::Paragraph)
+            .is_none()
+        {
+            editor.style_id("Normal", StyleKind::Paragraph)?;
+        }
         let mut import = Import::new(&template, &editor.document, Origin::Stranger, &[]);
         editor.take_styles(&mut import)?;
         editor.take_theme(&mut import)?;

@@ -105,7 +105,21 @@ fn look_in(editor: &Editor, cell: &Cell) -> Look {
     let blocks = View::Final.blocks(editor.node(cell.node));
     let has_words = |own: &&Block| matches!(own, Block::Paragraph(own) if View::Final.has_content(editor.node(own.mark)));
     match blocks.iter().find(has_words).or(blocks.first()) {
-        Some(Block::Paragraph(paragraph)) => Look::of(editor, paragraph),
+        Some(Block::Paragraph(paragraph)) => {
+            let mut look = Look::of(editor, paragraph);
+            // A blank is highlighted only until it is filled.
+            if paragraph
+                .summary(&editor.document)
+                .haystack
+                .text
+                .contains(['[', '{'])
+            {
+                [&mut look.run, &mut look.mark]
+                    .into_iter()
+                    .for_each(|own| own.remove(&["w:highlight"]));
+            }
+            look
+        }
         _ => Look::default(),
     }
 }

@@ -61,7 +61,7 @@ pub struct ReplaceText {
 
 impl ReplaceText {
     /// A name that is replaced everywhere is often in capitals too, in a title or a signature block.
-    fn warn_of_capitals(&self, editor: &mut Editor, scope: &[Passage]) {
+    fn note_capitals(&self, editor: &mut Editor, scope: &[Passage]) {
         let (capitals, document) = (self.search.to_uppercase(), &editor.document);
         if capitals == self.search || self.replace_with.contains(&capitals) {
             return;
@@ -80,10 +80,23 @@ impl ReplaceText {
         let left = paragraphs
             .iter()
             .filter(|paragraph| matcher.occurs_in(&paragraph.summary(document).haystack));
-        let ids: Vec<String> = left
-            .take(10)
-            .map(|paragraph| document.paragraph_id(paragraph, View::Final).to_string())
-            .collect();
+        let left = Vec::from_iter(left.map(|own| own.mark));
+        editor.deferred.capitals_left.push((capitals, left));
+    }
+}
+
+/// Names the capitals that the replacements of a batch have all left.
+pub fn warn_of_capitals(editor: &mut Editor) {
+    for (capitals, marks) in std::mem::take(&mut editor.deferred.capitals_left) {
+        let (matcher, document) = (Matcher::literal(&capitals), &editor.document);
+        let standing = marks
+            .iter()
+            .filter_map(|own| document.standing_paragraph(document.attached(*own)?));
+        let left = standing.filter(|own| matcher.occurs_in(&own.summary(document).haystack));
+        let ids = Vec::from_iter(
+            left.take(10)
+                .map(|own| document.paragraph_id(&own, View::Final).to_string()),
+        );
         if !ids.is_empty() {
             editor.warnings.add(
                 Warn::CapitalsLeft,
@@ -264,7 +277,7 @@ impl Operation for ReplaceText {
             editor.warnings.add(Warn::WordsCoined, format!("Some matches began longer words, which now read: {words}. If that was not meant, undo and send `wholeWord: true`."));
         }
         if self.match_case.is_none() && !self.regex && outcome.count > 1 {
-            self.warn_of_capitals(editor, &searched);
+            self.note_capitals(editor, &searched);
         }
         Ok(outcome)
     }

@@ -137,6 +137,7 @@ pub(super) fn run(editor: &mut Editor, steps: &[Step]) -> Result<Vec<StepResult>
             report: outcome.report,
         });
     }
+    crate::ops::warn_of_capitals(editor);
     for earlier in results.iter_mut().rev().skip(1) {
         if let Some(Report::Filled { unfilled }) = &mut earlier.report {
             crate::template::keep_unfilled(&editor.document, unfilled);

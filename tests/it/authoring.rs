@@ -417,3 +417,24 @@ fn other_defaults_are_tracked_in_the_base_style() {
         }
     }
 }
+
+#[test]
+fn a_templates_default_style_reaches_a_file_that_has_none() {
+    let normal = r#"<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:rPr><w:b/></w:rPr></w:style>"#;
+    let mut server = Server::with_body(&p("Plain"));
+    server.put(
+        "house.docx",
+        &Docx::new(&p("x")).part("styles", normal).bytes(),
+    );
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "applyTemplate", "file": "house.docx" }),
+    );
+    let styles = server.part("out.docx", "word/styles.xml");
+    assert!(
+        styles.contains(r#"w:default="1""#) && styles.contains("<w:b/>"),
+        "{styles}"
+    );
+}

@@ -366,3 +366,14 @@ fn an_ordinal_hides_no_capitals() {
         ["Third-Party Code of a third-party"]
     );
 }
+
+#[test]
+fn capitals_that_a_later_operation_replaces_are_not_said_to_be_left() {
+    let mut server = Server::with_body(&p("Provider, Provider and PROVIDER"));
+    let operations = [("Provider", "Agent"), ("PROVIDER", "AGENT")]
+        .map(|(old, new)| json!({ "op": "replaceText", "search": old, "replaceWith": new }));
+    assert_eq!(
+        server.transform("in.docx", "out.docx", false, json!(operations))["warnings"],
+        json!([])
+    );
+}
