@@ -148,7 +148,10 @@ fn amounts_that_share_their_currency_go_from_every_round() {
         assert!(warning_codes(&result).is_empty(), "{result}");
         let left = server.markup("out.docx").concat();
         assert!(terms.iter().all(|own| !left.contains(&own[1..])), "{left}");
-        assert!(left.starts_with("Cap: [REDACTED]"), "{left}");
+        assert!(
+            left.starts_with("Cap: $") && left.contains("[REDACTED]"),
+            "{left}"
+        );
     }
 }
 
@@ -185,5 +188,24 @@ fn a_link_whose_host_is_redacted_leads_nowhere() {
         server
             .part("out.docx", "word/_rels/document.xml.rels")
             .contains("https://www.REDACTED.com.invalid/terms")
+    );
+}
+
+#[test]
+fn an_offer_that_is_redacted_leaves_the_other_one_whole() {
+    let offers = r("Net ")
+        + &crate::support::del("Us", "30")
+        + &crate::support::ins("Us", "45")
+        + &r(" days");
+    let mut server = Server::with_body(&p(&offers));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "redact", "terms": ["Net 45"] }),
+    );
+    assert_eq!(
+        server.markup("out.docx"),
+        ["Net {--30--}{++[REDACTED]++} days"]
     );
 }

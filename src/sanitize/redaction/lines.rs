@@ -69,13 +69,8 @@ fn wordings(line: Node) -> Vec<Wording> {
 /// Those of a term's elements that are to have its replacement, so that each view which loses words shows it.
 fn bearers(nodes: &[Node]) -> Vec<NodeId> {
     let texts = || nodes.iter().filter(|own| is_line_text(**own));
-    let first = |views: &[View]| {
-        texts().find(|own| {
-            let around = own.ancestors().take_while(|outer| !is_line(*outer));
-            let pending = around.fold(Pending::default(), Pending::and);
-            views.iter().all(|view| view.shows(pending))
-        })
-    };
+    let first =
+        |views: &[View]| texts().find(|own| views.iter().all(|view| view.shows(pending_at(**own))));
     let found = match first(&[View::Final, View::Original]) {
         Some(settled) => [Some(settled), None],
         None => [
@@ -84,6 +79,24 @@ fn bearers(nodes: &[Node]) -> Vec<NodeId> {
         ],
     };
     found.into_iter().flatten().map(|own| own.id()).collect()
+}
+
+/// Whether a term is a pending figure with plain words around it, as in `$30` or `Net 45`. The other wordings need
+/// those words, and give nothing away by them.
+fn is_offer(pieces: &[(bool, &str)]) -> bool {
+    let has_figure = |own: &&(bool, &str)| own.1.contains(char::is_numeric);
+    let splits_word = |pair: &[(bool, &str)]| {
+        pair[0].0 != pair[1].0
+            && pair[0].1.ends_with(char::is_alphanumeric)
+            && pair[1].1.starts_with(char::is_alphanumeric)
+    };
+    let mut figures = pieces.iter().filter(has_figure).peekable();
+    figures.peek().is_some() && figures.all(|own| own.0) && !pieces.windows(2).any(splits_word)
+}
+
+fn pending_at(node: Node) -> Pending {
+    let around = node.ancestors().take_while(|outer| !is_line(*outer));
+    around.fold(Pending::default(), Pending::and)
 }
 
 /// Some bytes of an element's text that go.
@@ -112,7 +125,7 @@ impl Pass<'_> {
                 let covered = pieces[first..]
                     .iter()
                     .take_while(|own| own.1.start < hit.end);
-                let covered = Vec::from_iter(covered.map(|(node, own)| {
+                let mut covered = Vec::from_iter(covered.map(|(node, own)| {
                     (
                         *node,
                         hit.start.saturating_sub(own.start)..hit.end.min(own.end) - own.start,
@@ -123,6 +136,21 @@ impl Pass<'_> {
                 }
                 self.found
                     .push((term, self.package.name(line.tree).to_owned()));
+                let is_pending =
+                    |node: NodeId| pending_at(self.package.node(node)).latest().is_some();
+                let parts = covered.iter().map(|(node, bytes)| {
+                    (
+                        is_pending(*node),
+                        self.package
+                            .node(*node)
+                            .text()
+                            .get(bytes.clone())
+                            .unwrap_or(" "),
+                    )
+                });
+                if is_offer(&Vec::from_iter(parts)) {
+                    covered.retain(|own| is_pending(own.0));
+                }
                 let bearers = bearers(&Vec::from_iter(
                     covered.iter().map(|own| self.package.node(own.0)),
                 ));

@@ -22,18 +22,19 @@ use crate::xml::NodeId;
 use roles::{Roles, is_line_text, is_standard};
 use terms::{Role, Terms};
 
-/// No host's name can end in this.
-const NOWHERE: &str = ".invalid";
+/// No host's name can end in one of these.
+const NOWHERE: [&str; 3] = [".invalid", ".test", ".example"];
 
 static HOST: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(://|@|(?-u:\b)www\.)([\w-]+(?:\.[\w-]+)+)").expect("it is a valid pattern")
+    Regex::new(r"(?i)(://|[^/]@|(?-u:\b)www\.)([\w%-]+(?:\.[\w%-]+)+)")
+        .expect("it is a valid pattern")
 });
 
 /// Makes an address lead nowhere if its host was rewritten, since a stranger may own the new one.
-fn defused(old: &str, new: &str) -> String {
+fn defused(old: &str, new: &str, ending: &str) -> String {
     let host = |found: &Captures| match old.contains(&found[2]) {
         true => found[0].to_owned(),
-        false => found[0].to_owned() + NOWHERE,
+        false => found[0].to_owned() + ending,
     };
     HOST.replace_all(new, host).into_owned()
 }
@@ -163,8 +164,10 @@ impl<'p> Pass<'p> {
         self.found
             .extend(hits.iter().map(|(term, _)| (*term, part.to_owned())));
         let stem = self.terms.replaced(text, &hits, role);
-        if role == Role::Address && self.terms.find(NOWHERE, role).is_empty() {
-            return Some(defused(text, &stem));
+        let is_free =
+            |ending: &&str| role == Role::Address && self.terms.find(ending, role).is_empty();
+        if let Some(ending) = NOWHERE.into_iter().find(is_free) {
+            return Some(defused(text, &stem, ending));
         }
         if role != Role::Name {
             return Some(stem);
