@@ -1,5 +1,7 @@
 //! References to nothing, and fields that no longer show what they should.
 
+use rustc_hash::FxHashSet;
+
 use super::{Checker, Fault, Severity};
 use crate::clauses::ties::{Meaning, Tie, ties};
 use crate::document::link::Link;
@@ -9,7 +11,7 @@ use crate::ops::fields::audit::{Standing, audit, stale_contents};
 use crate::xml::Node;
 
 /// The clause's title, if the citation gives one that has no word of it, nor of the clause's text.
-fn other_title(checker: &Checker, tie: &Tie, position: usize) -> Option<String> {
+fn other_title(checker: &Checker, tie: &Tie, position: usize, is_doubled: bool) -> Option<String> {
     let (document, clauses) = (checker.document, &checker.map.clauses);
     let is_title = |text: &&str| {
         text.split(' ')
@@ -32,12 +34,19 @@ fn other_title(checker: &Checker, tie: &Tie, position: usize) -> Option<String> 
     let is_foreign = words.peek().is_some() && words.all(|word| !said.contains(word));
     clauses[position]
         .title(document)
-        .filter(|own| is_foreign && is_title(&own.as_str()))
+        .filter(|own| (is_foreign || is_doubled) && is_title(&own.as_str()))
 }
 
 pub fn typed(checker: &mut Checker) {
     let map = checker.map;
-    for tie in ties(checker.document, map) {
+    let all = ties(checker.document, map);
+    let confirmed = all.iter().filter(|own| own.is_confirmed);
+    let confirmed =
+        FxHashSet::from_iter(confirmed.map(|own| (own.paragraph.mark, own.written.clone())));
+    for tie in all {
+        // Its paragraph cites that number under its real title too.
+        let is_doubled =
+            !tie.is_confirmed && confirmed.contains(&(tie.paragraph.mark, tie.written.clone()));
         let cited = format!("{:?} {}", tie.noun, tie.written).replace("Sign", "§");
         let titled = tie.titled.map(|own| {
             format!(
@@ -46,16 +55,17 @@ pub fn typed(checker: &mut Checker) {
             )
         });
         let (severity, message) = match (&tie.meaning, titled) {
-            (Meaning::Clause { position, .. }, None) => match other_title(checker, &tie, *position)
-            {
-                Some(title) => (
-                    Severity::Warning,
-                    format!(
-                        "{cited} is titled \"{title}\", and no clause has the title that is cited."
+            (Meaning::Clause { position, .. }, None) => {
+                match other_title(checker, &tie, *position, is_doubled) {
+                    Some(title) => (
+                        Severity::Warning,
+                        format!(
+                            "{cited} is titled \"{title}\", and no clause has the title that is cited."
+                        ),
                     ),
-                ),
-                None => continue,
-            },
+                    None => continue,
+                }
+            }
             (Meaning::Clause { .. }, Some(titled)) => (
                 Severity::Warning,
                 format!("{cited} has another title.{titled}"),

@@ -97,6 +97,8 @@ struct Builder {
     typed: Option<(usize, u32)>,
     /// The same of the latest number that Word gives.
     listed: Option<(usize, u32)>,
+    /// The latest number such as 2.1 was typed.
+    is_inner_typed: bool,
 }
 
 impl Builder {
@@ -121,6 +123,7 @@ impl Builder {
             .split(['.', '('])
             .next()
             .and_then(|own| own.parse::<u32>().ok());
+        let is_inner = heading.number.contains('.');
         if is_attachment || starts_again || leaves_row {
             self.part = self.map.parts.len();
             self.map
@@ -130,10 +133,13 @@ impl Builder {
             self.part = self.listed.map_or(self.part, |own| own.0.max(self.part));
         } else if let Some(((part, before), first)) = self.typed.zip(first)
             && matches!(first.checked_sub(before), Some(0 | 1))
-            && !(heading.number.contains('.') && self.listed == Some((self.part, first)))
+            && !(is_inner && !self.is_inner_typed && self.listed == Some((self.part, first)))
         {
             // Typed headings count on past a list of steps that Word numbers.
             self.part = part;
+        }
+        if is_inner {
+            self.is_inner_typed = is_typed;
         }
         if !is_typed {
             self.listed = Some((self.part, first.unwrap_or(0)));

@@ -1,5 +1,6 @@
 //! What became, in a returned draft, of the changes that were pending in the draft that was sent.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -18,8 +19,8 @@ use crate::text::diff::{common, hash, words};
 use crate::text::inline;
 use crate::xml::{Node, NodeId};
 
-/// In bytes: enough of a paragraph to know it again elsewhere.
-const TELLING: usize = 32;
+/// In words: enough of a paragraph to know it again elsewhere.
+const TELLING: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -97,6 +98,19 @@ impl<'d> Transcript<'d> {
             pieces,
             covered,
         }
+    }
+
+    fn phrase(&self, words: &[Range<usize>]) -> u64 {
+        hash(&self.text[words[0].start..words[words.len() - 1].end])
+    }
+
+    /// How often each few words come together.
+    fn phrases(&self) -> FxHashMap<u64, usize> {
+        let mut counts = FxHashMap::default();
+        for words in self.words.windows(TELLING) {
+            *counts.entry(self.phrase(words)).or_default() += 1;
+        }
+        counts
     }
 
     fn keys(&self) -> impl Iterator<Item = (usize, u64)> {
@@ -201,6 +215,8 @@ pub struct Judge<'d> {
     beneath: Transcript<'d>,
     if_accepted: Likeness<'d>,
     if_rejected: Likeness<'d>,
+    /// Those of the sent draft, and those beneath the returned one's changes.
+    phrases: OnceCell<[FxHashMap<u64, usize>; 2]>,
 }
 
 /// What some pieces insert, and what they delete, by one author or by any.
@@ -239,6 +255,7 @@ impl<'d> Judge<'d> {
             beneath,
             if_accepted,
             if_rejected,
+            phrases: OnceCell::new(),
         }
     }
 
@@ -305,18 +322,20 @@ impl<'d> Judge<'d> {
         let settled = host.descendants_where(|own| !is_revision(own.name()));
         let longest = settled
             .filter(|own| own.is("w:t"))
-            .map(Node::text)
-            .max_by_key(|own| own.len());
-        let has_moved = |text: &str| {
-            let ends = [
-                &text[..text.ceil_char_boundary(TELLING)],
-                &text[text.floor_char_boundary(text.len().saturating_sub(TELLING))..],
-            ];
-            let count = |within: &Transcript, words: &str| within.text.matches(words).count();
+            .max_by_key(|own| own.text().len());
+        let has_moved = |text: Node| {
+            let own = &self.if_rejected;
+            let [sent, returned] = self
+                .phrases
+                .get_or_init(|| [&own.sent, &self.beneath].map(Transcript::phrases));
+            let pieces = own.sent.extent(&Vec::from_iter(text.parent()));
+            let words = pieces.map_or(0..0, |pieces| own.words_at(&own.sent.bytes(&pieces)));
+            let mut all = own.sent.words[words]
+                .windows(TELLING)
+                .map(|words| own.sent.phrase(words));
+            let mut ends = [all.next(), all.next_back()].into_iter().flatten();
             self.returned.paragraph(ParaId::of(host)).is_some()
-                || ends.iter().any(|own| {
-                    count(&self.beneath, own) >= count(&self.if_rejected.sent, own).max(1)
-                })
+                || ends.any(|key| returned.get(&key) >= sent.get(&key))
         };
         is_gone(&self.if_accepted)
             && is_gone(&self.if_rejected)

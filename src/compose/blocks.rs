@@ -58,6 +58,15 @@ pub enum NewBlock {
 
 #[cfg(feature = "drafts")]
 impl NewBlock {
+    /// That of the heading which it is, or of the last one that it has.
+    fn heading_level(&self) -> Option<u8> {
+        match self {
+            NewBlock::Paragraph(own) => own.heading_level(),
+            NewBlock::Markdown { text, .. } => markdown::last_heading_level(text),
+            _ => None,
+        }
+    }
+
     /// Whoever ends a line in a note means it to end there.
     pub fn note(text: &str) -> Self {
         NewBlock::Markdown {
@@ -242,12 +251,24 @@ impl<'g> Builder<'g> {
             .collect::<Result<_>>()?;
         let (gap, near, mut imports) = (self.gap, beside(self.gap), Vec::new());
         // Under a new heading, text no longer goes on from its neighbour.
-        let heading = blocks
+        let heading = blocks[..blocks.len().saturating_sub(1)]
             .iter()
-            .position(|own| matches!(own, NewBlock::Paragraph(own) if own.is_heading()));
-        let chapter_look = heading
-            .filter(|_| !look.is_numbered(editor))
-            .and_then(|_| super::peers::text_look(editor, near));
+            .enumerate()
+            .find_map(|(index, own)| Some((index, own.heading_level()?)));
+        // Its sub-clauses go on from a numbered neighbour, unless that is a heading of its own rank.
+        let rank = gap.target().and_then(|own| {
+            Styles::new(&editor.document).heading_level(editor.node(own.last()), View::Final)
+        });
+        let chapter_look = heading.and_then(|(_, level)| {
+            let text = || super::peers::text_look(editor, near);
+            match look.is_numbered(editor) {
+                false => text(),
+                true => rank
+                    .filter(|own| *own <= level)
+                    .map(|_| text().unwrap_or_default()),
+            }
+        });
+        let heading = heading.map(|own| own.0);
         for (index, block) in blocks.iter().enumerate() {
             let look = chapter_look
                 .as_ref()
@@ -305,7 +326,19 @@ impl<'g> Builder<'g> {
                 .iter()
                 .for_each(|element| self.build(editor, element));
             // A table of contents is written again whenever it is updated.
-            self.can_hold_break = !elements.is_empty() && !matches!(block, NewBlock::Toc { .. });
+            // LibreOffice cannot cite a caption that ends a section.
+            let is_captioned = matches!(
+                block,
+                NewBlock::Image(Captioned {
+                    caption: Some(_),
+                    ..
+                }) | NewBlock::Chart(Captioned {
+                    caption: Some(_),
+                    ..
+                })
+            );
+            self.can_hold_break =
+                !elements.is_empty() && !matches!(block, NewBlock::Toc { .. }) && !is_captioned;
         }
         if let Some(setup) = self.resumed.take() {
             if !self.is_at_start {

@@ -39,8 +39,8 @@ impl NewParagraph {
         self.words.text().filter(|_| self.is_only_words())
     }
 
-    pub fn is_heading(&self) -> bool {
-        self.heading_level.is_some()
+    pub fn heading_level(&self) -> Option<u8> {
+        self.heading_level.map(|own| own.0)
     }
 
     pub fn is_only_words(&self) -> bool {

@@ -53,7 +53,11 @@ impl NewTable {
             .iter()
             .map(|row| row.iter().map(|text| vec![Span::plain(text)]).collect());
         // The line beside a table may be a heading or code.
-        let text = super::peers::text_look(editor, near);
+        let is_unlike = |text: &Look| {
+            text.paragraph.style_id() != look.paragraph.style_id()
+                || text.run.child("w:rFonts") != look.run.child("w:rFonts")
+        };
+        let text = super::peers::text_look(editor, near).filter(is_unlike);
         let table = shape.element(editor, text.as_ref().unwrap_or(look), rows.collect())?;
         let Some(patch) = &self.format else {
             return Ok(table);

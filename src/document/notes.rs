@@ -129,7 +129,8 @@ impl Document {
             .filter(is_shown)
             .map(|own| match own.name() {
                 "w:t" | "w:delText" => own.text(),
-                "w:p" => " ",
+                "w:p" | "w:br" | "w:cr" | "w:tab" => " ",
+                "w:noBreakHyphen" => "-",
                 _ => "",
             });
         Some(String::from_iter(pieces).trim().to_owned())

@@ -65,9 +65,16 @@ fn written(tie: &Tie, full: &str, context: Option<&str>) -> String {
 
 /// Where some bytes of a paragraph's old text are in its new text, unless the batch changed them itself.
 fn carried(old: &str, new: &str, bytes: &Range<usize>) -> Option<Range<usize>> {
-    // Numbers that were swapped or shifted must not pass for each other, so they are paired by their places.
+    // Numbers that were swapped or shifted must not pass for each other, so as many as before pair off by their places.
+    let is_digit = |sign: char| sign.is_ascii_digit();
+    let count = |text: &str| {
+        text.split(|sign| !is_digit(sign))
+            .filter(|own| !own.is_empty())
+            .count()
+    };
+    let is_masked = old != new && count(old) == count(new);
     let [plain_old, plain_new] =
-        [old, new].map(|own| own.replace(|sign: char| sign.is_ascii_digit(), "0"));
+        [old, new].map(|own| own.replace(|sign| is_masked && is_digit(sign), "0"));
     let hunks = if plain_old == plain_new {
         Vec::new()
     } else {
@@ -123,7 +130,8 @@ impl Typed {
     }
 }
 
-fn typed(before: &Document, editor: &Editor, change: &Renumbering) -> Vec<Typed> {
+/// `has_older` says that the numbers are also read as they were before the pending changes.
+fn typed(before: &Document, editor: &Editor, change: &Renumbering, has_older: bool) -> Vec<Typed> {
     let after = &editor.document;
     let place = |tie: &Tie| {
         let now = standing(before, &tie.paragraph, after)?;
@@ -131,7 +139,7 @@ fn typed(before: &Document, editor: &Editor, change: &Renumbering) -> Vec<Typed>
         // A paragraph that reads as it did before the changes means what it did then.
         let is_gone = editor.deferred.has_settled
             && *text != tie.paragraph.summary(before).haystack.text
-            && (*text == tie.paragraph.text(before, View::Original)
+            && (has_older && *text == tie.paragraph.text(before, View::Original)
                 || is_settled_away(before, &tie.paragraph, tie.cited.bytes.start, after));
         (!is_gone).then_some(now)
     };
@@ -485,6 +493,14 @@ pub fn follow_borrowed(editor: &mut Editor) -> Result<()> {
     for loan in editor.deferred.borrowed.clone() {
         let mut stale = borrowed(&editor.document, &loan, &map);
         if loan.is_partial {
+            // Parts that each start again at 1 cannot cite each other by number.
+            for own in &mut stale {
+                own.is_safe &= own
+                    .reference
+                    .now
+                    .as_ref()
+                    .is_some_and(|now| map.numbered(now).len() < 2);
+            }
             rewrite(editor, &mut stale)?;
         }
         references.extend(stale.into_iter().map(|own| own.reference));
@@ -544,9 +560,14 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     {
         editor.warnings.add(Warn::SubclausesLeft, format!("{parting} To keep them together, undo and use insertListItem, moveListItem or deleteListItem."));
     }
-    let mut stale = typed(editor.document.before(), editor, &change);
+    let mut stale = typed(editor.document.before(), editor, &change, base.is_some());
     if let Some(base) = &base {
-        let older = typed(base, editor, &Renumbering::of(base, &editor.document));
+        let older = typed(
+            base,
+            editor,
+            &Renumbering::of(base, &editor.document),
+            false,
+        );
         stale = reconciled(stale, older);
         let outline = Outline::of(&editor.document, View::Final);
         let order =

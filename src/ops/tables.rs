@@ -453,6 +453,7 @@ impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
             };
             let beside = grid.cell_at(index, neighbour).unwrap_or(&row.cells[0]);
             let mut look = look_in(editor, editor.unflagged(row, beside));
+            look.paragraph = look_in(editor, beside).paragraph;
             // Numbered rows keep their numbers.
             look.paragraph.remove(&["w:numPr"]);
             cells.push(NewCell {

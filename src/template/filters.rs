@@ -78,7 +78,7 @@ fn date(value: &Value, format: &str) -> Result<Value, Error> {
 static FIELDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [
         r"\{\{|\{([^{}:!]*)[^{}]*?(?:\.([0-9]+)([f%]))?\}",
-        r"%%|%()[-+ #0-9]*(?:\.([0-9]+)(f)|[.0-9]*[a-z])",
+        r"%%|%()[-+ #0-9]*(?:\.([0-9]+)(f)|[.0-9]*[a-zA-Z])",
     ]
     .map(|own| Regex::new(own).expect("it is a valid pattern"))
 });
@@ -87,7 +87,9 @@ static FIELDS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 fn half_up(value: &Value, places: i32) -> Value {
     let scale = 10_f64.powi(places);
     match f64::try_from(value.clone()).map(|own| exact(own * scale)) {
-        Ok(scaled) if scaled.fract().abs() == 0.5 => Value::from(scaled.round() / scale),
+        Ok(scaled) if !value.is_integer() && scaled.fract().abs() == 0.5 => {
+            Value::from(scaled.round() / scale)
+        }
         _ => value.clone(),
     }
 }

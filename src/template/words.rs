@@ -336,11 +336,11 @@ impl Filler<'_> {
             let after = pieces.text[range.end..]
                 .find(char::is_alphanumeric)
                 .map(|own| range.end + own);
-            ![before, after]
-                .into_iter()
-                .flatten()
-                .filter(is_kept)
-                .any(is_lit)
+            let adjacent = [range.start.checked_sub(1), Some(range.end)];
+            let mut sides = [before, after].into_iter().zip(adjacent);
+            !sides.any(|(word, next)| {
+                word.filter(is_kept).is_some_and(is_lit) && next.is_some_and(is_lit)
+            })
         };
         let places = changes
             .iter()

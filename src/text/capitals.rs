@@ -17,13 +17,7 @@ fn initials(text: &str) -> Vec<bool> {
         .filter(|word| word.contains(char::is_alphabetic));
     let last = words.clone().next_back().is_some_and(is_capitalised);
     words
-        .map(|word| {
-            if word.starts_with(char::is_numeric) {
-                last
-            } else {
-                is_capitalised(word)
-            }
-        })
+        .map(|word| is_capitalised(word) || last && word.starts_with(char::is_numeric))
         .collect()
 }
 
@@ -55,6 +49,7 @@ pub fn like(found: &str, search: &str, new: &str) -> String {
         new.to_owned()
     };
     let [capitals, typed] = [found, search].map(initials);
+    let is_title = capitals.len() > 1 && capitals.iter().all(|own| *own);
     let word = |(index, word): (usize, &str)| {
         // Later words follow the match's last one, and change only if that differs from what was typed.
         let model = if index == 0 {
@@ -73,7 +68,7 @@ pub fn like(found: &str, search: &str, new: &str) -> String {
             _ => word.to_owned(),
         }
     };
-    new.split_inclusive(|own: char| own.is_whitespace() || own == '-' && capitals.len() > 1)
+    new.split_inclusive(|own: char| own.is_whitespace() || own == '-' && is_title)
         .enumerate()
         .map(word)
         .collect()

@@ -365,12 +365,6 @@ fn with_headings(body: &[String]) -> Docx {
 
 #[test]
 fn borrowed_headings_go_on_from_the_headings_and_cite_each_other_so() {
-    let heading = |level: u8, text: &str| {
-        format!(
-            r#"<w:p><w:pPr><w:pStyle w:val="H{level}"/></w:pPr>{}</w:p>"#,
-            r(text)
-        )
-    };
     let step = clause(0, "Step").replace(r#"numId w:val="1""#, r#"numId w:val="2""#);
     let mut server = Server::with(with_headings(&[heading(0, "Fees"), step]));
     let other = [
@@ -410,4 +404,57 @@ fn borrowed_headings_go_on_from_the_headings_and_cite_each_other_so() {
         "See Section 1.1 and Section 1."
     );
     assert_eq!(warning_codes(&result), ["REFERENCES_AFFECTED"]);
+}
+
+fn heading(level: u8, text: &str) -> String {
+    format!(
+        r#"<w:p><w:pPr><w:pStyle w:val="H{level}"/></w:pPr>{}</w:p>"#,
+        r(text)
+    )
+}
+
+#[test]
+fn borrowed_letters_start_again_under_each_heading() {
+    let mut server = Server::with(with_headings(&[heading(0, "Fees")]));
+    let other = with_headings(&[
+        heading(0, "Law"),
+        clause(1, "One"),
+        heading(0, "Tax"),
+        clause(1, "Two"),
+    ]);
+    let mut parts = crate::support::docx::unzipped(&other.bytes()).unwrap();
+    let numbering = String::from_utf8(parts["word/numbering.xml"].clone()).unwrap();
+    let lettered = numbering.replace(
+        r#""decimal"/><w:pStyle w:val="H1"/><w:lvlText w:val="%1.%2""#,
+        r#""lowerLetter"/><w:lvlText w:val="(%2)""#,
+    );
+    parts.insert("word/numbering.xml".into(), lettered.into());
+    server.put("other.docx", &crate::support::docx::zipped(&parts));
+    server.edit(
+        json!({ "op": "insertBlocks", "blocks": [{ "type": "document", "file": "other.docx" }] }),
+    );
+    assert_eq!(
+        server.each("direct.docx", "final", "label").join(" "),
+        "1. 2. (a) 3. (a)"
+    );
+}
+
+#[test]
+fn the_text_under_a_new_heading_is_no_heading() {
+    let body = [
+        heading(0, "Fees"),
+        p("They are due."),
+        heading(0, "Law"),
+        p("It is ours."),
+    ];
+    let title = json!({ "type": "paragraph", "text": "Audit", "headingLevel": 1 });
+    for title in [title, json!({ "type": "markdown", "text": "# Audit" })] {
+        let mut server = Server::with(with_headings(&body));
+        let blocks = json!([title, { "type": "paragraph", "text": "Books are kept." }]);
+        server.edit(json!({ "op": "insertBlocks", "target": { "text": "Law" }, "position": "before", "blocks": blocks }));
+        assert_eq!(
+            server.each("direct.docx", "final", "label").concat(),
+            "1.2.3."
+        );
+    }
 }

@@ -592,3 +592,16 @@ fn a_new_column_leaves_a_flagged_cell_its_colour() {
         1
     );
 }
+
+#[test]
+fn new_dates_keep_their_look_where_one_of_them_is_an_old_one() {
+    let line =
+        formatted("<w:b/>", "Senior Engineer at Acme") + &formatted("<w:i/>", "    2018 – 2022");
+    let mut server = Server::with_body(&p(&line));
+    server.edit(json!({ "op": "replaceElementText", "target": { "text": "Acme" }, "text": "Intern    2017 – 2018" }));
+    let written = server.markdown("direct.docx").concat();
+    assert!(
+        written.starts_with("**Intern**") && written.ends_with("*2017 – 2018*"),
+        "{written}"
+    );
+}

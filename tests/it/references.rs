@@ -474,3 +474,39 @@ fn a_clause_that_was_proposed_and_struck_is_not_in_its_neighbour() {
         "{listed}"
     );
 }
+
+#[test]
+fn references_follow_beside_one_that_went_and_beside_a_rejection() {
+    let settled =
+        r("Pay as in Section 2 within ") + &crate::support::ins("Them", "only ") + &r("ten days.");
+    let mut server = contract(&(p("See Section 1, Section 2, Section 3.") + &p(&settled)));
+    let operations = json!([{ "op": "rejectChanges" }, new_clause("1"), { "op": "replaceText", "search": "Section 1, ", "replaceWith": "" }]);
+    server.call("document_transform", json!({ "inputFile": "in.docx", "outputFile": "out.docx", "updateReferences": true, "operations": operations }));
+    assert_eq!(
+        server.texts("out.docx")[9..],
+        [
+            "See Section 3, Section 4.",
+            "Pay as in Section 3 within ten days."
+        ]
+    );
+}
+
+#[test]
+fn typed_sub_clauses_go_on_past_as_many_steps_as_their_number() {
+    let body = [
+        p("1. Aim"),
+        p("1.1 Why"),
+        p("2. Fees"),
+        clause(0, "Open"),
+        clause(0, "Shut"),
+        p("2.1 Rent"),
+        p("3. See Section 2."),
+    ];
+    let mut server = Server::with(Docx::new(&body.concat()).numbered());
+    edit(
+        &mut server,
+        json!({ "op": "insertListItem", "target": { "text": "Open" }, "text": "New" }),
+        true,
+    );
+    assert_eq!(server.texts("out.docx")[7], "3. See Section 2.");
+}

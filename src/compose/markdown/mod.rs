@@ -191,3 +191,11 @@ pub fn value_spans(editor: &mut Editor, text: &str, near: NodeId) -> Result<Vec<
         context.spans(editor, &pieces)
     })
 }
+
+pub fn last_heading_level(text: &str) -> Option<u8> {
+    let source = Source::parse(text, false, &mut Default::default());
+    source.blocks.iter().rev().find_map(|block| match block {
+        markdown::Block::Heading(level, _) => Some(*level),
+        _ => None,
+    })
+}

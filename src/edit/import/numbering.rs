@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Import;
-use crate::document::Document;
-use crate::document::numbering::list_place;
+use crate::document::numbering::{Numbering, list_place};
 use crate::document::styles::StyleKind;
 use crate::document::view::View;
+use crate::document::{Document, PartKind};
 use crate::edit::Editor;
 use crate::error::Result;
 use crate::resolve::styles::Styles;
@@ -69,7 +69,7 @@ impl Editor {
             |all: &[Option<i64>]| all.iter().any(|fate| *fate != all[0] || *fate == Some(0));
         let torn =
             FxHashSet::from_iter(fates.iter().filter(|own| is_torn(own.1)).map(|own| *own.0));
-        // Those that name the list themselves go where it goes, if that has their kind of number.
+        // Those that name the list themselves go where it goes, and keep their kind of number.
         let (theirs, ours, mut followers) =
             (styles.numbering(), Styles::new(&self.document), Vec::new());
         for (paragraph, copy) in import.paragraphs(true) {
@@ -83,28 +83,55 @@ impl Editor {
             else {
                 continue;
             };
-            let forms = [
+            let (form, known) = (
                 theirs.level(own.num_id, own.level),
                 ours.numbering().level(host, own.level),
-            ];
-            let [before, after] = forms.map(|level| level?.value_of("w:numFmt"));
-            let shows_outer = forms[0]
-                .and_then(|own| own.value_of("w:lvlText"))
-                .is_some_and(|own| own.matches('%').count() > 1);
-            let restarts =
-                own.num_id != list && theirs.start_override(own.num_id, own.level).is_some();
-            if restarts || before != after && !(shows_outer && after.is_some()) {
-                continue;
+            );
+            let form = form.filter(|own| {
+                own.value_of("w:numFmt") != known.and_then(|own| own.value_of("w:numFmt"))
+            });
+            if own.num_id == list || theirs.start_override(own.num_id, own.level).is_none() {
+                followers.push((list, copy, host, own.level, form));
             }
-            followers.push((list, copy, list_place(host, own.level)));
         }
         drop(ours);
+        followers.retain(|own| !torn.contains(&own.0));
         self.directly(|editor| {
-            for (_, copy, place) in followers.into_iter().filter(|own| !torn.contains(&own.0)) {
-                editor.update_properties(copy, |own| own.put(place));
+            let mut variants = FxHashMap::default();
+            for (_, copy, host, level, form) in followers {
+                let list = match (form, variants.get(&(host, level))) {
+                    (None, _) => host,
+                    (_, Some(known)) => *known,
+                    (Some(form), None) => editor.add_variant(import, host, level, form)?,
+                };
+                variants.extend(form.map(|_| ((host, level), list)));
+                editor.update_properties(copy, |own| own.put(list_place(list, level)));
             }
             editor.number_afresh(import, |list| torn.contains(&list))
         })
+    }
+
+    /// A list that counts together with `host`, and has the source's `form` at one level.
+    fn add_variant(
+        &mut self,
+        import: &mut Import,
+        host: i64,
+        level: u8,
+        form: Node,
+    ) -> Result<i64> {
+        self.ensure_levels(host, level);
+        let root = self.document.ensure_part(PartKind::Numbering)?;
+        let mut own = form.to_element();
+        own.remove(&["w:pStyle"]);
+        let own = self.imported(import, own, form.id().tree, root)?;
+        let definition = Numbering::new(&self.document)
+            .instance(host)
+            .and_then(|own| own.child("w:abstractNumId"));
+        let list = Element::new("w:num").with_children(definition.map(Node::to_element));
+        let variant = Element::new("w:lvlOverride")
+            .with("w:ilvl", level)
+            .with_child(own);
+        Ok(self.add_instance(root, list.with_child(variant)).0)
     }
 
     /// Makes each paragraph of the `wanted` lists of the source name a copy of its list.

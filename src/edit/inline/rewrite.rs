@@ -50,6 +50,36 @@ fn columns(text: &str) -> Vec<Range<usize>> {
     all
 }
 
+/// Where a line has two columns in different looks, such as a job and its dates: what differs in each.
+fn hunks_by_column(
+    old: &str,
+    new: &str,
+    typography: Typography,
+    is_alike: impl Fn(usize, usize) -> bool,
+) -> Option<Vec<Hunk>> {
+    let [own, other] = [old, new].map(columns);
+    let ([left, right], [new_left, new_right]) = (&own[..], &other[..]) else {
+        return None;
+    };
+    if old[left.end..right.start] != new[new_left.end..new_right.start]
+        || is_alike(left.end - 1, right.start)
+    {
+        return None;
+    }
+    let sides = [
+        (0..left.end, 0..new_left.end),
+        (right.start..old.len(), new_right.start..new.len()),
+    ];
+    let each = sides.into_iter().flat_map(|(own, other)| {
+        let all = diff::hunks(&old[own.clone()], &new[other.clone()], typography).into_iter();
+        all.map(move |hunk| Hunk {
+            old: shifted(&hunk.old, own.start),
+            new: shifted(&hunk.new, other.start),
+        })
+    });
+    Some(each.collect())
+}
+
 impl Editor {
     pub(super) fn old(&self, paragraph: &Paragraph) -> Old {
         let pieces = Pieces::of(&self.document, paragraph);
@@ -238,7 +268,22 @@ impl Editor {
         typography: Typography,
     ) -> Vec<Splice> {
         let mut splices = Vec::new();
-        for hunk in placing.hunks(typography) {
+        let look = |offset: usize| {
+            old.pieces
+                .at(matched.start + offset)
+                .map(|own| format_of(self.node(old.pieces.all[own].node)))
+        };
+        let (words, is_alike) = (&old.pieces.text[matched.clone()], |one, other| {
+            look(one) == look(other)
+        });
+        let by_column = placing
+            .pins
+            .is_empty()
+            .then(|| hunks_by_column(words, &placing.new, typography, is_alike));
+        for hunk in by_column
+            .flatten()
+            .unwrap_or_else(|| placing.hunks(typography))
+        {
             let range = shifted(&hunk.old, matched.start);
             let mut arrivals: Vec<_> = placing
                 .pins

@@ -261,10 +261,20 @@ impl Editor {
                 .live
                 .iter()
                 .filter(|own| Some(own.node) == splice.leaves);
-            for piece in left.flat_map(|own| &cut.pieces.all[own.pieces.clone()]) {
-                if self.node(piece.node).is("w:commentRangeEnd") && point.next != Some(piece.node) {
+            let last = left.flat_map(|own| {
+                cut.pieces.all[own.pieces.clone()]
+                    .iter()
+                    .filter(|piece| piece.range.start == own.text.end)
+            });
+            for piece in last.map(|own| own.node) {
+                let anchor = match self.node(piece).name() {
+                    "w:commentRangeEnd" => piece,
+                    "w:commentReference" => self.isolate(&[piece])[0],
+                    _ => continue,
+                };
+                if point.next != Some(anchor) {
                     point = self.outside_revisions(point);
-                    self.put(piece.node, point);
+                    self.put(anchor, point);
                 }
             }
         }
@@ -306,8 +316,12 @@ impl Editor {
     ) -> Result<Vec<Element>> {
         let mut runs = self.runs(std::slice::from_ref(span), format)?;
         let old = cut.live.iter().find(|own| Some(own.node) == splice.leaves);
-        let first = old.and_then(|own| cut.pieces.visible(&own.text).next());
-        if let Some(look) = first.map(|index| format_of(self.node(cut.pieces.all[index].node))) {
+        let longest = old.and_then(|own| {
+            cut.pieces
+                .visible(&own.text)
+                .max_by_key(|index| cut.pieces.all[*index].range.len())
+        });
+        if let Some(look) = longest.map(|index| format_of(self.node(cut.pieces.all[index].node))) {
             let words = runs.iter_mut().filter(|own| own.child("w:t").is_some());
             words.for_each(|run| {
                 run.remove(&["w:rPr"]);

@@ -127,6 +127,7 @@ impl Editor {
             self.node(own.node)
                 .find(&["w:tcPr", "w:shd"])?
                 .attribute("w:fill")
+                .filter(|own| *own != "auto")
         };
         let others = || row.cells.iter().filter(|own| own.columns != cell.columns);
         let nearest = others().min_by_key(|own| own.columns.start.abs_diff(cell.columns.start));
