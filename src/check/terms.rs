@@ -12,6 +12,9 @@ use crate::clauses::numbers::Noun;
 /// In words.
 const LONGEST_TERM: usize = 8;
 
+/// In bytes.
+const LONGEST_TITLE: usize = 80;
+
 /// What comes before a term where it is used as one.
 const DETERMINERS: [&str; 10] = [
     "the", "a", "an", "any", "each", "such", "all", "its", "no", "every",
@@ -358,6 +361,13 @@ fn uses(
             let is_made_of_terms = (index + more < covered)
                 || (1..key.len())
                     .any(|cut| terms.contains_key(&key[..cut]) && terms.contains_key(&key[cut..]));
+            // "the Occupational Safety and Health Administration" is one name, and a title has capitals anyway.
+            let rest = all[index + more + 1..].iter().take(LONGEST_TERM);
+            let mut rest =
+                rest.take_while(|own| is_capitalised(own.1) || matches!(own.1, "and" | "of"));
+            let is_name = is_name
+                || rest.any(|own| PROPER.contains(&own.1))
+                || text.len() <= LONGEST_TITLE && !text.contains(['.', ';', ':']);
             if !is_name && !is_made_of_terms && more < LONGEST_TERM {
                 phrases
                     .entry(key)

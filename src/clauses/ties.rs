@@ -13,8 +13,8 @@ use crate::document::blocks::Paragraph;
 use crate::document::field::Nesting;
 use crate::document::link::Link;
 use crate::document::view::View;
+use crate::text::fields::generated;
 use crate::text::outline::Outline;
-use crate::xml::NodeId;
 
 /// A number this far beyond the last clause is another text's, as "Section 409A" is.
 const FARTHEST_MISS: u32 = 20;
@@ -91,18 +91,6 @@ fn computed(document: &Document, paragraph: &Paragraph) -> Vec<Range<usize>> {
         offset = end;
     });
     ranges
-}
-
-/// The paragraphs that tables of contents and the like have written.
-fn generated(document: &Document) -> FxHashSet<NodeId> {
-    let all = crate::text::fields::fields(document);
-    let tables = all
-        .iter()
-        .filter(|field| matches!(&*field.code.name, "TOC" | "INDEX" | "TOA"));
-    let results = tables.flat_map(|field| field.result.iter().flatten());
-    results
-        .filter_map(|piece| Some(document.node(*piece).host()?.id()))
-        .collect()
 }
 
 impl Resolver<'_> {

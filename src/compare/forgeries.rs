@@ -265,12 +265,21 @@ fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]
     let mut struck = editor.revisions_in(theirs.paragraph.mark);
     struck.retain(|own| {
         let node = editor.node(*own);
-        node.is("w:del")
+        matches!(node.name(), "w:del" | "w:ins")
             && editor.is_new(*own)
             && Revision(node).author() == Some(theirs.change.author())
             && theirs.change.author() != editor.authorship.author
     });
     if theirs.change.kind == Kind::MoveTo {
+        // Words that come back belong to the move again.
+        struck.retain(|own| {
+            let node = editor.node(*own);
+            let is_beside = node.is("w:ins") && node.ancestor("w:moveTo").is_none();
+            if is_beside {
+                editor.document.tree_of(*own).rename(*own, "w:moveTo");
+            }
+            !is_beside
+        });
         editor.settle(&struck, Verdict::Accept);
     }
     editor.replace_whole(&theirs.paragraph, forwards)

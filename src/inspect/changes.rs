@@ -100,7 +100,8 @@ pub fn describe(document: &Document, change: &Change) -> Described {
     };
     let has_content = change.revisions.iter().any(changes_content);
     // Words that were put into moved text are a change of their own.
-    let is_move = matches!(change.kind, Kind::MoveFrom | Kind::MoveTo);
+    let is_put_in =
+        |node: Node| matches!(change.kind, Kind::MoveFrom | Kind::MoveTo) && node.is("w:ins");
     let (mut text, mut paragraph, mut quoted, mut line) = (String::new(), None, None, None);
     for revision in change.revisions.iter().filter(|revision| {
         revision.id().tree == change.revisions[0].id().tree
@@ -135,7 +136,7 @@ pub fn describe(document: &Document, change: &Change) -> Described {
                 .descendants_where(|inner| {
                     !inner.is("mc:Fallback")
                         && !inner.is_equation()
-                        && !(is_move && inner.is("w:ins"))
+                        && !is_put_in(inner)
                         && !inner.parent().is_some_and(|parent| parent.is("w:r"))
                 })
                 .take(5_000)

@@ -165,7 +165,7 @@ fn read(scanned: &Scanned, keeps_lines: bool, warnings: &mut Warnings) -> Source
                     omit(
                         warnings,
                         &format!(
-                            "{:?} is beyond the last column of its table's header",
+                            "{:?} is beyond the last column of its table's header (write a | in a cell as \\|)",
                             excerpt(&scanned.restored(excess), 80)
                         ),
                     );

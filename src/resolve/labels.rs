@@ -86,17 +86,32 @@ impl Labels {
             View::Markup => {
                 let mut labels = Labels::of(document, View::Final);
                 if has_deleted_blocks(document) {
-                    let original = Labels::count(document, View::Original, None).0.into_iter();
-                    Rc::make_mut(&mut labels)
-                        .0
-                        .extend(original.filter(|(mark, _)| {
-                            let mark = document.node(*mark);
-                            Pending::of(mark).deleted.is_some() || !View::Final.reaches(mark)
-                        }));
+                    Rc::make_mut(&mut labels).add_deleted(document);
                 }
                 labels
             }
         }
+    }
+
+    fn add_deleted(&mut self, document: &Document) {
+        let mut original = Labels::count(document, View::Original, None).0;
+        let (outline, mut swaps) = (Outline::of(document, View::Final), Vec::new());
+        // A story's last paragraph goes with the mark before it, and leaves its own to the words that stay.
+        for (_, paragraph) in outline.paragraphs().filter(|own| !own.1.joined.is_empty()) {
+            let mut holders = paragraph
+                .members()
+                .filter(|own| View::Final.has_content(document.node(*own)));
+            if let Some(holder) = holders.next_back().filter(|own| *own != paragraph.mark) {
+                original.remove(&holder);
+                swaps.extend(self.0.remove(&paragraph.mark).map(|own| (holder, own)));
+                swaps.extend(original.remove_entry(&paragraph.mark));
+            }
+        }
+        original.retain(|mark, _| {
+            let mark = document.node(*mark);
+            Pending::of(mark).deleted.is_some() || !View::Final.reaches(mark)
+        });
+        self.0.extend(original.into_iter().chain(swaps));
     }
 
     /// The label of the paragraph that the `w:p` `mark` ends.

@@ -199,7 +199,10 @@ impl<'a> Extents<'_, 'a> {
             .find(|block| !self.is_blank(block));
         before
             .and_then(|block| self.item(&block))
-            .is_none_or(|other| other.list.level != item.list.level)
+            .is_none_or(|other| {
+                other.list.level != item.list.level
+                    || self.rank(&other.paragraph).is_some() && !self.share_list(item, &other)
+            })
     }
 
     fn is_blank(&self, block: &Block) -> bool {

@@ -326,6 +326,13 @@ fn by_text(document: &Document, text: &str) -> Result<Paragraph> {
             ))
         })
         .collect();
+    if found.len() > 1 {
+        // A table of contents only repeats its headings.
+        let listed = crate::text::fields::generated(document);
+        if found.iter().any(|own| !listed.contains(&own.0.mark)) {
+            found.retain(|own| !listed.contains(&own.0.mark));
+        }
+    }
     match found.len() {
         0 => Err(passages::not_found(
             Code::InvalidTarget,

@@ -127,3 +127,15 @@ pub fn fields(document: &Document) -> Vec<Field> {
     }
     fields
 }
+
+/// The paragraphs that tables of contents and the like have written.
+pub fn generated(document: &Document) -> rustc_hash::FxHashSet<NodeId> {
+    let all = fields(document);
+    let tables = all
+        .iter()
+        .filter(|field| matches!(&*field.code.name, "TOC" | "INDEX" | "TOA"));
+    let results = tables.flat_map(|field| field.result.iter().flatten());
+    results
+        .filter_map(|piece| Some(document.node(*piece).host()?.id()))
+        .collect()
+}

@@ -458,3 +458,40 @@ fn the_text_under_a_new_heading_is_no_heading() {
         );
     }
 }
+
+#[test]
+fn a_step_under_a_numbered_heading_takes_its_command_along() {
+    let step = |text| clause(0, text).replace(r#"numId w:val="1""#, r#"numId w:val="2""#);
+    let body = [
+        heading(0, "Use"),
+        step("Open it"),
+        p("$ open"),
+        step("Shut it"),
+        p("$ shut"),
+        heading(0, "End"),
+    ];
+    let mut server = Server::with(with_headings(&body));
+    server.edit(json!({ "op": "deleteListItem", "target": { "text": "Open it" } }));
+    assert_eq!(
+        server.texts("direct.docx"),
+        ["Use", "Shut it", "$ shut", "End"]
+    );
+}
+
+#[test]
+fn the_clause_before_a_deleted_last_one_shows_its_new_number() {
+    let mut server = Server::with(
+        Docx::new(&["Term", "Fees", "Law"].map(|own| clause(0, own)).concat()).numbered(),
+    );
+    let new = |text| json!({ "op": "insertListItem", "target": { "text": "Term" }, "text": text });
+    server.transform(
+        "in.docx",
+        "out.docx",
+        true,
+        json!([delete("3"), new("Tax"), new("Rent")]),
+    );
+    assert_eq!(
+        server.each("out.docx", "markup", "label").concat(),
+        "1.2.3.4.3."
+    );
+}

@@ -434,3 +434,26 @@ fn a_comparison_shows_a_note_or_a_look_that_came_with_a_move() {
         server.settled("in.docx", false)
     );
 }
+
+#[test]
+fn a_word_taken_out_of_a_move_goes_back_into_it() {
+    let mut server = four_paragraphs();
+    let moved = propose(&mut server, "in.docx", "Us", json!([shift("Third.")]));
+    for new in ["", "sixty "] {
+        server.transform(&moved, "back.docx", false, replace("thirty ", new));
+        server.call("document_compare", json!({ "originalFile": moved, "revisedFile": "back.docx", "pending": "keep", "author": "Unknown", "outputFile": "out.docx" }));
+        server.transform(
+            "out.docx",
+            "ours.docx",
+            false,
+            json!({ "op": "rejectChanges", "author": "Unknown" }),
+        );
+        assert!(
+            !server
+                .part("ours.docx", "word/document.xml")
+                .contains("<w:ins "),
+            "{new}"
+        );
+        assert_eq!(server.texts("ours.docx"), server.texts(&moved));
+    }
+}

@@ -605,3 +605,20 @@ fn new_dates_keep_their_look_where_one_of_them_is_an_old_one() {
         "{written}"
     );
 }
+
+#[test]
+fn a_headings_words_select_it_and_not_its_entry_in_the_contents() {
+    let mut server = Server::start(&[]);
+    let blocks = json!([{ "type": "toc" }, { "type": "markdown", "text": "# Results" }]);
+    server.call(
+        "document_create",
+        json!({ "outputFile": "in.docx", "blocks": blocks }),
+    );
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "insertParagraph", "target": { "text": "Results" }, "text": "Good." }),
+    );
+    assert_eq!(server.texts("out.docx")[1..3], ["Results", "Good."]);
+}

@@ -510,3 +510,15 @@ fn typed_sub_clauses_go_on_past_as_many_steps_as_their_number() {
     );
     assert_eq!(server.texts("out.docx")[7], "3. See Section 2.");
 }
+
+#[test]
+fn a_title_and_an_agencys_name_are_no_undefined_terms() {
+    let lines = [
+        "“Fee” means the price.",
+        "No Conflicting Obligations",
+        "A Fee goes to the Occupational Safety and Health Administration.",
+    ];
+    let result =
+        contract(&lines.map(p).concat()).call("document_check", json!({ "inputFile": "in.docx" }));
+    assert_eq!(result["findings"], json!([]));
+}
