@@ -6,6 +6,7 @@ use super::alignment::{Alignment, Step};
 use super::profile::Profile;
 use super::{Aspect, Comparison};
 use crate::document::blocks::{Side, is_hollow, items};
+use crate::document::view::View;
 use crate::edit::Editor;
 use crate::edit::properties::{equivalent, plain};
 use crate::error::Result;
@@ -161,6 +162,7 @@ impl<'r> Comparison<'r> {
                         None if moved.contains(&index) => {}
                         None => self.recorder.record_deletion(old[index]),
                     }
+                    self.line_up(old[index], columns.as_ref(), View::Original);
                     next_old = index + 1;
                     old[index]
                 }
@@ -200,6 +202,7 @@ impl<'r> Comparison<'r> {
                         Some(&from) => copies.push((from, index, copy)),
                         None => self.recorder.record_insertion(copy),
                     }
+                    self.line_up(copy, columns.as_ref(), View::Final);
                     let ends_alone =
                         is_last && new_profiles[index].is_paragraph && kept == old.last().copied();
                     if let Some(kept) = lender.filter(|_| ends_alone) {
@@ -238,6 +241,29 @@ impl<'r> Comparison<'r> {
         });
         for table in touching.map(|pair| pair[1].id()).collect::<Vec<_>>() {
             self.recorder.editor.keep_tables_apart(table);
+        }
+    }
+
+    /// Gives a row that only one view has an empty cell in each column that only the other has.
+    fn line_up(&mut self, row: NodeId, columns: Option<&Alignment>, view: View) {
+        let editor = &mut *self.recorder.editor;
+        let Some(columns) = columns.filter(|_| editor.node(row).is("w:tr")) else {
+            return;
+        };
+        let (cells, mut passed) = (Vec::from_iter(items(editor.node(row)).map(Node::id)), 0);
+        for step in &columns.steps {
+            let record = match (step, view) {
+                (Step::Delete(_), View::Final) => "w:cellDel",
+                (Step::Insert(_), View::Original) => "w:cellIns",
+                _ => {
+                    passed += 1;
+                    continue;
+                }
+            };
+            let next = cells.get(passed).map(|own| (*own, Side::Before));
+            if let Some((cell, side)) = next.or(cells.last().map(|own| (*own, Side::After))) {
+                editor.add_filler(cell, side, record);
+            }
         }
     }
 

@@ -444,3 +444,31 @@ fn clause_numbers_are_compared_where_formatting_is_not() {
         server.settled("in.docx", false)
     );
 }
+
+#[test]
+fn a_row_that_comes_or_goes_lines_up_with_the_columns_that_do() {
+    let draft = |rows: [&str; 3]| Docx::new(&(table(&rows) + &p("End")));
+    let old = draft([
+        "Model|Alpha|Beta|Gamma",
+        "Price|ten|twenty|thirty",
+        "Stock|none|few|many",
+    ]);
+    let (mut server, _) = compared(
+        old,
+        draft([
+            "Cover|a year|two years",
+            "Model|Beta|Gamma",
+            "Price|twenty|thirty",
+        ]),
+    );
+    let marked = server.part("redline.docx", "word/document.xml");
+    let cells = marked
+        .split("<w:tr>")
+        .skip(1)
+        .map(|row| row.matches("<w:tc>").count());
+    assert_eq!(Vec::from_iter(cells), [4; 4]);
+    assert_eq!(
+        server.texts("redline.docx")[..3],
+        ["Cover", "a year", "two years"]
+    );
+}

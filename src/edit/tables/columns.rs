@@ -4,6 +4,7 @@ use crate::document::blocks::{Block, Paragraph, Side};
 use crate::document::grid::{Cell, Grid, Row};
 use crate::document::view::View;
 use crate::edit::Editor;
+use crate::edit::properties::plain;
 use crate::edit::tables::CELL_MARGINS;
 use crate::edit::tables::rows::set_count;
 use crate::error::Result;
@@ -306,6 +307,18 @@ impl Editor {
             properties.remove(&["w:hMerge"]);
             set_count(properties, "w:gridSpan", span, 1);
         });
+    }
+
+    /// Puts an empty cell beside another, with a pending `record` of its insertion or deletion.
+    pub fn add_filler(&mut self, beside: NodeId, side: Side, record: &'static str) {
+        let mut properties = plain(self.node(beside).properties(), "w:tcPr");
+        properties.remove(&["w:gridSpan", "w:hMerge", "w:vMerge"]);
+        let cell = self.build(
+            beside,
+            &Element::new("w:tc").with_children([properties, Element::new("w:p")]),
+        );
+        self.put(cell, self.point_by_item(beside, side));
+        self.revise(cell, record);
     }
 
     pub fn delete_cell(&mut self, cell: NodeId) {
