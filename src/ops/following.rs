@@ -4,16 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 
 use super::fields::audit::{Standing, audit};
 use super::renumbering::{Renumbering, id_of, may_renumber, standing};
-use super::stale::{Typed, borrowed, older_numbering, reconciled, typed};
+use super::stale::{Kind, Reference, Typed, borrowed, older_numbering, reconciled, typed};
 use crate::clauses::citations::cited_titles;
 use crate::clauses::map::ClauseMap;
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
-use crate::document::ids::ParaId;
 use crate::document::view::View;
 use crate::edit::inline::pieces::Pieces;
 use crate::edit::revisions::recorder::{Recorder, Signed};
@@ -22,26 +20,6 @@ use crate::error::{Result, excerpt};
 use crate::text::outline::Outline;
 use crate::warning::Warn;
 use crate::xml::{Node, NodeId};
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Field,
-    Typed,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Reference {
-    pub(super) para_id: ParaId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) label: Option<String>,
-    pub(super) kind: Kind,
-    pub(super) was: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) now: Option<String>,
-    pub(super) updated: bool,
-}
 
 /// "The Remedies section", where no clause has that title any more.
 fn named(before: &Document, after: &Document, change: &Renumbering) -> Vec<Reference> {

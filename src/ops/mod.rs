@@ -18,7 +18,7 @@ mod renumbering;
 mod restyling;
 pub mod revisions;
 mod sections;
-mod stale;
+pub mod stale;
 mod styles;
 mod synonyms;
 mod tables;

@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
-use super::following::{Kind, Reference};
 use super::renumbering::{Renumbering, id_of, standing};
 use crate::clauses::map::ClauseMap;
 use crate::clauses::numbers::levels;
 use crate::clauses::ties::{Meaning, Tie, ties};
 use crate::document::Document;
 use crate::document::blocks::Paragraph;
+use crate::document::ids::ParaId;
 use crate::document::revision::is_revision;
 use crate::document::view::View;
 use crate::edit::clean::clean_copy;
@@ -20,6 +21,26 @@ use crate::edit::{Editor, Span, Verdict};
 use crate::error::Result;
 use crate::text::diff::{Hunk, Typography, hunks};
 use crate::xml::{Node, NodeId};
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Field,
+    Typed,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reference {
+    pub(super) para_id: ParaId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) label: Option<String>,
+    pub(super) kind: Kind,
+    pub(super) was: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) now: Option<String>,
+    pub(super) updated: bool,
+}
 
 /// How a citation is to read. `context` is the full number that a citation of items alone is read against.
 fn written(tie: &Tie, full: &str, context: Option<&str>) -> String {

@@ -1,6 +1,7 @@
 //! `document_transform`: a batch of operations, all or none.
 
-use crate::ops::following::{Reference, follow_references};
+use crate::ops::following::follow_references;
+use crate::ops::stale::Reference;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
