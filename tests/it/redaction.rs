@@ -209,3 +209,18 @@ fn an_offer_that_is_redacted_leaves_the_other_one_whole() {
         ["Net {--30--}{++[REDACTED]++} days"]
     );
 }
+
+#[test]
+fn an_underscore_or_a_figure_hides_no_name() {
+    let mut server = Server::with_body(&p("Q3_Acme_Corp.xlsx, NIMBUS2026, __Nimbus__, Nimbuses"));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "redact", "terms": ["Nimbus", "Acme Corp"], "replaceWith": "X" }),
+    );
+    assert_eq!(
+        server.texts("out.docx"),
+        ["Q3_X.xlsx, X2026, __X__, Nimbuses"]
+    );
+}

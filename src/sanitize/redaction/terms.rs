@@ -153,6 +153,15 @@ impl Terms {
         } else {
             Vec::from_iter(Some(0..text.len()))
         };
+        // An underscore or a figure parts words too, as in the name of a file.
+        let is_joint = |sign: char| sign == '_' || sign.is_ascii_digit();
+        let joints = [text.replace('_', " "), text.replace(is_joint, "`")];
+        let parted = Vec::from_iter(
+            joints
+                .into_iter()
+                .filter(|own| own != text)
+                .map(Haystack::from),
+        );
         // What an earlier round wrote is no hit, whatever letters it has.
         let own = self.replacement(Role::Name);
         for (index, term) in self.all.iter().enumerate() {
@@ -160,6 +169,7 @@ impl Terms {
                 term.words
                     .find(&haystack)
                     .into_iter()
+                    .chain(parted.iter().flat_map(|own| term.words.find(own)))
                     .map(|range| (index, range)),
             );
             for (stretch, pattern) in stretches
