@@ -259,8 +259,26 @@ impl<'d> Judge<'d> {
         }
     }
 
+    /// Whether moved words stand between their old neighbours again, and are not on their way out.
+    fn is_back(&self, origin: &Change) -> bool {
+        let extent = self.if_rejected.sent.extent(&origin.revisions);
+        let bytes = extent.and_then(|own| self.if_rejected.kept(&own, 1, &self.beneath));
+        bytes.is_some_and(|bytes| {
+            let there = self.marked_at(&bytes);
+            let [_, deleted] = proposed(there, Some(origin.author()));
+            !has_move(there) && 2 * deleted.len() < bytes.len()
+        })
+    }
+
     /// `halves` are one change, or the two halves of a replacement or a move.
     pub fn fate(&self, halves: &[&Change]) -> Fate {
+        let mut origins = halves
+            .iter()
+            .filter(|own| own.kind == Kind::MoveFrom)
+            .peekable();
+        if origins.peek().is_some() && origins.all(|own| self.is_back(own)) {
+            return Fate::Rejected;
+        }
         let mut extents: Vec<Range<usize>> = Vec::new();
         for own in halves
             .iter()
@@ -297,7 +315,7 @@ impl<'d> Judge<'d> {
         let extent = self.if_rejected.sent.extent(&change.revisions);
         extent.is_none_or(|extent| {
             self.if_rejected.kept(&extent, 1, &self.beneath).is_some()
-                && !self.if_accepted.keeps_most(&extent)
+                && (change.kind == Kind::MoveTo || !self.if_accepted.keeps_most(&extent))
         })
     }
 
@@ -400,7 +418,9 @@ impl<'d> Judge<'d> {
             match (accepted, rejected) {
                 (Some(_), None) => return Fate::Accepted,
                 // The words around a new paragraph can match by chance, as the quotation marks of definitions do.
-                (None, Some(_)) if self.if_accepted.keeps_most(extent) => return Fate::Altered,
+                (None, Some(_)) if !is_move && self.if_accepted.keeps_most(extent) => {
+                    return Fate::Altered;
+                }
                 (None, Some(_)) => return Fate::Rejected,
                 _ => {}
             }

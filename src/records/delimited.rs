@@ -14,6 +14,7 @@ fn parted(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let row = |record: csv::StringRecord| Row {
         number: record.position().map_or(0, |own| own.line()),
         is_hidden: false,
+        stored: Vec::new(),
         cells: record.iter().map(|cell| Ok(cell.to_owned())).collect(),
     };
     reader

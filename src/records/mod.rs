@@ -24,6 +24,8 @@ struct Row {
     number: u64,
     is_hidden: bool,
     cells: Vec<std::result::Result<String, String>>,
+    /// By their column: the numbers that cells store, and may show rounded.
+    stored: Vec<(usize, f64)>,
 }
 
 impl Row {
@@ -220,9 +222,13 @@ fn records(rows: &[Row], wanted: &FxHashSet<String>, warnings: &mut Warnings) ->
             Ok(text) => Ok((name.clone(), text.trim().replace("\r\n", "\n"))),
             Err(cause) => Err(fault(&format!("has {cause} in the column `{name}`"))),
         });
+        let stored = row
+            .stored
+            .iter()
+            .filter_map(|(column, own)| Some((names.get(*column)?.clone(), *own)));
         cells
             .collect::<std::result::Result<Vec<_>, _>>()
-            .map(|own| Values::of_row(own.into_iter()))
+            .map(|own| Values::of_row(own.into_iter(), stored))
     };
     // A list that was printed, or pasted together, repeats its header.
     Ok(body

@@ -136,7 +136,7 @@ impl Workbook {
                 .attribute("r")
                 .and_then(|own| own.parse().ok())
                 .unwrap_or(number + 1);
-            let (mut cells, mut column) = (Vec::new(), 0);
+            let (mut cells, mut stored, mut column) = (Vec::new(), Vec::new(), 0);
             for cell in named(row, "c") {
                 let letters = cell
                     .attribute("r")
@@ -151,12 +151,19 @@ impl Workbook {
                 if column <= MOST_COLUMNS && text.as_deref() != Ok("") {
                     cells.resize(column - 1, Ok(String::new()));
                     cells.push(text);
+                    let digits = named(cell, "v")
+                        .next()
+                        .filter(|_| cell.attribute("t").is_none_or(|own| own == "n"));
+                    stored.extend(
+                        digits.and_then(|own| Some((column - 1, own.text().parse().ok()?))),
+                    );
                 }
             }
             rows.extend(
                 Some(Row {
                     number,
                     cells,
+                    stored,
                     is_hidden: matches!(row.attribute("hidden"), Some("1" | "true")),
                 })
                 .filter(|own| !own.is_empty()),

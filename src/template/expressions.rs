@@ -84,7 +84,7 @@ pub fn names(source: &str) -> Vec<String> {
 }
 
 /// A cell is text, and a template that reckons with one means its number, or its yes or no.
-fn typed(value: Value, name: &str, source: &str) -> Result<Value, String> {
+fn typed(value: Value, stored: Option<f64>, name: &str, source: &str) -> Result<Value, String> {
     static USES: LazyLock<RegexSet> = LazyLock::new(|| {
         // The name itself is `@`.
         RegexSet::new([
@@ -110,7 +110,10 @@ fn typed(value: Value, name: &str, source: &str) -> Result<Value, String> {
         [0, 1, 2, 3].map(|index| found.matched(index));
     let is_code =
         text.len() > 1 && text.starts_with('0') && text.bytes().all(|own| own.is_ascii_digit());
-    match number(text).or(text.is_empty().then_some(0.0).filter(|_| is_operand)) {
+    match number(text)
+        .map(|own| stored.unwrap_or(own))
+        .or(text.is_empty().then_some(0.0).filter(|_| is_operand))
+    {
         Some(own) if is_operand || may_be_number && !is_text && !is_code => {
             return Ok(if own.fract() == 0.0 && own.abs() < LARGEST_EXACT {
                 Value::from(own as i64)
@@ -173,6 +176,7 @@ pub fn evaluate(source: &str, scope: &Scope) -> Result<Evaluated, String> {
         });
         match own {
             Some(((value, origin), path)) => {
+                let stored = scope.stored(&origin);
                 read.push(origin);
                 let known = context.remove(root).or_else(|| Some(scope.get(root)?.0));
                 context.insert(
@@ -180,7 +184,7 @@ pub fn evaluate(source: &str, scope: &Scope) -> Result<Evaluated, String> {
                     replaced(
                         known,
                         path.split('.').skip(1).collect(),
-                        typed(value, path, source)?,
+                        typed(value, stored, path, source)?,
                     ),
                 );
             }

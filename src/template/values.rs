@@ -1,7 +1,8 @@
 //! The values that fill a template, and what a name means at each place in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use minijinja::Value;
 use minijinja::value::ValueKind;
@@ -14,7 +15,10 @@ pub const LARGEST_EXACT: f64 = 9e15;
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "serde_json::Map<String, serde_json::Value>")]
-pub struct Values(Value);
+pub struct Values(Value, Stored);
+
+/// By name: the numbers that a workbook's cells store, and may show rounded.
+type Stored = Arc<BTreeMap<String, f64>>;
 
 fn converted(name: &str, given: serde_json::Value) -> Result<Value, String> {
     use serde_json::Value as Json;
@@ -49,13 +53,16 @@ impl TryFrom<serde_json::Map<String, serde_json::Value>> for Values {
     type Error = String;
 
     fn try_from(members: serde_json::Map<String, serde_json::Value>) -> Result<Self, String> {
-        converted("", members.into()).map(Values)
+        converted("", members.into()).map(|own| Values(own, Stored::default()))
     }
 }
 
 impl Values {
-    pub fn of_row(cells: impl Iterator<Item = (String, String)>) -> Self {
-        Values(Value::from_pairs(cells))
+    pub fn of_row(
+        cells: impl Iterator<Item = (String, String)>,
+        stored: impl Iterator<Item = (String, f64)>,
+    ) -> Self {
+        Values(Value::from_pairs(cells), Arc::new(stored.collect()))
     }
 
     /// The text of a value, by its dotted name.
@@ -206,6 +213,9 @@ pub fn answer(value: &Value) -> Option<bool> {
         "☐" | "false" | "no" | "n" | "0" | "off" | "" | "nein" | "falsch" | "non" | "faux" => {
             Some(false)
         }
+        other if other.contains('0') && !other.contains(char::is_alphabetic) => {
+            (number(other)? == 0.0).then_some(false)
+        }
         _ => None,
     }
 }
@@ -284,6 +294,7 @@ struct Frame {
     origin: String,
     /// Its members can be named by themselves.
     is_open: bool,
+    stored: Stored,
 }
 
 /// What follows `outer` and a dot in `name`.
@@ -300,6 +311,7 @@ impl Scope {
             value: values.0.clone(),
             origin: String::new(),
             is_open: true,
+            stored: values.1.clone(),
         }))
     }
 
@@ -310,7 +322,18 @@ impl Scope {
             value,
             origin: origin.to_owned(),
             is_open,
+            stored: self.0.stored.clone(),
         }))
+    }
+
+    /// The number behind the cell that has this full name.
+    pub fn stored(&self, origin: &str) -> Option<f64> {
+        self.0
+            .stored
+            .get(origin)
+            .copied()
+            .filter(|own| own.is_finite())
+            .map(exact)
     }
 
     /// This scope, and then what `other` adds to the outermost one.
@@ -321,6 +344,7 @@ impl Scope {
             value,
             origin,
             is_open,
+            ..
         } = &*other.0;
         outer.as_ref().map_or(self.clone(), |outer| {
             self.and(outer).with(name, value.clone(), origin, *is_open)

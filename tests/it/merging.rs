@@ -76,7 +76,7 @@ fn a_workbook_gives_what_its_cells_show_and_dates_in_iso() {
     let rows = [
         format!("<row>{}</row><row/>", text("Customers")),
         format!("<row>{}</row>", ["Name", "Zip", "Day"].map(text).concat()),
-        row("Müller, Zoë", r#"<c s="1"><v>1067</v></c>"#, 46082),
+        row("Müller, Zoë", r#"<c s="1"><v>1067.25</v></c>"#, 46082),
         row("Filtered", &text("1"), 1).replace("<row>", r#"<row hidden="1">"#),
         row("Lost", r#"<c t="e"><v>#N/A</v></c>"#, 46082),
         row("Françoise Lefèvre", &text("00501"), 46387),
@@ -129,6 +129,8 @@ fn a_workbook_gives_what_its_cells_show_and_dates_in_iso() {
             .unwrap()
             .contains("#N/A in the column `Zip`")
     );
+    let sums = &mut Server::with_body(&p("{{Zip}} {{ Zip * 4 }}"));
+    assert_eq!(merged(sums, "list.xlsx", &bytes).0[0], "01067 4269.0");
 }
 
 #[test]
@@ -282,5 +284,15 @@ fn an_empty_value_is_named() {
     assert!(
         result.to_string().contains("in the record: Zip."),
         "{result}"
+    );
+}
+
+#[test]
+fn zero_is_false_however_it_is_written() {
+    let server = &mut Server::with_body(&p("{{Name}}{% if Due %} owes{% endif %}"));
+    let list = b"Name,Due\nA,0\nB,0.00\nC,$0.00\nD,0.05\n";
+    assert_eq!(
+        merged(server, "list.csv", list).0,
+        ["A", "B", "C", "D owes"]
     );
 }

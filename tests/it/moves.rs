@@ -457,3 +457,33 @@ fn a_word_taken_out_of_a_move_goes_back_into_it() {
         assert_eq!(server.texts("ours.docx"), server.texts(&moved));
     }
 }
+
+#[test]
+fn a_rejected_move_is_told_beside_a_proposal_that_was_tampered_with() {
+    let mut server = four_paragraphs();
+    let new = json!({ "op": "insertParagraph", "target": { "text": "Third." }, "text": "Notice is given at once." });
+    let sent = propose(
+        &mut server,
+        "in.docx",
+        "Us",
+        json!([new, shift("Notice"), replace("thirty", "sixty")]),
+    );
+    let reject = json!({ "op": "rejectChanges", "target": { "text": "Pay in" } });
+    server.transform(
+        &sent,
+        "back.docx",
+        false,
+        json!([reject, replace("at once", "in writing")]),
+    );
+    let result = server.call("document_compare", json!({ "originalFile": sent, "revisedFile": "back.docx", "pending": "keep", "outputFile": "out.docx" }));
+    let mut moves = result["settled"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|own| own["type"] == "moveFrom");
+    assert_eq!(moves.next().unwrap()["verdict"], "rejected");
+    assert!(
+        !result["untracked"].to_string().contains("move"),
+        "{result}"
+    );
+}
