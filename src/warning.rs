@@ -29,6 +29,7 @@ codes! {
     CommentRemoved "A comment went with its text, or had no place.",
     ChunkMerged "An embedded file that was edited became ordinary paragraphs.",
     ContentsNotRebuilt "A table of contents got new page numbers, but not new entries.",
+    ContentsStale "A renumbering left a table of contents out of date.",
     ContentClipped "A line, a picture or a row is taller than its page.",
     ContentOmitted "Some of the input is not in the result, such as an embedded file that cannot be read, or tables nested more than 32 deep.",
     ControlChanged "A content control became another kind, so that it can hold its new content.",

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fields::audit::{Standing, audit};
+use super::fields::audit::{Standing, audit, stale_contents};
 use super::renumbering::{Renumbering, id_of, may_renumber, standing};
 use super::stale::{Kind, Reference, Typed, borrowed, older_numbering, reconciled, typed};
 use crate::clauses::citations::cited_titles;
@@ -50,6 +50,7 @@ fn named(before: &Document, after: &Document, change: &Renumbering) -> Vec<Refer
             was: title.to_owned(),
             now: None,
             updated: false,
+            doubtful: false,
         }));
     }
     references
@@ -165,6 +166,7 @@ fn follow_fields(
                 was: own.shown,
                 now,
                 updated: false,
+                doubtful: false,
             },
             own.field,
         ));
@@ -231,10 +233,14 @@ pub fn follow_borrowed(editor: &mut Editor) -> Result<()> {
              was,
              now,
              updated,
+             doubtful,
              ..
          }| match now {
             Some(now) if *updated => format!("{was} in {para_id} was rewritten as {now}"),
             Some(now) => format!("{was} in {para_id} may now mean {now}"),
+            None if *doubtful => {
+                format!("{was} in {para_id} may cite another text, or a clause that stayed behind")
+            }
             None => format!("{was} in {para_id} cites a clause that stayed behind"),
         },
     );
@@ -307,6 +313,17 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         .iter()
         .filter(|own| !own.is_safe && own.reference.now.is_some())
         .count();
+    stale
+        .iter_mut()
+        .for_each(|own| own.reference.doubtful |= !own.is_safe && own.reference.now.is_some());
+    if !stale_contents(&editor.document).is_empty()
+        && stale_contents(editor.document.before()).is_empty()
+    {
+        editor.warnings.add(
+            Warn::ContentsStale,
+            "The table of contents no longer has the headings' numbers. updateFields rebuilds it.",
+        );
+    }
     let mut references = Vec::from_iter(stale.into_iter().map(|own| own.reference));
     references.extend(named(editor.document.before(), &editor.document, &change));
     follow_fields(editor, &change.new, updates, &mut references)?;

@@ -40,6 +40,9 @@ pub struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) now: Option<String>,
     pub(super) updated: bool,
+    /// It may cite another text, or another clause.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) doubtful: bool,
 }
 
 /// How a citation is to read. `context` is the full number that a citation of items alone is read against.
@@ -260,6 +263,7 @@ fn typed_in(
                 was: tie.written.clone(),
                 now,
                 updated: false,
+                doubtful: !tie.is_sure,
             };
             found.push(Typed {
                 reference,

@@ -28,7 +28,13 @@ impl Operation for FillTemplate {
                 "To fill the template anew, send `fresh: true` or another `outputFile`. To add to that fill, leave those values out.",
             ));
         }
-        let message = format!("The template has no place for: {unused}.");
+        let advice = match filled.unused.iter().any(|own| own.starts_with("blank-")) {
+            true => {
+                " A blank's id changes with its paragraph, so fill those of one paragraph together, or take it from `unfilled`."
+            }
+            false => "",
+        };
+        let message = format!("The template has no place for: {unused}.{advice}");
         filled
             .unused
             .iter()

@@ -522,3 +522,26 @@ fn a_title_and_an_agencys_name_are_no_undefined_terms() {
         contract(&lines.map(p).concat()).call("document_check", json!({ "inputFile": "in.docx" }));
     assert_eq!(result["findings"], json!([]));
 }
+
+#[test]
+fn a_renumbering_says_that_the_contents_are_stale_and_which_numbers_are_doubtful() {
+    let mut server = Server::start(&[]);
+    let text = "# Aim\n\nSee Section 2 and Section 1 of this Agreement. Clause 4 of the Model Terms applies. In Clause 2, no choice is made.\n\n# Use";
+    server.call("document_create", json!({ "outputFile": "new.docx", "blocks": [{ "type": "toc" }, { "type": "markdown", "text": text }] }));
+    server.transform(
+        "new.docx",
+        "in.docx",
+        false,
+        json!({ "op": "numberHeadings" }),
+    );
+    let result = edit(&mut server, new_clause("2"), true);
+    assert!(
+        warning_codes(&result).contains(&"CONTENTS_STALE"),
+        "{result}"
+    );
+    let all = result["references"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(all.map(|own| own["doubtful"] == true)),
+        [false, true]
+    );
+}

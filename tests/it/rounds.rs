@@ -593,3 +593,22 @@ fn words_replaced_in_a_pending_row_show_what_they_replaced() {
         assert_eq!(server.texts("ours.docx"), server.texts(&sent), "{old}");
     }
 }
+
+#[test]
+fn a_paragraph_that_is_pending_deletion_can_be_read_by_its_id() {
+    let mut server = Server::with_body(&["One", "Two", "End"].map(p).concat());
+    let id = server.ids("in.docx").remove(1);
+    let marked = propose(
+        &mut server,
+        "in.docx",
+        "Us",
+        json!([{ "op": "deleteBlock", "target": id }]),
+    );
+    let read = server
+        .call("read_document", json!({ "file": marked, "target": id }))
+        .to_string();
+    assert!(
+        read.contains("{--Two--}") && !read.contains("End"),
+        "{read}"
+    );
+}

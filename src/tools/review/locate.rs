@@ -54,6 +54,15 @@ fn lines_of(document: &Document, outline: &Outline, target: &Selector) -> Result
     };
     let target = match (target.resolve(document), target) {
         (Err(error), Selector::Label(label)) => heading(label).ok_or(error),
+        // The markup view shows a paragraph that is deleted.
+        (Err(error), Selector::Id(id)) => {
+            let mark = crate::select::selector::element(document, id).map(|own| own.id());
+            let line = outline.paragraphs().position(|(_, own)| {
+                own.members()
+                    .any(|member| mark.as_ref().is_ok_and(|own| *own == member))
+            });
+            return line.map(|own| own..own + 1).ok_or(error);
+        }
         (found, _) => found,
     };
     let target = target?.whole(document);
