@@ -316,7 +316,9 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     stale
         .iter_mut()
         .for_each(|own| own.reference.doubtful |= !own.is_safe && own.reference.now.is_some());
-    if !stale_contents(&editor.document).is_empty()
+    let is_rebuilt_later = editor.deferred.has_new_fields || editor.deferred.has_stale_contents;
+    if !is_rebuilt_later
+        && !stale_contents(&editor.document).is_empty()
         && stale_contents(editor.document.before()).is_empty()
     {
         editor.warnings.add(

@@ -455,7 +455,9 @@ impl<const BESIDE: bool> Operation for NewColumn<BESIDE> {
             let mut look = look_in(editor, editor.unflagged(row, beside));
             look.paragraph = look_in(editor, beside).paragraph;
             // Numbered rows keep their numbers.
-            look.paragraph.remove(&["w:numPr"]);
+            if look.paragraph.child("w:numPr").is_some() {
+                look.paragraph.remove(&["w:numPr", "w:pStyle", "w:ind"]);
+            }
             cells.push(NewCell {
                 paragraph: look.paragraph(editor, &[Span::plain(text)])?,
                 letters: text.chars().count(),

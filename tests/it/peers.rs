@@ -622,3 +622,18 @@ fn a_headings_words_select_it_and_not_its_entry_in_the_contents() {
     );
     assert_eq!(server.texts("out.docx")[1..3], ["Results", "Good."]);
 }
+
+#[test]
+fn a_new_column_beside_a_list_is_not_indented() {
+    let mut server = Server::with_body(&table(&["a|b", "c|d"]));
+    let list = json!({ "op": "replaceCellContent", "target": { "tableIndex": 0, "row": 1, "column": 1 }, "blocks": [{ "type": "markdown", "text": "1. Step" }] });
+    let column = json!({ "op": "addColumn", "target": { "tableIndex": 0 }, "cells": ["x", "y"] });
+    server.transform("in.docx", "out.docx", false, json!([list, column]));
+    assert_eq!(
+        server
+            .part("out.docx", "word/document.xml")
+            .matches("w:pStyle")
+            .count(),
+        1
+    );
+}

@@ -545,3 +545,17 @@ fn a_renumbering_says_that_the_contents_are_stale_and_which_numbers_are_doubtful
         [false, true]
     );
 }
+
+#[test]
+fn contents_that_a_batch_makes_are_not_said_to_be_stale() {
+    let mut server = Server::start(&[]);
+    server.call(
+        "document_create",
+        json!({ "outputFile": "in.docx", "markdown": "# Aim\n\n1. Open\n2. Shut" }),
+    );
+    let operations = json!([{ "op": "deleteListItem", "target": { "text": "Open" } }, { "op": "insertBlocks", "position": "start", "blocks": [{ "type": "toc" }] }]);
+    assert_eq!(
+        server.transform("in.docx", "out.docx", false, operations)["warnings"],
+        json!([])
+    );
+}
