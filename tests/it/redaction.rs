@@ -167,7 +167,10 @@ fn each_view_that_loses_words_shows_that_they_went() {
         false,
         json!({ "op": "redact", "terms": ["Acme Corp"] }),
     );
-    assert_eq!(server.markup("out.docx"), ["To {++Beta++}[REDACTED]."]);
+    assert_eq!(
+        server.markup("out.docx"),
+        ["To {--[REDACTED]--}{++Beta++} [REDACTED]."]
+    );
 }
 
 #[test]
@@ -222,5 +225,22 @@ fn an_underscore_or_a_figure_hides_no_name() {
     assert_eq!(
         server.texts("out.docx"),
         ["Q3_X.xlsx, X2026, __X__, Nimbuses"]
+    );
+}
+
+#[test]
+fn words_that_a_name_shares_with_its_replacement_are_marked_where_they_stood() {
+    let company = r("Mesa ") + &del("Us", "Clinic") + &ins("Us", "Health") + &r(" LLC");
+    let person = r("Ann ") + &ins("Us", "B. ") + &r("Roe");
+    let mut server = Server::with_body(&(p(&company) + &p(&person)));
+    server.transform(
+        "in.docx",
+        "out.docx",
+        false,
+        json!({ "op": "redact", "terms": ["Mesa Clinic LLC", "Ann Roe"], "replaceWith": "X" }),
+    );
+    assert_eq!(
+        server.markup("out.docx"),
+        ["X {--X--}{++Health++} X", "X {++B. ++}X"]
     );
 }

@@ -18,6 +18,9 @@ const MOST_TURNS: usize = 64;
 /// When a revision was made, and by whom.
 type Turn<'a> = (Option<&'a str>, Option<&'a str>);
 
+/// Elements that follow each other, each with some of its bytes.
+type Stretch = Vec<(NodeId, Range<usize>)>;
+
 /// The text of a line, with the bytes that each element gives it.
 type Wording = (String, Vec<(NodeId, Range<usize>)>);
 
@@ -151,18 +154,61 @@ impl Pass<'_> {
                 if is_offer(&Vec::from_iter(parts)) {
                     covered.retain(|own| is_pending(own.0));
                 }
-                let bearers = bearers(&Vec::from_iter(
-                    covered.iter().map(|own| self.package.node(own.0)),
-                ));
-                for (node, bytes) in covered {
-                    let is_replaced = bearers.contains(&node);
-                    cuts.entry(node)
-                        .or_default()
-                        .push(Cut { bytes, is_replaced });
+                for stretch in self.stretches(line, covered) {
+                    let bearers = bearers(&Vec::from_iter(
+                        stretch.iter().map(|own| self.package.node(own.0)),
+                    ));
+                    for (node, bytes) in stretch {
+                        let is_replaced = bearers.contains(&node);
+                        cuts.entry(node)
+                            .or_default()
+                            .push(Cut { bytes, is_replaced });
+                    }
                 }
             }
         }
         cuts
+    }
+
+    /// Divides a term at each space where a change begins or ends. The space stays and each part gets a marker, so
+    /// that the other wordings show where their words went.
+    fn stretches(&self, line: NodeId, covered: Stretch) -> Vec<Stretch> {
+        let node = |id: NodeId| self.package.node(id);
+        let is_parted = |one: NodeId, next: NodeId| {
+            let texts = node(line).descendants().filter(|own| is_line_text(*own));
+            let mut between = texts
+                .skip_while(|own| own.id() != one)
+                .skip(1)
+                .take_while(|own| own.id() != next);
+            let [own, other] = [one, next].map(|own| pending_at(node(own)).latest().map(turn));
+            own != other || between.any(|own| pending_at(own).latest().is_some())
+        };
+        let mut all: Vec<Stretch> = Vec::new();
+        for (id, mut bytes) in covered {
+            let Some((earlier, before)) = all.last_mut().and_then(|own| own.last_mut()) else {
+                all.push(vec![(id, bytes)]);
+                continue;
+            };
+            let [left, right] = [(*earlier, &*before), (id, &bytes)]
+                .map(|(own, bytes)| node(own).text().get(bytes.clone()).unwrap_or(""));
+            let spaces = [
+                left.len() - left.trim_end().len(),
+                right.len() - right.trim_start().len(),
+            ];
+            if spaces != [0, 0]
+                && !left.trim().is_empty()
+                && !right.trim().is_empty()
+                && is_parted(*earlier, id)
+            {
+                before.end -= spaces[0];
+                bytes.start += spaces[1];
+                all.push(Vec::new());
+            }
+            all.last_mut()
+                .into_iter()
+                .for_each(|own| own.push((id, bytes.clone())));
+        }
+        all
     }
 
     fn cut(&mut self, node: NodeId, mut cuts: Vec<Cut>) {
