@@ -56,7 +56,6 @@ pub enum NewBlock {
     },
 }
 
-#[cfg(feature = "drafts")]
 impl NewBlock {
     /// That of the heading which it is, or of the last one that it has.
     fn heading_level(&self) -> Option<u8> {
@@ -68,6 +67,7 @@ impl NewBlock {
     }
 
     /// Whoever ends a line in a note means it to end there.
+    #[cfg(feature = "drafts")]
     pub fn note(text: &str) -> Self {
         NewBlock::Markdown {
             text: text.to_owned(),
