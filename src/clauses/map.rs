@@ -436,6 +436,16 @@ impl ClauseMap {
         )
     }
 
+    /// Whether the same paragraphs have the same numbers in both.
+    pub fn numbers_alike(&self, other: &ClauseMap) -> bool {
+        let [own, others] = [self, other].map(|map| {
+            map.clauses
+                .iter()
+                .map(|own| (own.paragraph.mark, &own.number))
+        });
+        own.eq(others)
+    }
+
     /// The positions of the clauses and attachments that have a number.
     pub fn numbered(&self, number: &str) -> &[usize] {
         self.by_key.get(&key(number)).map_or(&[], Vec::as_slice)

@@ -261,16 +261,16 @@ fn expose(editor: &mut Editor, theirs: &Inserted, proposed: &str, hunks: &[Hunk]
         editor.authorship.owns_name = true;
         editor.replace_whole(&theirs.paragraph, backwards)
     })?;
-    // Words that go from a move are marked as deleted, even by the mover.
-    let mut struck = editor.revisions_in(theirs.paragraph.mark);
-    struck.retain(|own| {
-        let node = editor.node(*own);
-        matches!(node.name(), "w:del" | "w:ins")
-            && editor.is_new(*own)
-            && Revision(node).author() == Some(theirs.change.author())
-            && theirs.change.author() != editor.authorship.author
-    });
     if theirs.change.kind == Kind::MoveTo {
+        // Words that go from a move are marked as deleted, even by the mover.
+        let mut struck = editor.revisions_in(theirs.paragraph.mark);
+        struck.retain(|own| {
+            let node = editor.node(*own);
+            matches!(node.name(), "w:del" | "w:ins")
+                && editor.is_new(*own)
+                && Revision(node).author() == Some(theirs.change.author())
+                && theirs.change.author() != editor.authorship.author
+        });
         // Words that come back belong to the move again.
         struck.retain(|own| {
             let node = editor.node(*own);

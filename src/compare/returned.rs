@@ -152,17 +152,17 @@ fn agreed<'d>(
     let has_remnant = |change: &&Change| {
         let (own, here) = (words_of(change), places(change));
         // A piece of another proposal can have some of the same words.
-        let is_here = |stray: &Change| {
+        let is_here = |stray: &Change, words: &str| {
             let there = places(stray);
             there.iter().any(|id| here.contains(id))
                 || there.iter().all(|id| sent.paragraph(*id).is_none())
-                    && words_of(stray).contains(char::is_alphanumeric)
+                    && words.contains(char::is_alphanumeric)
         };
         strays.iter().any(|(stray, words)| {
             change.is_of_sitting(stray)
                 && !words.trim().is_empty()
                 && own.contains(words)
-                && is_here(stray)
+                && is_here(stray, words)
         })
     };
     let altered = all

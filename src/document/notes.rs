@@ -82,6 +82,11 @@ impl Node<'_> {
         matches!(self.name(), "w:footnote" | "w:endnote")
     }
 
+    /// Whether this is a note that can be cited, and no separator.
+    fn is_citable_note(self) -> bool {
+        self.is_note() && self.attribute("w:type").is_none_or(|kind| kind == "normal")
+    }
+
     pub fn is_note_reference(self) -> bool {
         matches!(self.name(), "w:footnoteReference" | "w:endnoteReference")
     }
@@ -154,13 +159,7 @@ impl Document {
     /// The notes of a kind that the body cites: as they are stored, and as they are read.
     pub fn note_orders(&self, kind: NoteKind) -> [Vec<NodeId>; 2] {
         let notes = self.part(kind.part()).into_iter().flat_map(Node::children);
-        let mut stored = Vec::from_iter(
-            notes
-                .filter(|own| {
-                    own.is_note() && own.attribute("w:type").is_none_or(|role| role == "normal")
-                })
-                .map(Node::id),
-        );
+        let mut stored = Vec::from_iter(notes.filter(|own| own.is_citable_note()).map(Node::id));
         if stored.len() < 2 {
             return Default::default();
         }
@@ -182,9 +181,10 @@ impl Document {
             .filter_map(|reference| self.note(reference))
             .map(Node::id)
             .collect();
-        let notes = self.story_parts().flat_map(Node::children).filter(|node| {
-            node.is_note() && node.attribute("w:type").is_none_or(|kind| kind == "normal")
-        });
+        let notes = self
+            .story_parts()
+            .flat_map(Node::children)
+            .filter(|node| node.is_citable_note());
         notes
             .map(Node::id)
             .filter(|note| !cited.contains(note))

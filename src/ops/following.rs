@@ -265,16 +265,10 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
         return Ok(Vec::new());
     }
     let base = older_numbering(editor.document.before(), &change.old)?;
-    let numbers = |document: &Document| {
-        let map = ClauseMap::of(document, View::Original);
-        Vec::from_iter(
-            map.clauses
-                .into_iter()
-                .map(|own| (own.paragraph.mark, own.number)),
-        )
-    };
+    let original = |document: &Document| ClauseMap::of(document, View::Original);
     if is_still
-        && (base.is_none() || numbers(editor.document.before()) == numbers(&editor.document))
+        && (base.is_none()
+            || original(editor.document.before()).numbers_alike(&original(&editor.document)))
     {
         return Ok(Vec::new());
     }
@@ -309,13 +303,14 @@ pub fn follow_references(editor: &mut Editor, updates: bool) -> Result<Vec<Refer
     if updates {
         rewrite(editor, &mut stale)?;
     }
-    let doubtful = stale
-        .iter()
-        .filter(|own| !own.is_safe && own.reference.now.is_some())
-        .count();
-    stale
+    let mut doubtful = 0;
+    for own in stale
         .iter_mut()
-        .for_each(|own| own.reference.doubtful |= !own.is_safe && own.reference.now.is_some());
+        .filter(|own| !own.is_safe && own.reference.now.is_some())
+    {
+        own.reference.doubtful = true;
+        doubtful += 1;
+    }
     let is_rebuilt_later = editor.deferred.has_new_fields || editor.deferred.has_stale_contents;
     if !is_rebuilt_later
         && !stale_contents(&editor.document).is_empty()

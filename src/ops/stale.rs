@@ -284,14 +284,7 @@ pub fn older_numbering(document: &Document, shown: &ClauseMap) -> Result<Option<
         return Ok(None);
     }
     let original = ClauseMap::of(document, View::Original);
-    let places = |map: &ClauseMap| {
-        Vec::from_iter(
-            map.clauses
-                .iter()
-                .map(|own| (own.paragraph.mark, own.number.clone())),
-        )
-    };
-    (places(&original) != places(shown))
+    (!original.numbers_alike(shown))
         .then(|| clean_copy(document, Verdict::Reject))
         .transpose()
 }
